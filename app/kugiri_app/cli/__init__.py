@@ -1,0 +1,1 @@
+"""The `kugiri` command: one small file per subcommand."""

@@ -1,0 +1,1 @@
+"""Kugiri: an offline workbench for text that no dictionary covers."""

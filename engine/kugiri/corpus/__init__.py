@@ -1,0 +1,1 @@
+"""The text, its search copy and index, and annotations over it."""

@@ -1,0 +1,13 @@
+"""What the workspace hands to an analysis."""
+
+from dataclasses import dataclass
+
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layer import Layer
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    corpus: Corpus
+    reference: Layer | None = None
+    """Gold words over some of the corpus. They are scored against for a curve, and never learned from."""

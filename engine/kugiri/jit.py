@@ -1,0 +1,115 @@
+"""The decorators that compile kernels, their cache on disk, and two processor instructions."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import pickle
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from llvmlite import ir
+from numba.core import caching, cgutils, types
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+_OWN_IMPORT = re.compile(rb"^from kugiri\.([\w.]+) import", re.MULTILINE)
+# Reordered sums vectorise. Full fastmath would also assume away the infinities of log space.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function on its first call, to run without the GIL, and keep the machine code on disk."""
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # With no writable folder, each process compiles for itself.
+        dispatcher._cache = _KernelCache(function)
+    return cast(_Function, dispatcher)
+
+
+def inline(function: _Function) -> _Function:
+    """Compile a step that only kernels call. It becomes part of each caller, and is cached with it."""
+    return cast(_Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+
+
+def cache_folder() -> Path:
+    """Return the folder of this installation's compiled kernels."""
+    root = Path(os.environ.get("KUGIRI_CACHE") or platformdirs.user_cache_path("kugiri", appauthor=False))
+    build = f"{_PACKAGE} {numba.__version__} {numba.config.BOUNDSCHECK}"
+    return root / "kernels" / hashlib.sha256(os.fsencode(build)).hexdigest()[:16]
+
+
+@functools.cache
+def _source(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+@functools.cache
+def _stamp(path: Path) -> str:
+    """Hash a module with all of Kugiri that it imports: a kernel holds the code of its callees."""
+    modules = [path]
+    for module in modules:
+        for name in _OWN_IMPORT.findall(_source(module)):
+            imported = _PACKAGE.joinpath(*name.decode().split(".")).with_suffix(".py")
+            if imported not in modules:
+                modules.append(imported)
+    return hashlib.sha256(b"".join(map(_source, modules))).hexdigest()
+
+
+class _Locator(caching.UserWideCacheLocator):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._py_file = file
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / Path(self._py_file).parent.name)
+
+    def get_source_stamp(self) -> str:
+        return _stamp(Path(self._py_file))
+
+    def get_disambiguator(self) -> str:
+        return "kernel"  # The default is a line number, which leaves old files behind at each edit.
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _CacheImpl
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import its whole compiler, which costs more than most commands' work.
+        rtsys.initialize(context)
+        try:
+            return self._load_overload(signature, context)
+        except (OSError, EOFError, pickle.UnpicklingError, AttributeError, ImportError):
+            self.flush()  # A damaged entry, or one that names a type which has since moved, is compiled again.
+            return None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """Ask the processor to fetch `array[index]`. An index out of bounds is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        flag = ir.IntType(32)
+        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        builder.call(function, [address, flag(0), flag(3), flag(1)])  # for reading, keep in every cache, data
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def popcount(typing_context: Any, word: Any) -> Any:
+    """Count the set bits of a 64-bit word."""
+    return types.int64(types.uint64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])

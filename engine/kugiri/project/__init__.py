@@ -1,0 +1,1 @@
+"""A project on disk, and saved runs and models."""

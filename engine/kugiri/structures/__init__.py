@@ -1,0 +1,1 @@
+"""Data structures over plain arrays. They know no corpus."""

@@ -1,0 +1,1 @@
+"""Every repeated substring of a corpus, with its statistics."""

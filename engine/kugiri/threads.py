@@ -1,0 +1,52 @@
+"""Runs kernels over pieces of a job on every core.
+
+numba's own `parallel=True` aborts the process when two threads enter it, as the window's jobs would.
+"""
+
+import itertools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from kugiri.monitor import Monitor
+
+_Piece = TypeVar("_Piece")
+_Result = TypeVar("_Result")
+
+
+def thread_count() -> int:
+    """Return how many threads a job uses: `KUGIRI_THREADS`, or else every core that the process may use."""
+    chosen = os.environ.get("KUGIRI_THREADS", "")
+    if chosen.isdecimal() and int(chosen) > 0:
+        return int(chosen)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(work: Callable[[_Piece], _Result], pieces: Sequence[_Piece], monitor: Monitor) -> list[_Result]:
+    """Return `work(piece)` for each piece, in order. Cancelling takes effect between pieces."""
+    if len(pieces) == 1:
+        monitor.check()
+        return [work(pieces[0])]
+    # A pool of its own for each call, so that a search never queues behind training.
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        results = []
+        for result in pool.map(work, pieces):
+            results.append(result)
+            monitor.progress(len(results) / len(pieces))
+        return results
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def blocks(length: int, size: int = 1 << 20) -> list[tuple[int, int]]:
+    """Cut `range(length)` into half-open blocks. They never depend on the number of threads, so no result does."""
+    return list(itertools.pairwise([*range(0, length, size), length]))
+
+
+def over_blocks(
+    work: Callable[[int, int], _Result], length: int, monitor: Monitor, size: int = 1 << 20
+) -> list[_Result]:
+    """Return `work(start, stop)` for each block of `range(length)`, computed in parallel."""
+    return in_parallel(lambda block: work(*block), blocks(length, size), monitor)

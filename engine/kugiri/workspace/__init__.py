@@ -1,0 +1,1 @@
+"""The Python API, which the window and the commands also call."""
