@@ -1,0 +1,64 @@
+"""Writes a layer as CoNLL-U. A sentence that was read from it keeps its own lines: see `conllu`."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layer import Layer
+from kugiri.formats.conllu import FIELDS, NO_SPACE
+from kugiri.labels import Labels
+from kugiri.monitor import Monitor
+from kugiri.threads import blocks
+
+_SENTENCES_AT_ONCE = 1000
+_BREAKS = re.compile(r"[\t\n]")
+
+
+def conllu_text(corpus: Corpus, layer: Layer, monitor: Monitor) -> Iterator[str]:
+    """Yield the file's text, many sentences at a time."""
+    documents = corpus.ids[corpus.documents_at(layer.sentence_spans[0])]
+    opened = np.where(np.diff(documents, prepend=-1), documents, -1).tolist()
+    for first, stop in blocks(layer.sentence_count, _SENTENCES_AT_ONCE):
+        monitor.progress(first / layer.sentence_count)
+        part = layer.take_sentences(np.arange(first, stop))
+        words, bounds = _word_lines(corpus, part), part.sentences.tolist()
+        imported = _strings(part.columns, "id", len(part))
+        comments = _strings(part.sentence_columns, "comments", stop - first)
+        lines_after = _strings(part.sentence_columns, "lines_after", stop - first)
+        lines = []
+        for at, text in enumerate(corpus.extract_all(*part.sentence_spans)):
+            own = comments[at] if imported[bounds[at]] else _comments(opened[first + at], first + at + 1, text)
+            lines += [own, *words[bounds[at] : bounds[at + 1]], lines_after[at], "\n"]
+        yield "".join(lines)
+
+
+def _comments(new_document: int, number: int, text: str) -> str:
+    opening = f"# newdoc id = {new_document}\n" if new_document >= 0 else ""
+    return f"{opening}# sent_id = {number}\n# text = {_BREAKS.sub(' ', text)}\n"
+
+
+def _word_lines(corpus: Corpus, layer: Layer) -> list[str]:
+    cells = {name: _strings(layer.columns, name, len(layer)) for name in (*FIELDS, "class", "lines_before")}
+    numbers = np.arange(len(layer)) - np.repeat(layer.sentences[:-1], np.diff(layer.sentences)) + 1
+    joined = np.append(layer.ends[:-1] == layer.starts[1:], False).tolist()
+    cells["misc"] = [
+        "|".join(filter(None, [misc, NO_SPACE])) if no_space and not own_id else misc
+        for misc, no_space, own_id in zip(cells["misc"], joined, cells["id"], strict=True)
+    ]
+    cells["id"] = _either(cells["id"], list(map(str, numbers.tolist())))
+    cells["form"] = _either(
+        cells["form"], [_BREAKS.sub(" ", form) for form in corpus.extract_all(layer.starts, layer.ends)]
+    )
+    cells["xpos"] = _either(cells["class"], cells["xpos"])
+    fields = zip(*([cell or "_" for cell in cells[name]] for name in FIELDS), strict=True)
+    return [before + "\t".join(word) + "\n" for before, word in zip(cells["lines_before"], fields, strict=True)]
+
+
+def _strings(columns: Mapping[str, Labels], name: str, length: int) -> list[str]:
+    return columns[name].strings() if name in columns else [""] * length
+
+
+def _either(cells: list[str], defaults: list[str]) -> list[str]:
+    return [cell or default for cell, default in zip(cells, defaults, strict=True)]

@@ -1,0 +1,107 @@
+"""Finds the files below the paths that a user gave."""
+
+import os
+import re
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from kugiri.errors import InputError
+from kugiri.formats.limits import check_size
+from kugiri.monitor import Monitor
+
+_LITTER = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|(thumbs\.db|desktop\.ini)$|[^/]*\.kugiri/)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file on disk or in an archive."""
+
+    path: str
+    """Absolute; `a.zip!member` inside an archive."""
+    name: str
+    """What messages call it: the path as the user gave it."""
+    origin: str
+    """Its path below what was opened. It is empty for an archive that was opened alone."""
+    load: Callable[[], bytes]
+    """Returns its bytes, or raises an `InputError`."""
+    chosen: bool = False
+    """Whether the user named this very file, and not just a folder or archive that holds it."""
+
+
+def find_files(paths: Sequence[Path], monitor: Monitor) -> list[Entry]:
+    """Return each file once, in the order given, and within a folder in the order of their names."""
+    absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (resolving would rename a link)
+    root = _common_folder(absolute)
+    entries: dict[Path, Entry] = {}
+    for given, top in zip(paths, absolute, strict=True):
+        for below in _walk(top, monitor) or [""]:
+            path, name = top / below, printable(str(Path(given, below)))
+            origin = printable("/".join(path.parts[len(root) :]))
+            entries.setdefault(path, Entry(printable(str(path)), name, origin, partial(_load, path, name), not below))
+    return list(entries.values())
+
+
+def is_litter(path: str) -> bool:
+    """Tell whether a path below a folder is hidden, or is one that programs leave beside a user's files."""
+    return bool(_LITTER.search(path))
+
+
+def natural_order(path: str) -> list[list[str | int]]:
+    """Return a sort key under which `2.txt` precedes `10.txt`."""
+    return [
+        [int(piece) if place % 2 else piece for place, piece in enumerate(re.split(r"(\d{1,20})", part))]
+        for part in path.casefold().split("/")
+    ]
+
+
+def printable(name: str) -> str:
+    """Spell out the bytes of a file name that are not UTF-8, since they can be neither shown nor stored."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def _common_folder(paths: Sequence[Path]) -> Sequence[str]:
+    """Return the leading parts that all the paths share."""
+    return os.path.commonprefix([path.parts for path in paths])
+
+
+def _walk(top: Path, monitor: Monitor) -> list[str]:
+    visited: set[str] = set()
+
+    def below(folder: str, prefix: str) -> Iterator[str]:
+        monitor.check()
+        if (real := os.path.realpath(folder)) in visited:  # a link back up
+            return
+        visited.add(real)
+        try:
+            children = sorted(os.scandir(folder), key=lambda child: (natural_order(child.name), child.name))
+        except OSError:
+            yield prefix.rstrip("/")  # a file, or a folder whose fault loading it will name
+            return
+        for child in children:
+            is_folder = os.path.isdir(child)  # noqa: PTH112
+            path = prefix + child.name + "/" * is_folder
+            if not is_litter(path):
+                yield from below(child.path, path) if is_folder else [path]
+
+    return list(below(str(top), ""))
+
+
+def _load(path: Path, name: str) -> bytes:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            os.scandir(path).close()
+            raise InputError("The folder {file} holds no files. Choose another.", file=name)
+        check_size(name, status.st_size)
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InputError("There is no file or folder {file}. Check its name.", file=name) from None
+    except OSError as error:
+        raise InputError(
+            "{file} cannot be opened ({reason}). Check that you may read it and that no program has locked it.",
+            file=name,
+            reason=error.strerror,
+        ) from None

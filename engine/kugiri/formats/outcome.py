@@ -1,0 +1,79 @@
+"""Reads one file, and says what became of it."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+
+from kugiri.corpus.documents import Documents
+from kugiri.errors import Cancelled, InputError
+from kugiri.formats.archives import gunzipped
+from kugiri.formats.decoding import decode_error
+from kugiri.formats.finding import Entry
+from kugiri.formats.open_file import Findings, OpenFile, no_text
+from kugiri.formats.readers import READERS, format_of
+from kugiri.formats.settings import FORMATS, ReadSettings
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file that was read."""
+
+    path: str
+    """Absolute; `a.zip!member` inside an archive."""
+    digest: str
+    """The SHA-256 of the file's bytes."""
+    documents: Documents
+    format: str
+    encoding: str
+    """Empty for a format that is not text."""
+    text_column: str
+    sheet: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """With neither a source nor an error, the file was skipped as being of no known format."""
+
+    name: str
+    found: Findings = field(default_factory=Findings)
+    source: Source | None = None
+    error: InputError | None = None
+
+
+def read_entry(entry: Entry, settings: ReadSettings, monitor: Monitor, row_limit: int | None = None) -> Outcome:
+    found = Findings(format=settings.format or format_of(entry.path) or ("text" if entry.chosen else ""))
+    if not found.format:
+        return Outcome(entry.name)
+    try:
+        stored = entry.load()
+        documents = _read(
+            OpenFile(entry.name, gunzipped(stored, entry.name, monitor), settings, monitor, found, row_limit)
+        )
+    except InputError as error:
+        return Outcome(entry.name, found, error=error.with_traceback(None))  # whose frames hold the file's bytes
+    documents = replace(documents, origin=entry.origin or entry.path.replace("\\", "/").rpartition("/")[2])
+    digest = hashlib.sha256(stored).hexdigest()
+    source = Source(entry.path, digest, documents, found.format, found.encoding, found.text_column, found.sheet)
+    return Outcome(entry.name, found, source)
+
+
+def _read(file: OpenFile) -> Documents:
+    if not file.data:
+        raise InputError("{file} is empty. Leave it out, or check that it was saved whole.", file=file.name)
+    try:
+        documents = READERS[file.found.format].read(file)
+    except (InputError, Cancelled):
+        raise
+    except Exception as error:  # each library has errors of its own, and none may stop the other files
+        if isinstance(error, UnicodeError) and file.found.encoding:
+            raise decode_error(file.data, file.found.encoding, file.name) from None
+        raise InputError(
+            "{file} cannot be read as {format} ({reason}). Save it again, or set another format.",
+            file=file.name,
+            format=_(FORMATS[file.found.format]),
+            reason=" ".join(str(error).split())[:200] or type(error).__name__,
+        ) from None
+    if not file.found.text_column and not any(documents.texts):
+        raise no_text(file.name)
+    return documents

@@ -1,0 +1,99 @@
+"""Files, folders and archives to documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from kugiri.corpus.documents import Documents
+from kugiri.errors import InputError
+from kugiri.formats.archives import unpacked_entries
+from kugiri.formats.finding import Entry, find_files
+from kugiri.formats.open_file import listed
+from kugiri.formats.outcome import Outcome, Source, read_entry
+from kugiri.formats.previews import Preview, preview
+from kugiri.formats.readers import EXTENSIONS, format_of
+from kugiri.formats.report import report_table
+from kugiri.formats.settings import ReadSettings
+from kugiri.messages import _, ngettext
+from kugiri.monitor import Monitor
+from kugiri.table import Table
+from kugiri.threads import in_parallel
+
+__all__ = ["EXTENSIONS", "Preview", "Reading", "Source", "preview", "read_sources", "read_words"]
+
+_NOTES_SHOWN = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What became of every file."""
+
+    outcomes: Sequence[Outcome]
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return [outcome.source for outcome in self.outcomes if outcome.source]
+
+    @cached_property
+    def failures(self) -> list[InputError]:
+        """One error for each file that could not be read. There is at least one if no file was read."""
+        failures = [outcome.error for outcome in self.outcomes if outcome.error]
+        if self._skipped and not failures and not self.sources:
+            return [
+                InputError(
+                    "No file is in a format that Kugiri knows by its extension: {files}. Set the format.",
+                    files=listed(self._skipped),
+                )
+            ]
+        return failures
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the user must hear, although it is no failure. The report has every note."""
+        notes = [note for outcome in self.outcomes if outcome.source for note in outcome.found.notes]
+        if len(notes) > _NOTES_SHOWN + 1:
+            notes[_NOTES_SHOWN:] = [_("The report has {count} more notes.").format(count=len(notes) - _NOTES_SHOWN)]
+        if self._skipped and self.sources:
+            skipped = ngettext(
+                "{count} file of an unknown format was skipped: {files}.",
+                "{count} files of unknown formats were skipped: {files}.",
+                len(self._skipped),
+            )
+            notes.append(skipped.format(count=len(self._skipped), files=listed(self._skipped)))
+        return notes
+
+    @cached_property
+    def _skipped(self) -> list[str]:
+        return [outcome.name for outcome in self.outcomes if not outcome.source and not outcome.error]
+
+    def report(self) -> Table:
+        """Return a row for each file, which accounts for the file's own rows."""
+        return report_table(self.outcomes)
+
+
+def read_sources(paths: Sequence[Path], settings: ReadSettings, monitor: Monitor) -> Reading:
+    """Read files, folders and archives. One bad file does not stop the rest."""
+    entries = find_files(paths, monitor)
+    silent = Monitor(lambda _fraction, _step: monitor.check())  # of several files, only whole ones count as progress
+
+    def read(entry: Entry) -> list[Outcome]:
+        own = monitor if len(entries) == 1 else silent
+        members = list(unpacked_entries(entry))
+        return [
+            read_entry(member, settings, own.part(done / len(members), (done + 1) / len(members)))
+            for done, member in enumerate(members)
+        ]
+
+    return Reading([outcome for outcomes in in_parallel(read, entries, monitor) for outcome in outcomes])
+
+
+def read_words(path: Path, encoding: str, monitor: Monitor) -> Documents:
+    """Read a reference or a prediction: CoNLL-U by its extension, and anything else as segmented text."""
+    settings = ReadSettings(encoding=encoding, format="conllu" if format_of(str(path)) == "conllu" else "segmented")
+    reading = read_sources([path], settings, monitor)
+    if reading.failures:
+        raise reading.failures[0]
+    if len(reading.sources) > 1:
+        raise InputError("{file} holds several files. Choose one of segmented text or CoNLL-U.", file=path)
+    return reading.sources[0].documents

@@ -1,0 +1,55 @@
+"""How files are read."""
+
+from dataclasses import dataclass
+
+from kugiri.messages import N_
+from kugiri.settings import Settings, setting
+
+FORMATS = {
+    "": N_("By the extension"),
+    "text": N_("Plain text"),
+    "csv": N_("CSV"),
+    "tsv": N_("TSV"),
+    "xlsx": N_("Excel workbook"),
+    "xls": N_("Excel 97-2003 workbook"),
+    "ods": N_("OpenDocument spreadsheet"),
+    "jsonl": N_("JSON Lines"),
+    "json": N_("JSON"),
+    "docx": N_("Word document"),
+    "pdf": N_("PDF"),
+    "html": N_("HTML"),
+    "xml": N_("XML"),
+    "srt": N_("SubRip subtitles"),
+    "vtt": N_("WebVTT subtitles"),
+    "eaf": N_("ELAN annotations"),
+    "segmented": N_("Segmented text"),
+    "conllu": N_("CoNLL-U"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadSettings(Settings):
+    text: str = setting("", "Text column", "The column that holds the text. By default Kugiri proposes one.")
+    encoding: str = setting("", "Encoding", "The encoding, such as utf-8, cp932 or gb18030. By default it is detected.")
+    format: str = setting("", "Format", "The format of the files. By default the extension tells.", choices=FORMATS)
+    split: str = setting(
+        "file",
+        "One document per",
+        "What makes one document: the whole file (or row of a table), or each paragraph, line or heading's section.",
+        choices={"file": N_("File"), "paragraph": N_("Paragraph"), "line": N_("Line"), "heading": N_("Heading")},
+    )
+    sheet: str = setting("", "Sheet", "The sheet of a workbook, by name or number. By default the one with most text.")
+    header: str = setting(
+        "",
+        "Header",
+        "Which row of a table names the columns. By default Kugiri looks for it, below any title.",
+        choices={"": N_("Find it"), "first": N_("The first row"), "none": N_("There is none")},
+        advanced=True,
+    )
+    aozora: str = setting(
+        "",
+        "Aozora Bunko markup",
+        "Whether to remove ruby, notes, header and colophon. By default they go from files in Aozora Bunko's layout.",
+        choices={"": N_("Remove from Aozora Bunko files"), "remove": N_("Remove from all text"), "keep": N_("Keep")},
+        advanced=True,
+    )
