@@ -1,1 +1,41 @@
-"""Kugiri: an offline workbench for text that no dictionary covers."""
+"""Kugiri: an offline workbench for text that no dictionary covers.
+
+    survey = kugiri.open("survey.csv")
+    print(kugiri.phrases(survey, top=20))
+    words = kugiri.segment(survey).layer
+
+Each name here is imported on first use, so that `kugiri --help` and the window start without numba.
+"""
+
+import importlib
+from typing import Any
+
+_MODULES = {
+    "errors": ["Cancelled", "InputError"],
+    "monitor": ["Monitor"],
+    "project.models": ["load_model", "save_model"],
+    "workspace.documents": ["documents", "export", "open"],
+    "workspace.phrases": ["count", "phrases", "search"],
+    "workspace.words": [
+        "export_words",
+        "read_reference",
+        "score",
+        "score_files",
+        "segment",
+        "sentences",
+        "spacing",
+        "vocabulary",
+    ],
+    "workspace.workspace": ["Workspace"],
+}
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'kugiri' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"kugiri.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULE_OF)

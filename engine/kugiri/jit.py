@@ -1,4 +1,4 @@
-"""The decorators that compile kernels, their cache on disk, and two processor instructions."""
+"""The decorators that compile kernels, and their cache on disk."""
 
 import contextlib
 import functools
@@ -12,10 +12,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from llvmlite import ir
-from numba.core import caching, cgutils, types
+from numba.core import caching
 from numba.core.runtime import rtsys
-from numba.extending import intrinsic
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -91,25 +89,3 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
         except (OSError, EOFError, pickle.UnpicklingError, AttributeError, ImportError):
             self.flush()  # A damaged entry, or one that names a type which has since moved, is compiled again.
             return None
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
-    """Ask the processor to fetch `array[index]`. An index out of bounds is harmless."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        flag = ir.IntType(32)
-        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
-        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
-        builder.call(function, [address, flag(0), flag(3), flag(1)])  # for reading, keep in every cache, data
-        return context.get_dummy_value()
-
-    return types.void(array, types.int64), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def popcount(typing_context: Any, word: Any) -> Any:
-    """Count the set bits of a 64-bit word."""
-    return types.int64(types.uint64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])

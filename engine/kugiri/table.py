@@ -129,6 +129,10 @@ class Table:
         rows = self.rows if limit is None else _first_rows(self.rows, keys, limit)
         return replace(self, rows=rows[np.lexsort([key(rows) for key in reversed(keys)])])
 
+    def ranked_by(self, name: str, *, limit: int | None = None) -> Self:
+        """Sort as a ranked list is read: numbers from the largest down, and text in its own order."""
+        return self.sorted_by(name, descending=self.column(name).numeric, limit=limit)
+
 
 def _directed(key: SortKey, descending: bool) -> SortKey:
     def directed(rows: Ints) -> Array:

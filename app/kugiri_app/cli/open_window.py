@@ -1,0 +1,21 @@
+"""`kugiri open`, which is also what `kugiri` alone does."""
+
+import argparse
+
+from kugiri.formats.settings import ReadSettings
+from kugiri.messages import N_
+from kugiri_app.cli.console import Console
+from kugiri_app.cli.sources import add_sources, conditions
+
+NAME = "open"
+SUMMARY = N_("Open the window.")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_sources(parser, nargs="*")
+
+
+def run(options: argparse.Namespace, console: Console) -> None:
+    from kugiri_app.launch import launch
+
+    launch(options.sources, ReadSettings.from_mapping(vars(options)), conditions(options))

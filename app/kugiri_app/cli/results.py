@@ -1,0 +1,62 @@
+"""Where a command's table goes: standard output, or the file that `--out` names."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from kugiri.errors import InputError
+from kugiri.messages import _, ngettext
+from kugiri.monitor import Monitor
+from kugiri_app.cli.console import Console
+from kugiri_app.cli.options import natural_number
+
+if TYPE_CHECKING:
+    from kugiri.table import Table
+
+
+def add_out(parser: argparse.ArgumentParser, kind: Literal["table", "layer"] = "table") -> None:
+    help = _("Write to this file, in the format that its extension names.")
+    parser.add_argument("--out", type=_export_path(kind), metavar="FILE", help=help)
+
+
+def add_top(parser: argparse.ArgumentParser) -> None:
+    help = _("List this many rows; 0 lists all. (default: 100)")
+    parser.add_argument("--top", type=natural_number, default=100, metavar="N", help=help)
+
+
+def new_file(name: str) -> Path:
+    """Check a file to be written before a long job, not after it."""
+    path = Path(name)
+    if not path.parent.is_dir():
+        raise InputError("{file} cannot be written: there is no folder {folder}.", file=path, folder=path.parent)
+    return path
+
+
+def emit(table: "Table", options: argparse.Namespace, console: Console) -> None:
+    from kugiri.formats.export import print_table, write_table
+
+    if options.out:
+        write_table(table, options.out, console.monitor.part(0, 1, _("Writing")))
+    else:
+        console.clear()
+        print_table(table, sys.stdout, Monitor())
+
+
+def emit_ranked(table: "Table", by: str, options: argparse.Namespace, console: Console) -> None:
+    """Emit the first `--top` rows, and say how many there are."""
+    ranked = table.ranked_by(by, limit=options.top or None)
+    emit(ranked, options, console)
+    template = ngettext("{shown} of {count} row.", "{shown} of {count} rows.", len(table))
+    console.note(template.format(shown=len(ranked), count=len(table)))
+
+
+def _export_path(kind: Literal["table", "layer"]) -> Callable[[str], Path]:
+    def export_path(name: str) -> Path:
+        from kugiri.formats.export import LAYER_EXTENSIONS, TABLE_EXTENSIONS, checked_extension
+
+        checked_extension(Path(name), TABLE_EXTENSIONS if kind == "table" else LAYER_EXTENSIONS)
+        return new_file(name)
+
+    return export_path

@@ -1,0 +1,36 @@
+"""`kugiri substrings`."""
+
+import argparse
+
+from kugiri.messages import N_, _
+from kugiri.substrings.settings import PhraseFilter, SubstringSettings
+from kugiri_app.cli.console import Console
+from kugiri_app.cli.options import add_settings
+from kugiri_app.cli.results import add_out, add_top, emit_ranked
+from kugiri_app.cli.sources import add_match_case, add_sources, open_sources
+
+NAME = "substrings"
+SUMMARY = N_("List the repeated phrases: every maximal substring, with its counts.")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sort",
+        choices=["score", "count", "documents", "per_document", "length", "substring"],
+        default="score",
+        help=_("The column to rank by. The default, score, leads with the phrases most worth reading."),
+    )
+    add_top(parser)
+    add_match_case(parser)
+    add_settings(parser, PhraseFilter, _("which phrases"))
+    add_settings(parser, SubstringSettings, _("counting"))
+    add_sources(parser)
+    add_out(parser)
+
+
+def run(options: argparse.Namespace, console: Console) -> None:
+    from kugiri.workspace.phrases import all_phrases
+
+    settings, where = SubstringSettings.from_mapping(vars(options)), PhraseFilter.from_mapping(vars(options))
+    phrases = all_phrases(open_sources(options, console), settings, console.monitor)
+    emit_ranked(phrases.table(where), options.sort, options, console)

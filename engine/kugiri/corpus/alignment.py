@@ -1,0 +1,84 @@
+"""Carries a layer over to another corpus that holds the same sentences, whatever their white space."""
+
+import collections
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from kugiri.arrays import Array
+from kugiri.corpus.corpus import Corpus, decode
+from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
+from kugiri.monitor import Monitor
+
+_SCANNED_AT_MOST = 2_000_000_000
+"""Characters that may be scanned for sentences which are not whole lines, so that a wrong file fails quickly."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """A corpus's text without its white space."""
+
+    text: str
+    positions: Array
+    """Where each of its characters is in the corpus."""
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        positions = np.flatnonzero(~corpus.symbols_matching(WHITE_SPACE)[corpus.symbols])
+        return cls(decode(corpus.alphabet[corpus.symbols[positions]]), positions)
+
+    def offsets(self, positions: Array) -> Array:
+        return np.searchsorted(self.positions, positions)
+
+
+def align(layer: Layer, source: Corpus, target: Corpus, monitor: Monitor) -> Layer:
+    """Return those sentences of a layer over `source` that `target` holds, as a layer over `target`."""
+    given, solid = Solid.of(source), Solid.of(target)
+    starts, ends = map(given.offsets, layer.sentence_spans)
+    whole = solid.text.find(given.text)
+    if whole >= 0:
+        places = starts + whole
+    else:
+        sentences = [given.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        places = _find_each(sentences, solid.text, solid.offsets(line_ends(target)).tolist(), monitor)
+
+    found = np.flatnonzero((places >= 0) & (ends > starts))
+    first, last = solid.positions[places[found]], solid.positions[places[found] + (ends - starts)[found] - 1]
+    found = found[target.documents_at(first) == target.documents_at(last)]
+    found = found[np.argsort(places[found], kind="stable")]
+    taken = layer.take_sentences(found)
+    shifts = np.repeat((places - starts)[found], np.diff(taken.sentences))
+    token_starts, token_ends = given.offsets(taken.starts) + shifts, given.offsets(taken.ends) + shifts
+    new_ends = solid.positions[token_ends - 1] + 1
+    new_starts = np.where(token_ends > token_starts, solid.positions.take(token_starts, mode="clip"), new_ends)
+    return replace(taken, starts=new_starts.astype(np.int32), ends=new_ends.astype(np.int32))
+
+
+def _find_each(sentences: list[str], text: str, line_ends: list[int], monitor: Monitor) -> Array:
+    """Return where each sentence is, or -1. Whole lines are matched first, and no character is used twice."""
+    lines = collections.defaultdict(list)
+    for start, end in reversed(list(zip([0, *line_ends], line_ends, strict=False))):
+        lines[text[start:end]].append(start)
+    places = np.array([lines[sentence].pop() if lines.get(sentence) else -1 for sentence in sentences], np.int64)
+    used = np.zeros(len(text), bool)
+    for place, sentence in zip(places.tolist(), sentences, strict=True):
+        if place >= 0:
+            used[place : place + len(sentence)] = True
+
+    scanned = cursor = 0
+    for number in np.flatnonzero(places < 0):
+        monitor.check()
+        sentence = sentences[number]
+        for origin in cursor, 0:
+            place = text.find(sentence, origin)
+            while place >= 0 and used[place : place + len(sentence)].any():
+                place = text.find(sentence, place + 1)
+            scanned += (place if place >= 0 else len(text)) - origin
+            if place >= 0:
+                places[number], cursor = place, place + len(sentence)
+                used[place:cursor] = True
+                break
+        if scanned > _SCANNED_AT_MOST:
+            break
+    return places

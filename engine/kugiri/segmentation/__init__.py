@@ -1,0 +1,1 @@
+"""Words learned from the text itself."""

@@ -1,0 +1,147 @@
+"""An open corpus with everything that has been computed from it."""
+
+import copy
+import dataclasses
+import itertools
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from kugiri.arrays import Mask
+from kugiri.corpus import filters
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.documents import assemble
+from kugiri.corpus.inputs import Inputs
+from kugiri.corpus.layer import Layer
+from kugiri.errors import InputError
+from kugiri.formats.reading import Reading, read_sources
+from kugiri.formats.settings import ReadSettings
+from kugiri.messages import _
+from kugiri.model import Model
+from kugiri.monitor import Monitor
+from kugiri.project.run import Run
+from kugiri.settings import Settings
+
+if TYPE_CHECKING:
+    from kugiri.corpus.index import Index
+
+IMPORTED = "imported"
+"""The name of the layer of words that the source files marked."""
+
+_Settings = TypeVar("_Settings", bound=Settings)
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[_Settings]):
+    """Something that learns a model from a corpus, and makes a layer with it."""
+
+    name: str
+    learn: Callable[[Inputs, _Settings, Monitor], Model]
+    apply: Callable[[Model, Inputs, Monitor], Layer]
+
+
+class Workspace:
+    """A corpus under a filter. `where` gives the same workspace under another; both share layers, runs and indexes.
+
+    Any thread may call any method.
+    """
+
+    def __init__(self, corpus: Corpus, *, reading: Reading | None = None, fold_case: bool = True) -> None:
+        self.corpus = corpus
+        self.reading = reading
+        """What became of each file, if the corpus was just read from files."""
+        self.fold_case = fold_case
+        self.filter: filters.Filter = {}
+        self.selected: Mask = np.ones(len(corpus), bool)
+        self.layers: dict[str, Layer] = {}
+        self.runs: dict[str, Run] = {}
+        self._results: dict[str, tuple[Hashable, Any]] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    @classmethod
+    def open(cls, paths: Iterable[str | os.PathLike[str]], settings: ReadSettings, monitor: Monitor) -> Self:
+        """Read files and folders. If only some fail, `reading.failures` names them and the rest are loaded."""
+        reading = read_sources([Path(path) for path in paths], settings, monitor.part(0, 0.85, _("Reading")))
+        if not reading.sources:
+            raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
+        corpus, words = assemble([source.documents for source in reading.sources], monitor.part(0.85, 1, _("Reading")))
+        workspace = cls(corpus, reading=reading)
+        if words is not None:
+            workspace.layers[IMPORTED] = words
+        return workspace
+
+    def where(
+        self, conditions: Mapping[str, str | Iterable[str]] | None = None, /, **more: str | Iterable[str]
+    ) -> Self:
+        """Return this workspace under a new filter: a value, or several to choose from, for each column."""
+        wanted = {**(conditions or {}), **more}
+        view = copy.copy(self)
+        view.filter = filters.resolve(
+            self.corpus, {name: [values] if isinstance(values, str) else values for name, values in wanted.items()}
+        )
+        view.selected = filters.passing(self.corpus, view.filter)
+        return view
+
+    def folding_case(self, fold_case: bool) -> Self:
+        """Return this workspace with searches and counts that do, or do not, ignore letter case."""
+        view = copy.copy(self)
+        view.fold_case = fold_case
+        return view
+
+    def index(self, monitor: Monitor | None = None) -> "Index":
+        """Return the index, building it first if need be."""
+        from kugiri.corpus.index import Index  # numba takes a while to import, and showing documents needs none
+
+        watcher = monitor or Monitor()
+        return self._once(
+            "index",
+            self.fold_case,
+            lambda: Index.build(self.corpus, fold_case=self.fold_case, monitor=watcher.part(0, 1, _("Indexing"))),
+            watcher,
+        )
+
+    def computed(self, name: str, inputs: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
+        """Return the last result of this name if its inputs and the filter are the same, and else compute it."""
+        return self._once(name, (inputs, self.fold_case, tuple(self.filter.items())), compute, monitor)
+
+    def run(
+        self, analysis: Analysis[_Settings], how: _Settings | Model, monitor: Monitor, reference: Layer | None = None
+    ) -> Run:
+        """Learn with these settings, or take this model, and apply it to the whole corpus. The run is kept."""
+        inputs, known = Inputs(self.corpus, reference), dict(monitor.curves)
+        if isinstance(how, Model):
+            model, settings, learning = how, {}, 0.0
+        else:
+            model, settings, learning = analysis.learn(inputs, how, monitor.part(0, 0.9)), dataclasses.asdict(how), 0.9
+        layer = analysis.apply(model, inputs, monitor.part(learning, 1))
+        curves = {name: points for name, points in monitor.curves.items() if name not in known}
+        run = Run(self.free_name(analysis.name), settings, model, layer, curves)
+        self.runs[run.name] = run
+        self.add_layer(run.name, layer)
+        return run
+
+    def add_layer(self, name: str, layer: Layer) -> None:
+        self.layers[name] = layer
+
+    def free_name(self, stem: str) -> str:
+        """Return `stem`, or `stem-2` and so on if a layer has that name."""
+        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        return next(name for name in names if name not in self.layers)
+
+    def _once(self, name: str, key: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
+        lock = self._locks.setdefault(name, threading.Lock())
+        while not lock.acquire(timeout=0.05):  # Another thread is computing it; waiting can be cancelled too.
+            monitor.check()
+        try:
+            if name not in self._results or self._results[name][0] != key:
+                self._results.pop(name, None)
+                self._results[name] = key, compute()
+            return self._results[name][1]
+        finally:
+            lock.release()
