@@ -12,11 +12,13 @@ from kugiri.errors import InputError
 from kugiri.formats import limits
 from kugiri.formats.decoding import detect_encoding
 from kugiri.formats.finding import Entry, is_litter, natural_order
+from kugiri.formats.open_file import password_protected
 from kugiri.monitor import Monitor
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
+ZIP_MAGIC = b"PK"
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 _GZIP_BYTES_AT_ONCE = 1 << 18
@@ -121,7 +123,7 @@ def _named_members(archive: "ZipFile") -> list[tuple[str, "ZipInfo"]]:
 
 def _extract(archive: "ZipFile", member: "ZipInfo", name: str) -> bytes:
     if member.flag_bits & _ENCRYPTED:
-        raise InputError("{file} is protected by a password. Unpack it first.", file=name)
+        raise password_protected(name)
     try:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)  # never more than it declared

@@ -58,7 +58,8 @@ class _Sentence:
 
 def read_conllu(file: OpenFile) -> Documents:
     documents: list[list[str]] = []
-    names, comments, lines_after, misfits = [], [], [], []
+    misfits: list[int] = []
+    names, comments, lines_after = [], [], []
     columns: list[list[str]] = [[] for _name in (*FIELDS, "lines_before")]
     spans: list[tuple[int, int]] = []
     firsts, position, name = [0], 0, ""

@@ -1,40 +1,46 @@
 """Bytes to text: one detection and a strict decode."""
 
-import codecs
 import io
 from typing import TextIO
 
 from kugiri.errors import InputError
 
-MIN_CONFIDENCE = 0.02
+MIN_CONFIDENCE = 0.03
 _EVIDENCE_BYTES = 1 << 19
 _STRIDE = 1 << 16
+_MIN_UNMARKED_WIDE_BYTES = 512
+"""In fewer bytes than this, noise and NULs pass for UTF-16 without a byte order mark."""
 
 
 def detect_encoding(data: bytes, name: str) -> str:
     import chardet
 
     start = _first_telling_byte(data)
+    evidence = data[start : start + _EVIDENCE_BYTES + 1]  # the byte too many tells chardet that the file goes on
     found = chardet.detect(
-        data[start : start + _EVIDENCE_BYTES + 1],  # the byte too many tells chardet that the file goes on
+        evidence,
         max_bytes=_EVIDENCE_BYTES,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["shift_jis_2004"],  # it turns the backslashes of a Windows file into yen signs
         prefer_superset=True,
         compat_names=False,
         no_match_encoding=None,
     )
-    # chardet names no encoding for text that is rich in control characters, such as NUL.
-    if found["encoding"] is None or (
-        data[start : start + _EVIDENCE_BYTES].isascii()
-        and "2022" not in found["encoding"]
-        and not found["encoding"].startswith("utf")
-    ):
+    encoding = found["encoding"]
+    # chardet names nothing for ASCII with control characters, and cp1252 for the rest of ASCII.
+    if encoding is None or (encoding == "cp1252" and evidence.isascii()):
         return "utf-8"
+    if encoding.endswith(("-le", "-be")) and len(data) < _MIN_UNMARKED_WIDE_BYTES:
+        raise InputError(
+            "The encoding of {file} is unclear. If it is text, set the encoding: it may be {encoding} or utf-8.",
+            file=name,
+            encoding=encoding,
+        )
     if found["confidence"] < MIN_CONFIDENCE:
         raise InputError(
             "The encoding of {file} is unclear. Set the encoding, such as utf-8, cp932, gb18030 or cp1252.", file=name
         )
-    return found["encoding"]
+    return encoding
 
 
 def _first_telling_byte(data: bytes) -> int:
@@ -52,7 +58,7 @@ def text_stream(data: bytes, encoding: str, name: str) -> TextIO:
             file=name,
             encoding=encoding,
         ) from None
-    if stream.read(1) != codecs.BOM_UTF8.decode():
+    if stream.read(1) != "\ufeff":
         stream.seek(0)
     return stream
 

@@ -1,5 +1,6 @@
 """Finds the files below the paths that a user gave."""
 
+import itertools
 import os
 import re
 import stat
@@ -34,12 +35,12 @@ class Entry:
 def find_files(paths: Sequence[Path], monitor: Monitor) -> list[Entry]:
     """Return each file once, in the order given, and within a folder in the order of their names."""
     absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (resolving would rename a link)
-    root = _common_folder(absolute)
+    shared = _shared_depth(absolute)
     entries: dict[Path, Entry] = {}
     for given, top in zip(paths, absolute, strict=True):
         for below in _walk(top, monitor) or [""]:
             path, name = top / below, printable(str(Path(given, below)))
-            origin = printable("/".join(path.parts[len(root) :]))
+            origin = printable("/".join(path.parts[shared:]))
             entries.setdefault(path, Entry(printable(str(path)), name, origin, partial(_load, path, name), not below))
     return list(entries.values())
 
@@ -62,9 +63,10 @@ def printable(name: str) -> str:
     return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
-def _common_folder(paths: Sequence[Path]) -> Sequence[str]:
-    """Return the leading parts that all the paths share."""
-    return os.path.commonprefix([path.parts for path in paths])
+def _shared_depth(paths: Sequence[Path]) -> int:
+    """Return how many leading parts all the paths have in common."""
+    levels = zip(*(path.parts for path in paths), strict=False)
+    return len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
 
 
 def _walk(top: Path, monitor: Monitor) -> list[str]:

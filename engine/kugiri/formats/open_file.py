@@ -71,6 +71,10 @@ def no_text(name: str) -> InputError:
     return InputError("{file} holds no text. Leave it out, or check that it was saved whole.", file=name)
 
 
+def password_protected(name: str) -> InputError:
+    return InputError("{file} is protected by a password. Save a copy without one.", file=name)
+
+
 def listed(places: Sequence[object]) -> str:
     """Return the first few places for a message, and how many more there are."""
     shown, more = _(", ").join(map(str, places[:_PLACES_SHOWN])), len(places) - _PLACES_SHOWN

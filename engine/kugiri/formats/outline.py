@@ -1,7 +1,7 @@
 """Cuts running text into documents. Headings become the columns `heading1`, `heading2` and so on."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,27 +38,29 @@ def split_records(documents: Documents, file: OpenFile) -> Documents:
     return Documents([text for part in parts for text in part], metadata)
 
 
-def outlined(paragraphs: Sequence[Paragraph], file: OpenFile) -> Documents:
-    """Return the documents of a file whose paragraphs and headings are known."""
+def outlined(paragraphs: Sequence[Paragraph], file: OpenFile, metadata: Mapping[str, str] | None = None) -> Documents:
+    """Return the documents of a file whose paragraphs and headings are known. They all share `metadata`."""
+    if file.settings.split == "file":
+        documents = Documents(["\n".join(paragraph.text for paragraph in paragraphs).strip("\n")])
+    else:
+        documents = _split(paragraphs, file)
+    shared = {name: Labels.repeated(value, len(documents.texts)) for name, value in (metadata or {}).items()}
+    return Documents(documents.texts, {**shared, **documents.metadata})
+
+
+def _split(paragraphs: Sequence[Paragraph], file: OpenFile) -> Documents:
     split = file.settings.split
-    if split == "file":
-        return Documents(["\n".join(paragraph.text for paragraph in paragraphs).strip("\n")])
     levels = sorted({paragraph.level for paragraph in paragraphs} - {0})
     if split == "heading" and not levels:
-        note_no_headings(file)
+        file.note(_("{file} has no headings, so it is one document."))
     texts: list[str] = []
     paths: list[dict[int, str]] = []
     for path, body in _sections(paragraphs):
         file.monitor.check()
-        joined = "\n".join(body).strip("\n")
-        parts = body if split == "paragraph" else pieces(joined, split)
+        parts = body if split == "paragraph" else pieces("\n".join(body).strip("\n"), split)
         texts += [part for part in parts if not _is_blank(part)]
         paths += [path] * (len(texts) - len(paths))
     return Documents(texts, {f"heading{level}": Labels.of(path.get(level, "") for path in paths) for level in levels})
-
-
-def note_no_headings(file: OpenFile) -> None:
-    file.note(_("{file} has no headings, so it is one document."))
 
 
 def _sections(paragraphs: Iterable[Paragraph]) -> Iterator[tuple[dict[int, str], list[str]]]:

@@ -6,10 +6,17 @@ from typing import NamedTuple
 from kugiri.corpus.documents import Documents
 from kugiri.formats.conllu import read_conllu
 from kugiri.formats.delimited import read_delimited
+from kugiri.formats.docx import read_docx
+from kugiri.formats.eaf import read_eaf
+from kugiri.formats.html import read_html
 from kugiri.formats.json_records import read_json, read_json_lines
 from kugiri.formats.open_file import OpenFile
+from kugiri.formats.pdf import read_pdf
 from kugiri.formats.segmented import read_segmented
+from kugiri.formats.spreadsheet import read_spreadsheet
+from kugiri.formats.subtitles import read_srt, read_vtt
 from kugiri.formats.text import read_text
+from kugiri.formats.xml import read_xml
 
 
 class Reader(NamedTuple):
@@ -23,6 +30,16 @@ READERS = {
     "tsv": Reader(read_delimited, (".tsv", ".tab")),
     "jsonl": Reader(read_json_lines, (".jsonl", ".ndjson")),
     "json": Reader(read_json, (".json",)),
+    "xlsx": Reader(read_spreadsheet, (".xlsx", ".xlsm", ".xlsb")),
+    "xls": Reader(read_spreadsheet, (".xls",)),
+    "ods": Reader(read_spreadsheet, (".ods",)),
+    "docx": Reader(read_docx, (".docx",)),
+    "pdf": Reader(read_pdf, (".pdf",)),
+    "html": Reader(read_html, (".html", ".htm", ".xhtml")),
+    "xml": Reader(read_xml, (".xml", ".rss", ".atom", ".tei")),
+    "srt": Reader(read_srt, (".srt",)),
+    "vtt": Reader(read_vtt, (".vtt",)),
+    "eaf": Reader(read_eaf, (".eaf",)),
     "segmented": Reader(read_segmented, (".seg",)),
     "conllu": Reader(read_conllu, (".conllu",)),
 }

@@ -11,13 +11,8 @@ from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
 from kugiri.formats.open_file import OpenFile
 from kugiri.formats.outline import pieces
+from kugiri.formats.spacing import UNSPACED
 from kugiri.monitor import Monitor
-
-UNSPACED = (
-    r"[[[\p{Line_Break=SA}\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Bopomofo}\p{scx=Yi}"
-    r"\p{Tibetan}\p{Javanese}\p{Balinese}]--\p{scx=Latin}]\p{East_Asian_Width=F}]"
-)
-"""Characters of the scripts that are written without spaces, and the full-width forms that are used among them."""
 
 _POSITIONS_AT_ONCE = 1 << 20
 

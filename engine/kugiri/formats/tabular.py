@@ -2,14 +2,14 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from kugiri.arrays import Ints
 from kugiri.corpus.documents import Documents
 from kugiri.formats.decoding import with_line_feeds
-from kugiri.formats.header import Row, column_names, find_header, find_text_column
+from kugiri.formats.header import Row, column_names, find_header, find_text_column, folded
 from kugiri.formats.open_file import OpenFile, listed, no_text
 from kugiri.formats.outline import split_records
 from kugiri.labels import Labels
@@ -40,9 +40,25 @@ def read_grid(rows: Iterable[Row], file: OpenFile) -> Documents:
     return _documents(header, _checked(itertools.chain(sample[place + 1 :], filled), header, file), file)
 
 
-def read_records(header: Row, rows: Iterable[Row], file: OpenFile) -> Documents:
-    """Read a table whose columns the format itself names."""
-    return _documents(header, _filled_rows(rows, file), file)
+def read_mappings(records: Sequence[Mapping[str, str]], file: OpenFile) -> Documents:
+    """Read records that name their own fields."""
+    names = list(dict.fromkeys(itertools.chain.from_iterable(records)))
+    if len(set(map(folded, names))) < len(names):
+        spelling = {folded(name): name for name in reversed(names)}
+        records = [_respelled(record, spelling) for record in records]
+        names = list(dict.fromkeys(itertools.chain.from_iterable(records)))
+    rows = ([record.get(name, "") for name in names] for record in records)
+    documents = _documents(names, _filled_rows(rows, file), file)
+    name = file.found.text_column
+    if name in names and (lacking := [at for at, record in enumerate(records, 1) if record and name not in record]):
+        file.note(_("{file} has records with no {name}. See record {rows}."), name=name, rows=listed(lacking))
+    return documents
+
+
+def _respelled(record: Mapping[str, str], spelling: Mapping[str, str]) -> Mapping[str, str]:
+    """Make `Text` in one record and `text` in another the same field, unless a record has both."""
+    respelled = {spelling[folded(name)]: cell for name, cell in record.items()}
+    return respelled if len(respelled) == len(record) else record
 
 
 def _filled_rows(rows: Iterable[Row], file: OpenFile) -> Iterator[Numbered]:

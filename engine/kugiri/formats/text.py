@@ -1,9 +1,75 @@
-"""Plain text, with KH Coder's or Markdown's headings or Aozora Bunko's markup if it has them."""
+"""Plain text, which may have KH Coder's or Markdown's headings, or Aozora Bunko's markup."""
+
+import re
 
 from kugiri.corpus.documents import Documents
-from kugiri.formats.open_file import OpenFile
-from kugiri.formats.outline import pieces
+from kugiri.errors import InputError
+from kugiri.formats import aozora
+from kugiri.formats.open_file import OpenFile, listed
+from kugiri.formats.outline import Paragraph, outlined, pieces
+from kugiri.messages import _, ngettext
+
+_KH_OPENING = re.compile(r"<[Hh][1-5]>")
+_KH_HEADING = re.compile(r"\s*<H([1-5])>(.*)</H\1>\s*", re.IGNORECASE)
+_MARKDOWN_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_FENCE = "```"
 
 
 def read_text(file: OpenFile) -> Documents:
-    return Documents(pieces(file.text(), file.settings.split))
+    text, markup = file.text(), file.settings.aozora
+    if markup == "remove" or (not markup and aozora.is_aozora(text)):
+        work = aozora.read_work(text)
+        file.note(_("{file} was read without Aozora Bunko's ruby, notes, header and colophon."))
+        return outlined(work.paragraphs, file, work.metadata)
+    if not markup and "＃" in text:
+        _note_editorial_notes(text, file)
+    if "<" in text and _KH_OPENING.search(text) and (paragraphs := _kh_paragraphs(text, file)):
+        return outlined(paragraphs, file)
+    if file.settings.split == "heading":
+        return outlined(_markdown_paragraphs(text), file)
+    return Documents(pieces(text, file.settings.split))
+
+
+def _note_editorial_notes(text: str, file: OpenFile) -> None:
+    if count := sum(1 for _note in aozora.NOTE.finditer(text)):
+        message = ngettext(
+            "{file} has {count} editorial note in ［＃…］, which was kept. The Aozora Bunko setting can remove it.",
+            "{file} has {count} editorial notes in ［＃…］, which were kept. The Aozora Bunko setting can remove them.",
+            count,
+        )
+        file.note(message, count=count)
+
+
+def _kh_paragraphs(text: str, file: OpenFile) -> list[Paragraph]:
+    """Return a paragraph for each line, or nothing if no line is a heading."""
+    paragraphs, mixed = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        heading = _KH_HEADING.fullmatch(line)
+        paragraphs.append(Paragraph(heading[2], int(heading[1])) if heading else Paragraph(line))
+        if not heading and _KH_OPENING.search(line):
+            mixed.append(number)
+    count = sum(paragraph.level > 0 for paragraph in paragraphs)
+    if count and mixed and file.settings.split != "file":
+        raise InputError(
+            "In {file}, a heading is unclosed or shares its line with other text. See line {lines}, "
+            "and give each heading a line of its own.",
+            file=file.name,
+            lines=listed(mixed),
+        )
+    if count and file.settings.split == "file":
+        message = ngettext(
+            "{file} has {count} heading. Split it by heading or paragraph to make a column of it.",
+            "{file} has {count} headings. Split it by heading or paragraph to make columns of them.",
+            count,
+        )
+        file.note(message, count=count)
+    return paragraphs if count else []
+
+
+def _markdown_paragraphs(text: str) -> list[Paragraph]:
+    paragraphs, fenced = [], False
+    for line in text.split("\n"):
+        fenced ^= line.startswith(_FENCE)
+        heading = None if fenced else _MARKDOWN_HEADING.fullmatch(line)
+        paragraphs.append(Paragraph(heading[2], len(heading[1])) if heading else Paragraph(line))
+    return paragraphs

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kugiri.arrays import Ints
+from kugiri.arrays import Array, Ints
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.labels import Labels
@@ -14,7 +14,7 @@ _BOOKKEEPING = ("id", "form", "lines_before")
 def token_table(corpus: Corpus, layer: Layer) -> Table:
     """Return the table for export. `start` and `end` count code points from the start of the document."""
     documents = corpus.documents_at(layer.starts)
-    numbers = {
+    numbers: dict[str, Array] = {
         "document": corpus.ids[documents],
         "sentence": np.repeat(np.arange(1, layer.sentence_count + 1), np.diff(layer.sentences)),
         "start": layer.starts - corpus.starts[documents],

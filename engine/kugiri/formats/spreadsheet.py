@@ -1,0 +1,94 @@
+"""Excel and OpenDocument workbooks."""
+
+import datetime
+import io
+import itertools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kugiri.corpus.documents import Documents
+from kugiri.errors import InputError
+from kugiri.formats.archives import ZIP_MAGIC, open_zip
+from kugiri.formats.header import folded, prose
+from kugiri.formats.open_file import OpenFile, listed, no_text, password_protected
+from kugiri.formats.tabular import SAMPLE_ROWS, read_grid
+from kugiri.messages import _
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+
+def read_spreadsheet(file: OpenFile) -> Documents:
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    if file.data.startswith(ZIP_MAGIC):
+        open_zip(file.data, file.name).close()
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+    except PasswordError:
+        raise password_protected(file.name) from None
+    file.found.sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheet = book.get_sheet_by_name(_named_sheet(file)) if file.settings.sheet else _likeliest_sheet(book, file)
+    file.found.sheet = sheet.name
+    return read_grid(_rows(sheet), file)
+
+
+def _named_sheet(file: OpenFile) -> str:
+    sheets, wanted = file.found.sheets, folded(file.settings.sheet)
+    known = {str(number): name for number, name in enumerate(sheets, 1)} | {folded(name): name for name in sheets}
+    if wanted not in known:
+        raise InputError(
+            "{file} has no sheet {name}. Its sheets are {sheets}.",
+            file=file.name,
+            name=file.settings.sheet,
+            sheets=", ".join(sheets),
+        )
+    return known[wanted]
+
+
+def _likeliest_sheet(book: "CalamineWorkbook", file: OpenFile) -> "CalamineSheet":
+    """Prefer a sheet that is visible, then one with the text column, then one with more text."""
+    from python_calamine import SheetVisibleEnum
+
+    visible = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
+
+    def merit(sheet: "CalamineSheet") -> tuple[bool, bool, int]:
+        file.monitor.check()
+        cells = list(itertools.chain.from_iterable(itertools.islice(_rows(sheet), SAMPLE_ROWS)))
+        has_column = bool(file.settings.text) and folded(file.settings.text) in map(folded, cells)
+        return sheet.name in visible, has_column, prose(cells)
+
+    filled = [sheet for sheet in map(book.get_sheet_by_name, file.found.sheets) if sheet.start is not None]
+    if not filled:
+        raise no_text(file.name)
+    best = max(filled, key=merit) if len(filled) > 1 else filled[0]
+    if others := [sheet.name for sheet in filled if sheet is not best]:
+        file.note(
+            _("Only the sheet {sheet} of {file} was read. Set the sheet to read another: {others}."),
+            sheet=best.name,
+            others=listed(others),
+        )
+    return best
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
+    for row in sheet.iter_rows() if sheet.start is not None else ():
+        yield list(map(_shown, row))
+
+
+def _shown(cell: object) -> str:
+    """Spell a value as a spreadsheet does by default, but dates as in ISO 8601."""
+    match cell:
+        case str():
+            return cell
+        case bool():
+            return str(cell).upper()
+        case float():
+            return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e21 else f"{cell:.15g}"
+        case datetime.datetime() if cell.time() == datetime.time():
+            return str(cell.date())
+        case datetime.timedelta():
+            minutes, seconds = divmod(abs(round(cell.total_seconds())), 60)
+            return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case _:
+            return str(cell)
