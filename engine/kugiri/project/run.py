@@ -17,3 +17,5 @@ class Run:
     model: Model
     layer: Layer
     curves: Curves
+    out_of_date: bool = False
+    """Whether documents were added or replaced since. The layer then covers those that are as they were."""
