@@ -6,6 +6,7 @@ text gives it. Ranges and empty nodes are not tokens: `lines_before` holds those
 """
 
 import re
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,6 +16,7 @@ import numpy as np
 from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
+from kugiri.formats.label_column import LabelColumn
 from kugiri.formats.open_file import OpenFile, listed
 from kugiri.labels import Labels
 from kugiri.messages import _
@@ -22,6 +24,7 @@ from kugiri.messages import _
 FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 NO_SPACE = "SpaceAfter=No"
 
+_WORDS_AT_ONCE = 5000
 _ID = re.compile(r"\d{1,9}(?:([-.])(\d{1,9}))?")
 _TEXT = re.compile(r"^#\s*text\s*= ?(.*)", re.MULTILINE)
 _NEW_DOCUMENT = re.compile(r"^#\s*newdoc\b(?:\s+id\s*=(.*))?", re.MULTILINE)
@@ -56,53 +59,66 @@ class _Sentence:
             self.other_lines = ""
 
 
+class _LayerBuilder:
+    """Gathers the words of sentences that follow one another in the text, a line each."""
+
+    def __init__(self) -> None:
+        self._position = 0
+        self._spans = array("i")
+        self._firsts = array("i", [0])
+        self._rows: list[list[str]] = []
+        self._columns = {name: LabelColumn() for name in (*FIELDS, "lines_before")}
+        self._comments: list[str] = []
+        self._lines_after: list[str] = []
+
+    def add(self, sentence: _Sentence, text: str, starts: list[int]) -> None:
+        for token, start in zip(sentence.tokens, starts, strict=True):
+            for number, form, *rest in token.words:
+                self._spans.extend([self._position + start, self._position + start + len(token.form)])
+                self._rows.append([number, "" if form == token.form else form, *rest])
+        self._firsts.append(len(self._spans) // 2)
+        self._comments.append(sentence.comments)
+        self._lines_after.append(sentence.other_lines)
+        self._position += len(text) + 1
+        if len(self._rows) >= _WORDS_AT_ONCE:
+            self._flush()
+
+    def layer(self) -> Layer:
+        self._flush()
+        starts, ends = np.array(self._spans, np.int32).reshape(-1, 2).T.copy()
+        columns = {name: column.labels(str if name == "form" else _known) for name, column in self._columns.items()}
+        by_sentence = {"comments": Labels.of(self._comments), "lines_after": Labels.of(self._lines_after)}
+        return Layer(starts, ends, np.array(self._firsts, np.int32), columns, by_sentence)
+
+    def _flush(self) -> None:
+        for column, cells in zip(self._columns.values(), zip(*self._rows, strict=True), strict=False):
+            column.extend(cells)
+        self._rows.clear()
+
+
 def read_conllu(file: OpenFile) -> Documents:
     documents: list[list[str]] = []
     misfits: list[int] = []
-    names, comments, lines_after = [], [], []
-    columns: list[list[str]] = [[] for _name in (*FIELDS, "lines_before")]
-    spans: list[tuple[int, int]] = []
-    firsts, position, name = [0], 0, ""
+    words, names, name = _LayerBuilder(), [], ""
     for sentence in _sentences(file):
-        new = _NEW_DOCUMENT.search(sentence.comments)
-        name = (new[1] or "").strip() if new else name
+        if new := _NEW_DOCUMENT.search(sentence.comments):
+            name = (new[1] or "").strip()
         if new or not documents or _begins_part(sentence, file.settings.split):
             documents.append([])
             names.append(name)
         text, starts = _located(sentence, misfits)
-        rows = []
-        for token, start in zip(sentence.tokens, starts, strict=True):
-            for word in token.words:
-                spans.append((position + start, position + start + len(token.form)))
-                rows.append([word[0], "" if word[1] == token.form else word[1], *word[2:]])
-        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
-            column += cells
         documents[-1].append(text)
-        comments.append(sentence.comments)
-        lines_after.append(sentence.other_lines)
-        firsts.append(len(spans))
-        position += len(text) + 1
+        words.add(sentence, text, starts)
     if misfits:
         file.note(
             _("In {file}, words do not match their “# text” line, so the words were used. See line {lines}."),
             lines=listed(misfits),
         )
-    word_starts, word_ends = np.array(spans, np.int32).reshape(-1, 2).T.copy()
-    words = Layer(
-        word_starts,
-        word_ends,
-        np.array(firsts, np.int32),
-        {name: _labels(name, column) for name, column in zip((*FIELDS, "lines_before"), columns, strict=True)},
-        {"comments": Labels.of(comments), "lines_after": Labels.of(lines_after)},
-    )
-    return Documents(list(map("\n".join, documents)), {"id": Labels.of(names)} if any(names) else {}, words)
+    return Documents(list(map("\n".join, documents)), {"id": Labels.of(names)} if any(names) else {}, words.layer())
 
 
-def _labels(name: str, cells: list[str]) -> Labels:
-    labels = Labels.of(cells)
-    if name == "form":
-        return labels
-    return Labels.joined([Labels(["" if value == "_" else value for value in labels.values], labels.codes)])
+def _known(cell: str) -> str:
+    return "" if cell == "_" else cell
 
 
 def _begins_part(sentence: _Sentence, split: str) -> bool:

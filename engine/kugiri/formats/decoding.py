@@ -7,7 +7,10 @@ from kugiri.errors import InputError
 
 MIN_CONFIDENCE = 0.03
 _EVIDENCE_BYTES = 1 << 19
-_STRIDE = 1 << 16
+_OPENING_BYTES = 1 << 12
+_STRIDE = 1 << 12
+_ESCAPE = b"\x1b"
+"""ISO-2022-JP is ASCII with escapes."""
 _MIN_UNMARKED_WIDE_BYTES = 512
 """In fewer bytes than this, noise and NULs pass for UTF-16 without a byte order mark."""
 
@@ -15,8 +18,7 @@ _MIN_UNMARKED_WIDE_BYTES = 512
 def detect_encoding(data: bytes, name: str) -> str:
     import chardet
 
-    start = _first_telling_byte(data)
-    evidence = data[start : start + _EVIDENCE_BYTES + 1]  # the byte too many tells chardet that the file goes on
+    evidence = _evidence(data)
     found = chardet.detect(
         evidence,
         max_bytes=_EVIDENCE_BYTES,
@@ -43,9 +45,17 @@ def detect_encoding(data: bytes, name: str) -> str:
     return encoding
 
 
-def _first_telling_byte(data: bytes) -> int:
-    """Return where to look for evidence: a long opening in ASCII says nothing of the encoding."""
-    return next((start for start in range(0, len(data), _STRIDE) if not data[start : start + _STRIDE].isascii()), 0)
+def _evidence(data: bytes) -> bytes:
+    """Return the bytes to judge by: the opening, where a declaration stands, then what follows any long run of ASCII.
+
+    chardet holds the GIL, so it is not given all of a large file. The byte too many tells it that the file goes on.
+    """
+    start = _OPENING_BYTES
+    for offset in range(0, len(data), _STRIDE):
+        if not (block := data[offset : offset + _STRIDE]).isascii() or _ESCAPE in block:
+            start = max(start, offset - _STRIDE)
+            break
+    return (data[:_OPENING_BYTES] + data[start : start + _EVIDENCE_BYTES])[: _EVIDENCE_BYTES + 1]
 
 
 def text_stream(data: bytes, encoding: str, name: str) -> TextIO:

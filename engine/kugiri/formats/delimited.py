@@ -40,29 +40,24 @@ def read_delimited(file: OpenFile) -> Documents:
 def _separator(sample: Sequence[str], usual: str) -> str:
     """Return the separator that gives most rows one width, or nothing if the table has a single column."""
 
-    def fit(separator: str) -> tuple[int, bool, bool, int]:
+    def merit(separator: str) -> tuple[int, bool, bool]:
         odd: list[tuple[int, int]] = []
-        widths = [len(row) for row in _rows(sample, separator, odd, _is_padded(sample, separator)) if row]
+        padded = _is_padded(sample, separator)
+        widths = [len(row) for row in _rows(sample, separator, odd, padded) if row]
         parted = Counter(width for width in widths if width > 1)
-        if not parted or (widths[0] == 1 and parted.total() < len(widths) / 2):
-            return 0, False, False, 0
-        width, count = parted.most_common(1)[0]
-        if widths[0] == 1 and count < 0.5 * len(widths):
-            return 0, False, False, 0
-        return count + parted.total() - len(odd), separator == "\t", separator == usual, width
+        alike = max(parted.values(), default=0)
+        # Below a first row of one cell, a separator is just punctuation if it is rare or a space follows it.
+        fits = alike > 0 and (widths[0] > 1 or (alike >= len(widths) / 2 and not padded))
+        return fits * max(1, alike + parted.total() - len(odd)), separator == "\t", separator == usual
 
-    fits = {separator: fit(separator) for separator in _SEPARATORS}
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best][-1] else ""
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best][0] else ""
 
 
 def _is_padded(sample: Sequence[str], separator: str) -> bool:
-    """Tell whether the writer put a space after each separator, as people do who type a table."""
-    first = next((line for line in sample if separator in line), "")
-    spaced = first.count(separator + " ") == first.count(separator)
-    return (
-        bool(separator) and spaced and not any(re.search(f'{re.escape(separator)}"[^",;\n]', line) for line in sample)
-    )
+    """Tell whether a space follows each separator, as when people type a table."""
+    return bool(separator) and all(line.partition(separator)[2][:1] in " \n" for line in sample)
 
 
 def _rows(lines: Iterable[str], separator: str, odd: list[tuple[int, int]], padded: bool) -> Iterator[list[str]]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from kugiri.errors import InputError
 from kugiri.formats.open_file import OpenFile, listed
@@ -13,10 +13,12 @@ from kugiri.messages import _
 Row = Sequence[str]
 
 _TITLE_ROWS = 20
+_SUBHEADERS = 2
 _FIGURE = re.compile(r"[\W_]*\d[\d\W_TZ]*")
 """A number, a date or a time."""
-_NOT_PROSE = re.compile(r"\w+://\S+|\S+@\S+\.\w+|[A-Za-z_-]*\d[\w.-]*", re.ASCII)
+_NOT_PROSE = re.compile(r"\w+://\S+|\S+@\S+\.\w+|[A-Za-z_.-]*\d[\w.-]*", re.ASCII)
 _LETTER = re.compile(r"[^\W\d_]")
+_FULL_STOPS = (".", "!", "。", "！")
 _RIVAL_SHARE = 0.3
 
 
@@ -34,6 +36,21 @@ def find_header(rows: Sequence[Row], file: OpenFile) -> int | None:
     if not _is_data(rows[full], rows[full + 1 :]):
         return full
     return full - 1 if full and _filled(rows[full - 1]) > 1 else None
+
+
+def count_subheaders(rows: Sequence[Row]) -> int:
+    """Return how many of the rows below a header are headings too, such as a survey tool's questions.
+
+    Such a row has a different word over each of several columns of figures.
+    """
+    columns = zip_longest(*rows[_SUBHEADERS:], fillvalue="")
+    places = [at for at, cells in enumerate(columns) if _are_figures(cells)]
+
+    def is_heading(row: Row) -> bool:
+        words = {row[at] for at in places if at < len(row) and len(_LETTER.findall(row[at])) > 1}
+        return len(words) == len(places) > 1
+
+    return len(list(takewhile(is_heading, rows[:_SUBHEADERS])))
 
 
 def column_names(header: Row, width: int) -> list[str]:
@@ -98,12 +115,13 @@ def _is_title(row: Row, width: int) -> bool:
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    """Tell whether a row is like those below: it has figures wherever they do, or repeats their labels."""
+    """Tell whether a row is like those below: it has figures wherever they do, repeats their labels, or is prose."""
     columns = list(zip(row, zip_longest(*(other for other in below if other != row), fillvalue=""), strict=False))
     figures = [cell for cell, cells in columns if cell.strip() and _are_figures(cells)]
     if figures:
         return all(map(_FIGURE.fullmatch, figures))
-    return any(cell.strip() and cells.count(cell) > max(1, len(cells) / 50) for cell, cells in columns)
+    repeats = any(cell.strip() and cells.count(cell) > max(1, len(cells) / 50) for cell, cells in columns)
+    return repeats or all(cell.rstrip().endswith(_FULL_STOPS) for cell in row)
 
 
 def _are_figures(cells: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from kugiri.corpus.documents import Documents
 from kugiri.errors import Cancelled, InputError
@@ -9,7 +10,7 @@ from kugiri.formats.archives import gunzipped
 from kugiri.formats.decoding import decode_error
 from kugiri.formats.finding import Entry
 from kugiri.formats.open_file import Findings, OpenFile, no_text
-from kugiri.formats.readers import READERS, format_of
+from kugiri.formats.readers import READERS, format_of, is_foreign
 from kugiri.formats.settings import FORMATS, ReadSettings
 from kugiri.messages import _
 from kugiri.monitor import Monitor
@@ -42,9 +43,16 @@ class Outcome:
 
 
 def read_entry(entry: Entry, settings: ReadSettings, monitor: Monitor, row_limit: int | None = None) -> Outcome:
-    found = Findings(format=settings.format or format_of(entry.path) or ("text" if entry.chosen else ""))
-    if not found.format:
+    named = settings.format or format_of(entry.path)
+    if not named and is_foreign(entry.path):
+        foreign = InputError(
+            "{file} is in a format that Kugiri does not read. Save it as .docx, .pdf or .txt, or unpack it.",
+            file=entry.name,
+        )
+        return Outcome(entry.name, error=foreign)
+    if not named and not entry.chosen:
         return Outcome(entry.name)
+    found = Findings(format=named or "text")
     try:
         stored = entry.load()
         documents = _read(
@@ -52,7 +60,7 @@ def read_entry(entry: Entry, settings: ReadSettings, monitor: Monitor, row_limit
         )
     except InputError as error:
         return Outcome(entry.name, found, error=error.with_traceback(None))  # whose frames hold the file's bytes
-    documents = replace(documents, origin=entry.origin or entry.path.replace("\\", "/").rpartition("/")[2])
+    documents = replace(documents, origin=entry.origin or PurePath(entry.path).name)
     digest = hashlib.sha256(stored).hexdigest()
     source = Source(entry.path, digest, documents, found.format, found.encoding, found.text_column, found.sheet)
     return Outcome(entry.name, found, source)
@@ -63,9 +71,9 @@ def _read(file: OpenFile) -> Documents:
         raise InputError("{file} is empty. Leave it out, or check that it was saved whole.", file=file.name)
     try:
         documents = READERS[file.found.format].read(file)
-    except (InputError, Cancelled):
+    except (InputError, Cancelled, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # each library has errors of its own, and none may stop the other files
+    except BaseException as error:  # each library has its own errors, down to Rust's panics; none may stop other files
         if isinstance(error, UnicodeError) and file.found.encoding:
             raise decode_error(file.data, file.found.encoding, file.name) from None
         raise InputError(

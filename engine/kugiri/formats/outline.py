@@ -11,6 +11,7 @@ from kugiri.formats.open_file import OpenFile
 from kugiri.labels import Labels
 from kugiri.messages import _
 
+_LINE_FEED = re.compile("\n")
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
 
 
@@ -24,8 +25,19 @@ def pieces(text: str, split: str) -> list[str]:
     """Cut plain text. Blank lines part its paragraphs, and where it has none, each line is one."""
     if split not in ("line", "paragraph"):
         return [text]
-    parts = _BLANK_LINES.split(text.strip("\n")) if split == "paragraph" else []
-    return [part for part in (parts if len(parts) > 1 else text.split("\n")) if not _is_blank(part)]
+    parts = list(_between(_BLANK_LINES, text)) if split == "paragraph" else []
+    return parts if len(parts) > 1 else list(_between(_LINE_FEED, text))
+
+
+def _between(separator: re.Pattern[str], text: str) -> Iterator[str]:
+    """Yield the parts that are not blank, one by one, since `split` would hold the GIL for all of a large text."""
+    start = 0
+    for found in separator.finditer(text):
+        if not _is_blank(part := text[start : found.start()]):
+            yield part.strip("\n")
+        start = found.end()
+    if not _is_blank(part := text[start:]):
+        yield part.strip("\n")
 
 
 def split_records(documents: Documents, file: OpenFile) -> Documents:

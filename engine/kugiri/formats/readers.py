@@ -1,6 +1,7 @@
 """Which reader takes which file. A reader imports its library only when it is called."""
 
 from collections.abc import Callable
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from kugiri.corpus.documents import Documents
@@ -46,10 +47,19 @@ READERS = {
 
 _FORMAT_OF = {extension: name for name, reader in READERS.items() for extension in reader.extensions}
 EXTENSIONS = (*_FORMAT_OF, ".gz", ".zip")
+_FOREIGN = (".doc", ".rtf", ".odt", ".ppt", ".pptx", ".epub", ".pages", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz")
 
 
 def format_of(path: str) -> str:
     """Return the format that a path's extension names, or nothing. A file without an extension is text."""
-    name = path.lower().removesuffix(".gz").replace("\\", "/").replace("!", "/").rpartition("/")[2]
-    _stem, dot, extension = name.rpartition(".")
-    return _FORMAT_OF.get(dot + extension, "") if dot and not extension.isdecimal() else "text"
+    extension = _extension(path)
+    return _FORMAT_OF.get(extension, "") if extension.strip(".0123456789") else "text"
+
+
+def is_foreign(path: str) -> bool:
+    """Tell whether the extension names a format that holds text but has no reader."""
+    return _extension(path) in _FOREIGN
+
+
+def _extension(path: str) -> str:
+    return PureWindowsPath(path.lower().removesuffix(".gz").replace(".zip!", "/")).suffix  # either slash parts it

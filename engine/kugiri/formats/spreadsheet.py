@@ -3,7 +3,9 @@
 import datetime
 import io
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from kugiri.corpus.documents import Documents
@@ -17,6 +19,8 @@ from kugiri.messages import _
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
+_LABEL_LENGTH = 40
+
 
 def read_spreadsheet(file: OpenFile) -> Documents:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
@@ -28,7 +32,7 @@ def read_spreadsheet(file: OpenFile) -> Documents:
     except PasswordError:
         raise password_protected(file.name) from None
     file.found.sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    sheet = book.get_sheet_by_name(_named_sheet(file)) if file.settings.sheet else _likeliest_sheet(book, file)
+    sheet = _sheet(book, _named_sheet(file)) if file.settings.sheet else _likeliest_sheet(book, file)
     file.found.sheet = sheet.name
     return read_grid(_rows(sheet), file)
 
@@ -58,7 +62,7 @@ def _likeliest_sheet(book: "CalamineWorkbook", file: OpenFile) -> "CalamineSheet
         has_column = bool(file.settings.text) and folded(file.settings.text) in map(folded, cells)
         return sheet.name in visible, has_column, prose(cells)
 
-    filled = [sheet for sheet in map(book.get_sheet_by_name, file.found.sheets) if sheet.start is not None]
+    filled = [sheet for name in file.found.sheets if (sheet := _sheet(book, name)).start is not None]
     if not filled:
         raise no_text(file.name)
     best = max(filled, key=merit) if len(filled) > 1 else filled[0]
@@ -71,9 +75,41 @@ def _likeliest_sheet(book: "CalamineWorkbook", file: OpenFile) -> "CalamineSheet
     return best
 
 
+def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
-    for row in sheet.iter_rows() if sheet.start is not None else ():
-        yield list(map(_shown, row))
+    """Yield the rows. A label that is merged down over several belongs to each of them."""
+    if sheet.start is None:
+        return
+    merges = _merges(sheet)
+    labels: list[tuple[int, int, str]] = []
+    for number, values in enumerate(sheet.iter_rows()):
+        row = list(map(_shown, values))
+        labels = [(last, at, label) for last, at, label in labels if last >= number]
+        for _last, at, label in labels if any(row) else []:
+            row[at] = label
+        for last, at in merges.get(number, []):
+            if 0 <= at < len(row) and len(row[at]) <= _LABEL_LENGTH:
+                labels.append((last, at, row[at]))
+        yield row
+
+
+def _merges(sheet: "CalamineSheet") -> dict[int, list[tuple[int, int]]]:
+    """Return, by its first row, the last row of each merged cell and its place in a row."""
+    from python_calamine import CalamineError
+
+    merges = defaultdict(list)
+    with suppress(CalamineError):  # calamine knows none in OpenDocument
+        for (first, column), (last, _column) in sheet.merged_cell_ranges:
+            merges[first].append((last, column - (sheet.start or (0, 0))[1]))
+    return merges
 
 
 def _shown(cell: object) -> str:

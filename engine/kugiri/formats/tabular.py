@@ -4,12 +4,11 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import numpy as np
-
-from kugiri.arrays import Ints
 from kugiri.corpus.documents import Documents
+from kugiri.errors import InputError
 from kugiri.formats.decoding import with_line_feeds
-from kugiri.formats.header import Row, column_names, find_header, find_text_column, folded
+from kugiri.formats.header import Row, column_names, count_subheaders, find_header, find_text_column, folded
+from kugiri.formats.label_column import LabelColumn
 from kugiri.formats.open_file import OpenFile, listed, no_text
 from kugiri.formats.outline import split_records
 from kugiri.labels import Labels
@@ -33,11 +32,23 @@ def read_grid(rows: Iterable[Row], file: OpenFile) -> Documents:
         if not file.settings.header:
             file.note(_("{file} seems to have no header, so its first row is read as a document."))
         return _documents([], itertools.chain(sample, filled), file)
-    number, header = sample[place]
-    file.found.heading_rows = place + 1
-    if place:
-        file.note(_("The header of {file} is row {row}. The title above it was left out."), row=number)
-    return _documents(header, _checked(itertools.chain(sample[place + 1 :], filled), header, file), file)
+    header = sample[place][1]
+    top = place + 1 + (0 if file.settings.header else count_subheaders([row for _number, row in sample[place + 1 :]]))
+    file.found.heading_rows = top
+    _note_header(sample[:top], place, file)
+    return _documents(header, _checked(itertools.chain(sample[top:], filled), header, file), file)
+
+
+def _note_header(top: Sequence[Numbered], place: int, file: OpenFile) -> None:
+    number, header = top[place]
+    if others := [other for other, _row in top if other != number]:
+        file.note(
+            _("The header of {file} is row {row}. Titles and further headings were left out. See row {rows}."),
+            row=number,
+            rows=listed(others),
+        )
+    elif len(header) == 1 and not file.settings.header and folded(header[0]) != folded(file.settings.text or "text"):
+        file.note(_("The first row of {file}, “{name}”, was taken as its header."), name=header[0][:80])
 
 
 def read_mappings(records: Sequence[Mapping[str, str]], file: OpenFile) -> Documents:
@@ -48,11 +59,7 @@ def read_mappings(records: Sequence[Mapping[str, str]], file: OpenFile) -> Docum
         records = [_respelled(record, spelling) for record in records]
         names = list(dict.fromkeys(itertools.chain.from_iterable(records)))
     rows = ([record.get(name, "") for name in names] for record in records)
-    documents = _documents(names, _filled_rows(rows, file), file)
-    name = file.found.text_column
-    if name in names and (lacking := [at for at, record in enumerate(records, 1) if record and name not in record]):
-        file.note(_("{file} has records with no {name}. See record {rows}."), name=name, rows=listed(lacking))
-    return documents
+    return _documents(names, _filled_rows(rows, file), file)
 
 
 def _respelled(record: Mapping[str, str], spelling: Mapping[str, str]) -> Mapping[str, str]:
@@ -76,9 +83,11 @@ def _checked(rows: Iterable[Numbered], header: Row, file: OpenFile) -> Iterator[
     width, long, short, repeats = len(header), [], [], []
     for number, row in rows:
         if len(row) < width:
-            short += [number] * any(header[len(row) :])
+            if any(header[len(row) :]):
+                short.append(number)
         elif len(row) > width:
-            long += [number] * any(row[width:])
+            if any(row[width:]):
+                long.append(number)
         elif row == header and width > 1:
             repeats.append(number)
             continue
@@ -101,52 +110,41 @@ def _checked(rows: Iterable[Numbered], header: Row, file: OpenFile) -> Iterator[
 
 def _documents(header: Row, numbered: Iterator[Numbered], file: OpenFile) -> Documents:
     rows = (row for _number, row in numbered)
-    batch = list(itertools.islice(rows, SAMPLE_ROWS))
-    names = column_names(header, max(map(len, [header, *batch])))
-    file.found.columns = [
-        name for at, name in enumerate(names) if any(any(row[at : at + 1]) for row in [header, *batch])
-    ]
-    if not batch:
-        raise no_text(file.name)
-    text_at = find_text_column(names, batch, file)
+    sample = list(itertools.islice(rows, SAMPLE_ROWS))
+    used = list(map(any, itertools.zip_longest(header, *sample)))
+    names = column_names(header, len(used))
+    file.found.columns = list(itertools.compress(names, used))
+    if not sample:
+        raise InputError("{file} has no rows of data. Check that it was saved whole.", file=file.name)
+    text_at = find_text_column(names, sample, file)
     file.found.text_column = names[text_at]
-    texts: list[str] = []
-    columns: defaultdict[int, _LabelColumn] = defaultdict(lambda: _LabelColumn(len(texts)))
-    while batch:
-        file.monitor.check()
-        widest = [""] * max([len(names), *(at + 1 for at in columns)])
-        cells = list(itertools.zip_longest(widest, *batch, fillvalue=""))
-        for at in set(range(len(cells))) - {text_at}:
-            columns[at].extend(cells[at][1:])
-        texts += map(with_line_feeds, cells[text_at][1:])
-        batch = list(itertools.islice(rows, _ROWS_AT_ONCE))
+    texts, columns = _columns(itertools.chain(sample, rows), len(names), text_at, file)
     _note_empty_texts(texts, file)
     names = column_names(header, len(columns) + 1)
-    labels = {at: columns[at].labels() for at in sorted(columns)}
-    metadata = {names[at]: column for at, column in labels.items() if any(header[at : at + 1]) or any(column.values)}
+    metadata = {names[at]: column for at, column in columns.items() if any(header[at : at + 1]) or any(column.values)}
     return split_records(Documents(texts, metadata), file)
 
 
+def _columns(rows: Iterator[Row], width: int, text_at: int, file: OpenFile) -> tuple[list[str], dict[int, Labels]]:
+    """Return the texts, and the other columns by their place. A long row adds columns."""
+    texts: list[str] = []
+    columns: defaultdict[int, LabelColumn] = defaultdict(lambda: LabelColumn(missing_rows=len(texts)))
+    while batch := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+        file.monitor.check()
+        cells = [column[1:] for column in itertools.zip_longest([""] * width, *batch, fillvalue="")]
+        width = len(cells)
+        for at in range(width):
+            if at != text_at:
+                columns[at].extend(map(str.strip, cells[at]))
+        texts += map(with_line_feeds, cells[text_at])
+    return texts, {at: column.labels(with_line_feeds) for at, column in columns.items()}
+
+
 def _note_empty_texts(texts: Sequence[str], file: OpenFile) -> None:
-    if texts.count("") == len(texts):
+    if count := texts.count(""):
         message = ngettext(
-            "The column {name} of {file} is empty in its {count} row.",
-            "The column {name} of {file} is empty in all {count} rows.",
-            len(texts),
+            "{count} row of {file} has nothing in the column {name}, and is an empty document.",
+            "{count} rows of {file} have nothing in the column {name}, and are empty documents.",
+            count,
         )
-        file.note(message, name=file.found.text_column, count=len(texts))
-
-
-class _LabelColumn:
-    """Codes a column batch by batch, so that its repeated strings are never all in memory."""
-
-    def __init__(self, missing_rows: int) -> None:
-        self._code_of: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        self._codes: list[Ints] = []
-        self.extend([""] * missing_rows)
-
-    def extend(self, cells: Sequence[str]) -> None:
-        self._codes.append(np.fromiter(map(self._code_of.__getitem__, map(str.strip, cells)), np.int32, len(cells)))
-
-    def labels(self) -> Labels:
-        return Labels(list(self._code_of), np.concatenate(self._codes))
+        file.note(message, name=file.found.text_column, count=count)

@@ -5,6 +5,8 @@ import re
 from kugiri.corpus.documents import Documents
 from kugiri.errors import InputError
 from kugiri.formats import aozora
+from kugiri.formats.delimited import read_delimited
+from kugiri.formats.header import folded
 from kugiri.formats.open_file import OpenFile, listed
 from kugiri.formats.outline import Paragraph, outlined, pieces
 from kugiri.messages import _, ngettext
@@ -13,10 +15,14 @@ _KH_OPENING = re.compile(r"<[Hh][1-5]>")
 _KH_HEADING = re.compile(r"\s*<H([1-5])>(.*)</H\1>\s*", re.IGNORECASE)
 _MARKDOWN_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _FENCE = "```"
+_HEADER_LENGTH = 1 << 16
 
 
 def read_text(file: OpenFile) -> Documents:
     text, markup = file.text(), file.settings.aozora
+    if _is_table(text, file.settings.text):
+        file.found.format = "tsv"
+        return read_delimited(file)
     if markup == "remove" or (not markup and aozora.is_aozora(text)):
         work = aozora.read_work(text)
         file.note(_("{file} was read without Aozora Bunko's ruby, notes, header and colophon."))
@@ -28,6 +34,12 @@ def read_text(file: OpenFile) -> Documents:
     if file.settings.split == "heading":
         return outlined(_markdown_paragraphs(text), file)
     return Documents(pieces(text, file.settings.split))
+
+
+def _is_table(text: str, column: str) -> bool:
+    """Excel saves its tab-separated tables as .txt. One is meant if its header has the text column that was set."""
+    cells = text[:_HEADER_LENGTH].partition("\n")[0].split("\t")
+    return bool(column) and len(cells) > 1 and folded(column) in (folded(cell.strip('"')) for cell in cells)
 
 
 def _note_editorial_notes(text: str, file: OpenFile) -> None:
