@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import os
 import pickle
 import re
 from collections.abc import Callable
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import caching
 from numba.core.runtime import rtsys
 
+from kugiri.kernel_cache import PACKAGE, cache_folder
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parent
 _OWN_IMPORT = re.compile(rb"^from kugiri\.([\w.]+) import", re.MULTILINE)
 # Reordered sums vectorise. Full fastmath would also assume away the infinities of log space.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
@@ -36,13 +35,6 @@ def inline(function: _Function) -> _Function:
     return cast(_Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
 
 
-def cache_folder() -> Path:
-    """Return the folder of this installation's compiled kernels."""
-    root = Path(os.environ.get("KUGIRI_CACHE") or platformdirs.user_cache_path("kugiri", appauthor=False))
-    build = f"{_PACKAGE} {numba.__version__} {numba.config.BOUNDSCHECK}"
-    return root / "kernels" / hashlib.sha256(os.fsencode(build)).hexdigest()[:16]
-
-
 @functools.cache
 def _source(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
@@ -54,7 +46,7 @@ def _stamp(path: Path) -> str:
     modules = [path]
     for module in modules:
         for name in _OWN_IMPORT.findall(_source(module)):
-            imported = _PACKAGE.joinpath(*name.decode().split(".")).with_suffix(".py")
+            imported = PACKAGE.joinpath(*name.decode().split(".")).with_suffix(".py")
             if imported not in modules:
                 modules.append(imported)
     return hashlib.sha256(b"".join(map(_source, modules))).hexdigest()

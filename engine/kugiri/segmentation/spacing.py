@@ -24,6 +24,7 @@ from kugiri.threads import over_blocks
 MOST_LETTERS_PER_SPACE = 20
 
 _WRITTEN_WITH_HAN = ("Hiragana", "Katakana")
+_ALPHABETS = ("Latin", "Greek", "Cyrillic")
 _SPACE = -1
 
 
@@ -55,8 +56,8 @@ def script_spacing(corpus: Corpus, settings: SegmentationSettings) -> list[Scrip
     spaced, unspaced = _named(settings.spaced), _named(settings.unspaced)
     found = []
     for code, script in enumerate(scripts.values[1:], 1):
-        # Latin names and codes stand whole in other scripts' text, even with no space near them.
-        guest = script == "Latin" and 2 * letters[code] <= sum(letters[1:])
+        # Foreign names and codes stand whole in other scripts' text, even with no space near them.
+        guest = script in _ALPHABETS and 2 * letters[code] <= sum(letters[1:])
         by_rule = guest or letters[code] <= MOST_LETTERS_PER_SPACE * spaces[code]
         chosen = script in spaced or (by_rule and script not in unspaced)
         found.append(ScriptSpacing(script, letters[code], spaces[code], by_rule, chosen))

@@ -1,0 +1,1 @@
+"""Learning algorithms over plain arrays. They know no corpus."""

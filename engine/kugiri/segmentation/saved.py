@@ -1,0 +1,32 @@
+"""A word model as a `Model`, and the checks that one from a file must pass."""
+
+import numpy as np
+
+from kugiri.errors import InputError
+from kugiri.model import Model
+from kugiri.segmentation.characters import Rules
+from kugiri.segmentation.cutter import KIND_PATTERNS, VOTES, Cutter
+
+KIND = "words"
+
+
+def to_model(rules: Rules, cutter: Cutter) -> Model:
+    details = {"learned_scripts": list(rules.learned), "transcribed": rules.transcribed}
+    return Model(KIND, details, cutter._asdict() | {"votes": cutter.votes.astype(np.float16)})
+
+
+def from_model(model: Model) -> tuple[Rules, Cutter]:
+    if model.kind != KIND:
+        raise InputError(
+            "This is a model of {kind}, not of words. Choose one that was saved with words.", kind=model.kind
+        )
+    try:
+        rules = Rules(tuple(map(str, model.details["learned_scripts"])), bool(model.details["transcribed"]))
+        parents, keys = (model.arrays[name].astype(np.int32, casting="safe") for name in ("parents", "keys"))
+        votes = np.ascontiguousarray(model.arrays["votes"], np.float32)
+        whole = parents.shape == keys.shape == (len(keys),) and votes.shape == (KIND_PATTERNS + len(keys), VOTES)
+    except (KeyError, TypeError, ValueError):
+        whole = False
+    if not whole or not np.isfinite(votes).all():
+        raise InputError("The model of words is damaged. Learn and save it again.")
+    return rules, Cutter(parents, keys, votes)
