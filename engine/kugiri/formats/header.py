@@ -16,7 +16,7 @@ _TITLE_ROWS = 20
 _SUBHEADERS = 2
 _FIGURE = re.compile(r"[\W_]*\d[\d\W_TZ]*")
 """A number, a date or a time."""
-_NOT_PROSE = re.compile(r"\w+://\S+|\S+@\S+\.\w+|[A-Za-z_.-]*\d[\w.-]*", re.ASCII)
+_NOT_PROSE = re.compile(r"\w+://\S+|[\w.+-]+@[\w.-]+|[A-Za-z_.-]*\d[\w.-]*", re.ASCII)
 _LETTER = re.compile(r"[^\W\d_]")
 _FULL_STOPS = (".", "!", "。", "！")
 _RIVAL_SHARE = 0.3

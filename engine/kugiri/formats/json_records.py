@@ -38,7 +38,7 @@ class _Parser:
             except json.JSONDecodeError as error:
                 place = min(error.pos, len(text.rstrip()))
                 raise InputError(
-                    "{file} is not valid JSON at line {line}, column {column}. Mend or remove that record.",
+                    "{file} is not valid JSON at line {line}, column {column}. Mend or remove what stands there.",
                     file=self._file.name,
                     line=first_line + text.count("\n", 0, place),
                     column=place - text.rfind("\n", 0, place),

@@ -9,7 +9,7 @@ from kugiri.formats.delimited import read_delimited
 from kugiri.formats.header import folded
 from kugiri.formats.open_file import OpenFile, listed
 from kugiri.formats.outline import Paragraph, outlined, pieces
-from kugiri.messages import _, ngettext
+from kugiri.messages import ngettext
 
 _KH_OPENING = re.compile(r"<[Hh][1-5]>")
 _KH_HEADING = re.compile(r"\s*<H([1-5])>(.*)</H\1>\s*", re.IGNORECASE)
@@ -25,7 +25,6 @@ def read_text(file: OpenFile) -> Documents:
         return read_delimited(file)
     if markup == "remove" or (not markup and aozora.is_aozora(text)):
         work = aozora.read_work(text)
-        file.note(_("{file} was read without Aozora Bunko's ruby, notes, header and colophon."))
         return outlined(work.paragraphs, file, work.metadata)
     if not markup and "＃" in text:
         _note_editorial_notes(text, file)
