@@ -16,6 +16,7 @@ _MODULES = {
     "project.models": ["load_model", "save_model"],
     "workspace.documents": ["documents", "export", "open"],
     "workspace.phrases": ["count", "phrases", "search"],
+    "workspace.projects": ["changed_sources", "create_project", "import_files", "reload_sources", "save_as"],
     "workspace.words": [
         "export_words",
         "read_reference",

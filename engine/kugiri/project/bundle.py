@@ -18,7 +18,7 @@ _SIGNATURE = b"KUGIRI\r\n"
 _PREFIX = struct.Struct("<8sIQ")  # the signature, the version, and the length of the JSON
 _CHECKSUM = struct.Struct("<I")
 _ALIGNMENT = 64
-_TYPES = {np.dtype(code).name: np.dtype(code).newbyteorder("<") for code in "?bBhHiIqQefd"}
+_TYPES = {np.dtype(code).name: np.dtype(f"<{code}") for code in "?bBhHiIqQefd"}
 
 
 class Bundle(NamedTuple):

@@ -2,10 +2,10 @@
 
 import copy
 import dataclasses
-import itertools
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
@@ -24,6 +24,11 @@ from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
+from kugiri.project.folder import absolute, is_project
+from kugiri.project.layers import Layout
+from kugiri.project.memory import Memory
+from kugiri.project.project import Project, open_project
+from kugiri.project.results import Destination, NamedLayer, Result, free_name, save_result
 from kugiri.project.run import Run
 from kugiri.settings import Settings
 
@@ -56,24 +61,48 @@ class Workspace:
         self.corpus = corpus
         self.reading = reading
         """What became of each file, if the corpus was just read from files."""
+        self.read_settings = ReadSettings()
+        self.project: Project | None = None
+        """None for plain files, which write nothing to disk."""
         self.fold_case = fold_case
         self.filter: filters.Filter = {}
         self.selected: Mask = np.ones(len(corpus), bool)
         self.layers: dict[str, Layer] = {}
         self.runs: dict[str, Run] = {}
+        self.unsaved: list[Result] = []
+        """The runs and added layers that are only in memory."""
+        self.memory = Memory()
+        self._keeping = threading.Lock()
         self._results: dict[str, tuple[Hashable, Any]] = {}
         self._locks: dict[str, threading.Lock] = {}
 
     @classmethod
     def open(cls, paths: Iterable[str | os.PathLike[str]], settings: ReadSettings, monitor: Monitor) -> Self:
-        """Read files and folders. If only some fail, `reading.failures` names them and the rest are loaded."""
-        reading = read_sources([Path(path) for path in paths], settings, monitor.part(0, 0.85, _("Reading")))
+        """Open a project, or read files and folders. If only some files fail, `reading.failures` names them."""
+        sources = [Path(path) for path in paths]
+        if project := next(filter(is_project, sources), None):
+            if len(sources) > 1:
+                raise InputError("{file} is a project. Open it alone, or import the other files into it.", file=project)
+            return cls._of_project(absolute(project), monitor.part(0, 1, _("Opening the project")))
+        reading = read_sources(sources, settings, monitor.part(0, 0.85, _("Reading")))
         if not reading.sources:
             raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
         corpus, words = assemble([source.documents for source in reading.sources], monitor.part(0.85, 1, _("Reading")))
         workspace = cls(corpus, reading=reading)
+        workspace.read_settings = settings
         if words is not None:
             workspace.layers[IMPORTED] = words
+        return workspace
+
+    @classmethod
+    def _of_project(cls, path: Path, monitor: Monitor) -> Self:
+        project, corpus, words, results = open_project(path, monitor)
+        workspace = cls(corpus)
+        workspace.project, workspace.memory = project, Memory(path)
+        if words is not None:
+            workspace.layers[IMPORTED] = words
+        for result in results:
+            workspace._show(result)
         return workspace
 
     def where(
@@ -95,16 +124,9 @@ class Workspace:
         return view
 
     def index(self, monitor: Monitor | None = None) -> "Index":
-        """Return the index, building it first if need be."""
-        from kugiri.corpus.index import Index  # numba takes a while to import, and showing documents needs none
-
+        """Return the index: a project's cached one, or else a new one."""
         watcher = monitor or Monitor()
-        return self._once(
-            "index",
-            self.fold_case,
-            lambda: Index.build(self.corpus, fold_case=self.fold_case, monitor=watcher.part(0, 1, _("Indexing"))),
-            watcher,
-        )
+        return self._once("index", self.fold_case, lambda: self._find_index(watcher), watcher)
 
     def computed(self, name: str, inputs: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
         """Return the last result of this name if its inputs and the filter are the same, and else compute it."""
@@ -121,27 +143,63 @@ class Workspace:
             model, settings, learning = analysis.learn(inputs, how, monitor.part(0, 0.9)), dataclasses.asdict(how), 0.9
         layer = analysis.apply(model, inputs, monitor.part(learning, 1))
         curves = {name: points for name, points in monitor.curves.items() if name not in known}
-        run = Run(self.free_name(analysis.name), settings, model, layer, curves)
-        self.runs[run.name] = run
-        self.add_layer(run.name, layer)
-        return run
+        return self.runs[self._keep(Run(analysis.name, settings, model, layer, curves), monitor)]
 
-    def add_layer(self, name: str, layer: Layer) -> None:
-        self.layers[name] = layer
+    def add_layer(self, name: str, layer: Layer, monitor: Monitor | None = None) -> str:
+        """Keep a layer and return its name, which is another if a second process has just taken that one."""
+        return self._keep(NamedLayer(name, layer), monitor or Monitor())
 
     def free_name(self, stem: str) -> str:
         """Return `stem`, or `stem-2` and so on if a layer has that name."""
-        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        return next(name for name in names if name not in self.layers)
+        return free_name(stem, self.layers)
+
+    def remember(self, key: str, value: Any) -> None:
+        """Keep a JSON value for the next time that the project is opened. This neither fails nor waits."""
+        self.memory.remember({key: value})
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        return self.memory.recall(key, default)
+
+    def _keep(self, result: Result, monitor: Monitor) -> str:
+        with _holding(self._keeping, monitor):
+            if self.project and not self.project.read_only:
+                to = Destination(self.project.path, self.project.revision, Layout(self.corpus.ids, self.corpus.starts))
+                result = save_result(to, result, set(self.layers), monitor)
+            else:
+                if isinstance(result, Run):
+                    result = dataclasses.replace(result, name=self.free_name(result.name))
+                self.unsaved.append(result)
+            self._show(result)
+        return result.name
+
+    def _show(self, result: Result) -> None:
+        if isinstance(result, Run):
+            self.runs[result.name] = result
+        self.layers[result.name] = result.layer
+
+    def _find_index(self, monitor: Monitor) -> "Index":
+        from kugiri.corpus.index import Index  # numba takes a while to import, and showing documents needs none
+
+        if self.project and (cached := self.project.cache.index(self.corpus, self.fold_case)):
+            return cached
+        index = Index.build(self.corpus, fold_case=self.fold_case, monitor=monitor.part(0, 1, _("Indexing")))
+        if self.project:
+            self.project.cache.keep_index(index)
+        return index
 
     def _once(self, name: str, key: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
-        lock = self._locks.setdefault(name, threading.Lock())
-        while not lock.acquire(timeout=0.05):  # Another thread is computing it; waiting can be cancelled too.
-            monitor.check()
-        try:
+        with _holding(self._locks.setdefault(name, threading.Lock()), monitor):
             if name not in self._results or self._results[name][0] != key:
                 self._results.pop(name, None)
                 self._results[name] = key, compute()
             return self._results[name][1]
-        finally:
-            lock.release()
+
+
+@contextmanager
+def _holding(lock: threading.Lock, monitor: Monitor) -> Iterator[None]:
+    while not lock.acquire(timeout=0.05):  # waiting for another thread can be cancelled too
+        monitor.check()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,78 @@
+"""A layer as it is stored: by document id and offsets, so that it stays on its text when the corpus changes."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kugiri.arrays import Array, Ints
+from kugiri.corpus.layer import Layer
+from kugiri.project.bundle import Bundle, require
+from kugiri.project.labels import columns_of, ints, with_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where documents lie in a corpus: its `ids` and `starts`."""
+
+    ids: Ints
+    starts: Ints
+
+    def numbers(self, ids: Ints) -> Array:
+        """Return the number of the document with each id, or -1 if it is not in the corpus."""
+        if not len(self.ids):
+            return np.full(len(ids), -1)
+        numbers = self._by_id.take(np.searchsorted(self.ids, ids, sorter=self._by_id), mode="clip")
+        return np.where(self.ids[numbers] == ids, numbers, -1)
+
+    @cached_property
+    def _by_id(self) -> Array:
+        return np.argsort(self.ids, kind="stable")
+
+
+def stored_layer(layer: Layer, layout: Layout) -> Bundle:
+    """Return the bundle of a layer. One that does not fit the corpus raises one of `DAMAGE`."""
+    numbers = np.searchsorted(layout.starts, layer.sentence_spans[0], "right") - 1
+    local = layer.shifted(np.repeat(-layout.starts[numbers], np.diff(layer.sentences)))
+    arrays = {
+        "documents": layout.ids[numbers],
+        "sentences": local.sentences,
+        "starts": local.starts,
+        "ends": local.ends,
+    }
+    bundle = Bundle("layer", {}, {name: array.astype(np.int32, copy=False) for name, array in arrays.items()})
+    bundle = with_columns(with_columns(bundle, "columns", layer.columns), "sentence_columns", layer.sentence_columns)
+    placed_layer(bundle, layout)  # never save what could not be loaded
+    return bundle
+
+
+def placed_layer(bundle: Bundle, layout: Layout) -> Layer:
+    """Return a stored layer at its positions in a corpus, less its part on documents that the corpus lacks."""
+    local = _local_layer(bundle)
+    numbers = layout.numbers(ints(bundle.arrays["documents"], local.sentence_count))
+    if not _ascends(np.append(0, numbers)):
+        present = np.flatnonzero(numbers >= 0)
+        chosen = present[np.argsort(numbers[present], kind="stable")]
+        local, numbers = local.take_sentences(chosen), numbers[chosen]
+    lengths = layout.starts[numbers + 1] - layout.starts[numbers] - 1
+    require((np.maximum.reduceat(local.ends, local.sentences[:-1]) <= lengths).all())
+    layer = local.shifted(np.repeat(layout.starts[numbers], np.diff(local.sentences)))
+    require(_ascends(layer.starts))
+    return layer
+
+
+def _local_layer(bundle: Bundle) -> Layer:
+    """Return the layer with offsets for positions. Kernels index with it unchecked, so it is checked here."""
+    starts, sentences = ints(bundle.arrays["starts"]), ints(bundle.arrays["sentences"])
+    layer = Layer(starts, ints(bundle.arrays["ends"], len(starts)), sentences)
+    require(sentences[0] == 0 and sentences[-1] == len(layer) and (sentences[:-1] < sentences[1:]).all())
+    require(starts.min(initial=0) == 0 and (starts <= layer.ends).all())
+    return replace(
+        layer,
+        columns=columns_of(bundle, "columns", len(layer)),
+        sentence_columns=columns_of(bundle, "sentence_columns", layer.sentence_count),
+    )
+
+
+def _ascends(values: Array) -> bool:
+    return bool((values[:-1] <= values[1:]).all())

@@ -1,0 +1,168 @@
+"""The sources of a project and their documents. Rows are only added: a reload puts a new version beside the old."""
+
+import dataclasses
+import itertools
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+import numpy as np
+
+from kugiri.arrays import Ints
+from kugiri.corpus.corpus import MAX_POSITIONS, document_starts
+from kugiri.corpus.documents import Documents
+from kugiri.errors import InputError
+from kugiri.formats.outcome import Source
+from kugiri.formats.settings import ReadSettings
+from kugiri.monitor import Monitor
+from kugiri.project.bundle import Bundle, from_bytes, require, to_bytes
+from kugiri.project.database import utf8
+from kugiri.project.labels import columns_of, ints, with_columns
+from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.project.locations import Location
+
+_ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class SourceRecord:
+    """What a project knows of a file, apart from its documents."""
+
+    place: int
+    """Orders the sources in the corpus. The versions of one source share it."""
+    location: Location
+    origin: str
+    """The name of the folder or archive that was imported, then the file's path below it."""
+    digest: str
+    reading: dict[str, Any]
+    """The `settings` that it was read with, and the resulting `format`, `encoding`, `sheet` and `text_column`."""
+
+    @property
+    def settings(self) -> ReadSettings:
+        return ReadSettings.from_mapping(self.reading["settings"])
+
+
+def reading_of(source: Source, settings: ReadSettings) -> dict[str, Any]:
+    found = {name: getattr(source, name) for name in ("format", "encoding", "sheet", "text_column")}
+    return {"settings": {field.name: getattr(settings, field.name) for field in dataclasses.fields(settings)}, **found}
+
+
+def revision(database: Connection) -> str:
+    """Return a random name for the present state of the documents, which no other state or project has."""
+    return str(*database.execute("SELECT revision FROM sources ORDER BY id DESC LIMIT 1").fetchone() or [""])
+
+
+def check_descent(database: Connection, project: Path, earlier: str) -> None:
+    """Refuse a project that was never in the earlier state, since that state's ids mean other texts in it."""
+    if earlier and not database.execute("SELECT 1 FROM sources WHERE revision = ?", [earlier]).fetchone():
+        raise InputError("{project} was replaced since it was opened. Open it again.", project=project.name)
+
+
+def source_records(database: Connection) -> list[SourceRecord]:
+    records = []
+    for place, *strings in database.execute(
+        "SELECT place, path, relative_path, member, origin, digest, reading FROM sources WHERE current ORDER BY place"
+    ):
+        require(set(map(type, strings)) == {str})
+        *location, origin, digest, reading = strings
+        records.append(SourceRecord(place, Location(*location), origin, digest, json.loads(reading)))
+        require(isinstance(records[-1].reading["settings"], dict))
+    return records
+
+
+def read_corpus(database: Connection, monitor: Monitor) -> tuple[list[Documents], Ints]:
+    """Return the documents of each source, and all their ids."""
+    [total] = database.execute("SELECT total(positions) FROM sources WHERE current").fetchone()
+    batches, all_ids, done = [], [np.empty(0, np.int32)], 0
+    for positions, *stored in database.execute(
+        "SELECT positions, origin, documents, words FROM sources WHERE current ORDER BY place"
+    ):
+        documents, ids = _read_source(database, stored, monitor.part(done / total, (done + positions) / total))
+        require(sum(map(len, documents.texts)) + len(ids) == positions)
+        batches.append(documents)
+        all_ids.append(ids)
+        done += positions
+    return _without_shared_folder(batches), np.concatenate(all_ids)
+
+
+def read_versions(database: Connection, place: int, monitor: Monitor) -> Iterator[tuple[Documents, Ints]]:
+    """Yield the documents and ids of each version of a source, the current one first."""
+    rows = database.execute("SELECT origin, documents, NULL FROM sources WHERE place = ? ORDER BY id DESC", [place])
+    return (_read_source(database, row, monitor.part(0, 0)) for row in rows.fetchall())
+
+
+def new_ids(database: Connection, count: int) -> Ints:
+    """Return ids that no document has ever had."""
+    [last] = database.execute("SELECT ifnull(max(id), 0) FROM documents").fetchone()
+    return np.arange(last + 1, last + 1 + count, dtype=np.int32)
+
+
+def write_texts(database: Connection, ids: Ints, texts: Iterable[str], monitor: Monitor) -> None:
+    rows = zip(ids.tolist(), map(utf8, texts), strict=True)
+    for done in range(0, len(ids), _ROWS_AT_ONCE):
+        monitor.progress(done / len(ids))
+        database.executemany("INSERT INTO documents VALUES (?, CAST(? AS TEXT))", itertools.islice(rows, _ROWS_AT_ONCE))
+
+
+def write_source(database: Connection, record: SourceRecord, documents: Documents, ids: Ints) -> None:
+    """Make this the current version of the source at its place. Its texts are written already."""
+    listing = to_bytes(with_columns(Bundle("documents", {}, {"ids": ids}), "metadata", documents.metadata))
+    words = None
+    if documents.words is not None:
+        words = to_bytes(stored_layer(documents.words, Layout(ids, document_starts(documents.texts))))
+    described = [*record.location, record.origin, record.digest, json.dumps(record.reading)]
+    database.execute("UPDATE sources SET current = 0 WHERE place = ?", [record.place])
+    database.execute(
+        "INSERT INTO sources VALUES (NULL, hex(randomblob(16)), ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [record.place, *described, sum(map(len, documents.texts)) + len(ids), listing, words],
+    )
+
+
+def move_source(database: Connection, place: int, location: Location) -> None:
+    database.execute(
+        "UPDATE sources SET path = ?, relative_path = ?, member = ? WHERE current AND place = ?", [*location, place]
+    )
+
+
+def check_size(database: Connection) -> None:
+    """Refuse a change after which the project could not be opened."""
+    [positions] = database.execute("SELECT total(positions) FROM sources WHERE current").fetchone()
+    if positions > MAX_POSITIONS:
+        raise InputError(
+            "The project would have {count} characters and Kugiri holds at most {limit}. Import into a new project.",
+            count=f"{positions:,.0f}",
+            limit=f"{MAX_POSITIONS:,}",
+        )
+
+
+def _read_source(database: Connection, row: Sequence[Any], monitor: Monitor) -> tuple[Documents, Ints]:
+    origin, listing, words = row
+    bundle = from_bytes(listing, "documents")
+    ids = ints(bundle.arrays["ids"])
+    texts = _read_texts(database, ids, monitor)
+    layer = placed_layer(from_bytes(words, "layer"), Layout(ids, document_starts(texts))) if words else None
+    return Documents(texts, columns_of(bundle, "metadata", len(ids)), layer, str(origin)), ids
+
+
+def _read_texts(database: Connection, ids: Ints, monitor: Monitor) -> list[str]:
+    """Ask for each stretch of consecutive ids, of which a source has one until it is reloaded."""
+    texts: list[str] = []
+    for stretch in np.split(ids, np.flatnonzero(np.diff(ids) != 1) + 1) if len(ids) else []:
+        rows = database.execute(
+            "SELECT CAST(text AS BLOB) FROM documents WHERE id BETWEEN ? AND ? ORDER BY id", stretch[[0, -1]].tolist()
+        )
+        while fetched := rows.fetchmany(_ROWS_AT_ONCE):
+            texts += [str(data, "utf-8", "surrogatepass") for [data] in fetched]
+            monitor.progress(len(texts) / len(ids))
+    require(len(texts) == len(ids))
+    return texts
+
+
+def _without_shared_folder(batches: Sequence[Documents]) -> list[Documents]:
+    """The imported folder's name tells documents apart only once another has been imported too."""
+    if len({batch.origin.partition("/")[0] for batch in batches}) > 1:
+        return list(batches)
+    return [dataclasses.replace(batch, origin=batch.origin.partition("/")[2]) for batch in batches]
