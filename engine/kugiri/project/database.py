@@ -70,7 +70,9 @@ def transaction(folder: Path, monitor: Monitor, *, write: bool = False) -> Itera
 
 def copy_database(database: sqlite3.Connection, folder: Path, monitor: Monitor) -> None:
     with _connection(folder, "rwc") as copy:
-        database.backup(copy, pages=1000, progress=lambda _status, left, total: monitor.progress(1 - left / total))
+        database.backup(
+            copy, pages=1000, progress=lambda _status, left, total: monitor.progress(1 - left / max(total, 1))
+        )
 
 
 def utf8(text: str) -> bytearray:

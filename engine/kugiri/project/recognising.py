@@ -1,7 +1,8 @@
 """Tells which of the files being imported a project has already."""
 
+import os
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from kugiri.project.sources import SourceRecord
 
 NO_COINCIDENCE = 1000
 """Files that share this many characters are copies. Shorter ones may be two people's same answer."""
+_COMMON = 20
+"""A name and content that more folders than this share say nothing about which of them has moved."""
 
 
 class Arrival(NamedTuple):
@@ -29,6 +32,15 @@ class Match(NamedTuple):
     """Whether the project's source is to stay with the file that it has."""
 
 
+class _Twin(NamedTuple):
+    """A source with the content of an arrival from another place."""
+
+    number: int
+    record: SourceRecord
+    certain: bool
+    """Whether they share too much for chance. If not, they are the same only if the source's file is gone."""
+
+
 def recognise(arrivals: Sequence[Arrival], known: Sequence[SourceRecord], project: Path) -> dict[int, Match]:
     """Return the source that each arrival already is, by the arrival's number."""
     matches = _same_files(arrivals, known, project)
@@ -36,10 +48,14 @@ def recognise(arrivals: Sequence[Arrival], known: Sequence[SourceRecord], projec
     outdated = {old.place for number, (old, _copy) in matches.items() if old.digest != arrivals[number].record.digest}
     known = [record for record in known if record.place not in outdated]
     strangers = {number: arrival for number, arrival in enumerate(arrivals) if number not in matches}
-    for number, twins in (_copied_files(strangers, known) | _copied_folders(strangers, known, project)).items():
-        moved = next((twin for twin in twins if twin.place not in taken and not twin.location.files(project)), None)
-        matches[number] = Match(moved) if moved else Match(twins[0], is_copy=True)
-        taken.add(matches[number].record.place)
+    twins = [*_by_folder(strangers, known), *_by_content(strangers, known)]
+    for number, old, _certain in twins:
+        if number not in matches and old.place not in taken and not old.location.files(project):
+            matches[number] = Match(old)  # it has moved
+            taken.add(old.place)
+    for number, old, certain in twins:
+        if certain:
+            matches.setdefault(number, Match(old, is_copy=True))
     return matches
 
 
@@ -63,40 +79,44 @@ def _same_files(arrivals: Sequence[Arrival], known: Sequence[SourceRecord], proj
     return matches
 
 
-def _copied_files(strangers: dict[int, Arrival], known: Sequence[SourceRecord]) -> dict[int, list[SourceRecord]]:
+def _by_content(strangers: dict[int, Arrival], known: Sequence[SourceRecord]) -> Iterator[_Twin]:
     """Match long files by content alone."""
-    by_content: defaultdict[Hashable, list[SourceRecord]] = defaultdict(list)
-    for record in known:
-        by_content[_content(record)].append(record)
-    return {
-        number: twins
-        for number, arrival in strangers.items()
-        if (twins := by_content.get(_content(arrival.record))) and arrival.characters >= NO_COINCIDENCE
-    }
-
-
-def _copied_folders(
-    strangers: dict[int, Arrival], known: Sequence[SourceRecord], project: Path
-) -> dict[int, list[SourceRecord]]:
-    """Match short files by their company: every file of a known folder arrives in one folder, with its name."""
-    sizes = Counter(record.location.folder_and_name[0] for record in known)
-    namesakes: defaultdict[Hashable, list[SourceRecord]] = defaultdict(list)
+    holding: defaultdict[Hashable, list[SourceRecord]] = defaultdict(list)
     for old in known:
-        namesakes[old.location.folder_and_name[1], _content(old)].append(old)
-    pairings: defaultdict[tuple[str, str], dict[int, SourceRecord]] = defaultdict(dict)
+        holding[_content(old)].append(old)
+    for number, arrival in strangers.items():
+        if (same := holding.get(_content(arrival.record))) and arrival.characters >= NO_COINCIDENCE:
+            yield from (_Twin(number, old, certain=True) for old in same[:_COMMON])
+
+
+def _by_folder(strangers: dict[int, Arrival], known: Sequence[SourceRecord]) -> Iterator[_Twin]:
+    """Match files by their company: all those of a known folder arrive in one folder, under their names."""
+    sizes = Counter(old.location.folder_and_name[0] for old in known)
+    for (old_folder, new_folder), pairs in _namesakes(strangers, known).items():
+        shared = sum({old.digest: strangers[number].characters for number, old in pairs.items()}.values())
+        same_name = os.path.basename(old_folder) == os.path.basename(new_folder)  # noqa: PTH119
+        if len(pairs) == sizes[old_folder] and (same_name or len(pairs) > 1):
+            yield from (_Twin(number, old, shared >= NO_COINCIDENCE) for number, old in pairs.items())
+
+
+def _namesakes(
+    strangers: dict[int, Arrival], known: Sequence[SourceRecord]
+) -> dict[tuple[str, str], dict[int, SourceRecord]]:
+    """Return, for a known folder and a new one, the files that have the same name and content in both."""
+
+    def keys(record: SourceRecord) -> list[Hashable]:
+        folder, name = record.location.folder_and_name
+        return [(os.path.basename(folder), name, _content(record)), (name, _content(record))]  # noqa: PTH119
+
+    holding: defaultdict[Hashable, list[SourceRecord]] = defaultdict(list)
+    for old in known:
+        for key in keys(old):
+            holding[key].append(old)
+    pairs: defaultdict[tuple[str, str], dict[int, SourceRecord]] = defaultdict(dict)
     for number, (new, _documents) in strangers.items():
-        folder, name = new.location.folder_and_name
-        for old in namesakes.get((name, _content(new)), ()):
-            pairings[old.location.folder_and_name[0], folder][number] = old
-    twins: defaultdict[int, list[SourceRecord]] = defaultdict(list)
-    for (old_folder, _new_folder), pairs in pairings.items():
-        distinct = sum({old.digest: strangers[number].characters for number, old in pairs.items()}.values())
-        if len(pairs) == sizes[old_folder] and (
-            distinct >= NO_COINCIDENCE or not any(old.location.files(project) for old in pairs.values())
-        ):
-            for number, old in pairs.items():
-                twins[number].append(old)
-    return twins
+        for old in next((holding[key] for key in keys(new) if 0 < len(holding[key]) <= _COMMON), []):
+            pairs[old.location.folder_and_name[0], new.location.folder_and_name[0]][number] = old
+    return pairs
 
 
 def _same_part(old: SourceRecord, new: SourceRecord) -> bool:

@@ -75,7 +75,7 @@ def source_records(database: Connection) -> list[SourceRecord]:
 
 def read_corpus(database: Connection, monitor: Monitor) -> tuple[list[Documents], Ints]:
     """Return the documents of each source, and all their ids."""
-    [total] = database.execute("SELECT total(positions) FROM sources WHERE current").fetchone()
+    [total] = database.execute("SELECT max(total(positions), 1) FROM sources WHERE current").fetchone()
     batches, all_ids, done = [], [np.empty(0, np.int32)], 0
     for positions, *stored in database.execute(
         "SELECT positions, origin, documents, words FROM sources WHERE current ORDER BY place"
