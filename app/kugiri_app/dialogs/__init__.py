@@ -1,0 +1,1 @@
+"""Questions, messages and the import dialog."""

@@ -1,0 +1,1 @@
+"""The two docks that serve every panel."""

@@ -1,0 +1,32 @@
+"""Asks where a result is to go, and writes it there as a job."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from kugiri.formats.export import write_table
+from kugiri.messages import N_, _
+from kugiri.monitor import Monitor
+from kugiri.table import Table
+from kugiri_app.dialogs import files
+from kugiri_app.jobs import Work
+from kugiri_app.state import State
+
+TABLE_KINDS = {".csv": N_("CSV"), ".xlsx": N_("Excel workbook"), ".tsv": N_("TSV"), ".jsonl": N_("JSON Lines")}
+
+
+def export(
+    parent: QWidget, state: State, name: str, kinds: Mapping[str, str], write: Callable[[Path, Monitor], object]
+) -> None:
+    if path := files.choose_target(parent, _("Save as"), name, kinds):
+        state.jobs.start(
+            _("Saving {file}").format(file=path.name),
+            lambda monitor: write(path, monitor),
+            lambda result: state.announced.emit(_("Saved {file}").format(file=path)),
+            listed=True,
+        )
+
+
+def export_table(parent: QWidget, state: State, name: str, table: Work[Table]) -> None:
+    export(parent, state, name, TABLE_KINDS, lambda path, monitor: write_table(table(monitor), path, monitor))

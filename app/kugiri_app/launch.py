@@ -1,0 +1,42 @@
+"""Starts the window."""
+
+import signal
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from kugiri.formats.settings import ReadSettings
+from kugiri_app import theme
+from kugiri_app.preferences import Preferences, Sources
+from kugiri_app.window import Window
+from kugiri_resources import ICONS
+
+# Qt calls Python for every cell that it paints, and by default each call waits 5 ms for a busy worker's GIL.
+_SWITCH_SECONDS = 0.0002
+
+
+def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[str, Iterable[str]]) -> None:
+    """Show the window, open the sources under a filter, and return when the window is closed."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would see Ctrl+C only at Qt's next call.
+    application = QApplication(["kugiri"])
+    application.setApplicationName("Kugiri")
+    application.setDesktopFileName("kugiri")
+    application.setWindowIcon(QIcon(str(ICONS / "kugiri.svg")))
+    theme.follow_system(application)
+
+    window = Window(Preferences())
+    sys.excepthook = lambda kind, error, traceback: window.state.jobs.failed.emit(error)
+    window.show()
+    application.processEvents()
+    try:
+        window.state.kernels.start()
+        if sources:
+            window.opening.open(Sources(sources, settings), conditions)
+        application.exec()
+    finally:
+        sys.excepthook = sys.__excepthook__
+        window.state.close()

@@ -1,0 +1,57 @@
+"""The lines behind a number: what a panel asks the concordance to show."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import kugiri
+from kugiri.arrays import Mask
+from kugiri.corpus.layer import Layer
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kugiri.corpus.hits import Hits
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A question rather than its answer, so that it can be asked again under another filter."""
+
+    text: str
+    find: Callable[[Workspace, Monitor], "Hits"]
+    scope: str = ""
+    """How the lines differ from a plain search for the text."""
+
+    @classmethod
+    def of_string(cls, text: str) -> "Lookup":
+        return cls(text, lambda workspace, monitor: kugiri.search(workspace, text, monitor))
+
+    @classmethod
+    def of_word(cls, text: str, layer: Layer) -> "Lookup":
+        def find(workspace: Workspace, monitor: Monitor) -> "Hits":
+            hits = kugiri.search(workspace, text, monitor)
+            starts, ends = hits.index.copy.stored(hits.starts), hits.index.copy.stored(hits.ends)
+            tokens = layer.starts.searchsorted(starts, "right") - 1
+            return _kept(hits, (layer.starts[tokens] == starts) & (layer.ends[tokens] == ends))
+
+        return cls(text, find, _("As a whole word"))
+
+    def in_document(self, document: int, document_id: int) -> "Lookup":
+        return self._narrowed(_("In document {id}").format(id=document_id), lambda hits: hits.documents == document)
+
+    def repeated(self, times: int) -> "Lookup":
+        scope = _("In documents with {times} or more").format(times=times)
+        return self._narrowed(scope, lambda hits: hits.counts[hits.documents] >= times)
+
+    def _narrowed(self, scope: str, keep: Callable[["Hits"], Mask]) -> "Lookup":
+        def find(workspace: Workspace, monitor: Monitor) -> "Hits":
+            hits = self.find(workspace, monitor)
+            return _kept(hits, keep(hits))
+
+        return Lookup(self.text, find, scope)
+
+
+def _kept(hits: "Hits", keep: Mask) -> "Hits":
+    return replace(hits, starts=hits.starts[keep], ends=hits.ends[keep])

@@ -1,0 +1,72 @@
+"""The window's menus."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from kugiri.messages import _
+from kugiri_app.opening import Opening
+from kugiri_app.widgets.plain import caption, clipped
+
+if TYPE_CHECKING:
+    from kugiri_app.window import Window
+
+
+def add_menus(window: "Window") -> None:
+    _fill_file_menu(window.menuBar().addMenu(_("&File")), window)
+    _fill_view_menu(window.menuBar().addMenu(_("&View")), window)
+
+
+def _fill_file_menu(menu: QMenu, window: "Window") -> None:
+    opening, state = window.opening, window.state
+    _add(menu, _("Open files…"), opening.choose_files, "Ctrl+O")
+    _add(menu, _("Open a folder…"), opening.choose_folder)
+    _add(menu, _("Open a project…"), opening.choose_project, "Ctrl+Shift+O")
+    recent = menu.addMenu(_("Open recent"))
+    recent.aboutToShow.connect(partial(_fill_recent, recent, opening))
+    _add(menu, _("Try the sample"), opening.open_sample)
+    menu.addSeparator()
+    _add(menu, _("New project…"), opening.new_project, "Ctrl+N")
+    save = _add(menu, _("Save as project…"), opening.save_as, "Ctrl+S")
+    add = _add(menu, _("Add files to the project…"), opening.choose_files)
+    report = _add(menu, _("Import report…"), opening.show_report)
+    menu.addSeparator()
+    _add(menu, _("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def enable() -> None:
+        save.setEnabled(state.workspace is not None)
+        add.setEnabled(bool(state.workspace and state.workspace.project))
+        report.setEnabled(bool(state.workspace and state.workspace.reading))
+
+    state.opened.connect(enable)
+    enable()
+
+
+def _fill_recent(menu: QMenu, opening: Opening) -> None:
+    menu.clear()
+    for sources in opening.preferences.recent():
+        _add(menu, caption(clipped(sources.name, 60)), partial(opening.open, sources)).setStatusTip(
+            str(sources.paths[0])
+        )
+    if menu.isEmpty():
+        menu.addAction(_("Nothing yet")).setEnabled(False)
+
+
+def _fill_view_menu(menu: QMenu, window: "Window") -> None:
+    for number, panel in enumerate(window.panels, 1):
+        _add(menu, _(panel.title), partial(window.show_panel, panel), f"Ctrl+{number}" if number < 10 else "")
+    menu.addSeparator()
+    _add(menu, _("Concordance"), window.begin_search, "Ctrl+F")
+    _add(menu, _("Jobs"), partial(window.reveal, window.jobs_dock), "Ctrl+J")
+    menu.setEnabled(False)
+    window.state.opened.connect(lambda: menu.setEnabled(window.has_documents))
+
+
+def _add(menu: QMenu, title: str, act: Callable[[], object], keys: str = "") -> QAction:
+    action = menu.addAction(title)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: act())
+    return action

@@ -1,0 +1,228 @@
+"""Opening files and projects, saving them, and not losing what is unsaved."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from kugiri.errors import InputError
+from kugiri.formats.reading import EXTENSIONS
+from kugiri.messages import N_, _, ngettext
+from kugiri.workspace import projects
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.dialogs import files, messages, report
+from kugiri_app.dialogs.importing import ImportDialog
+from kugiri_app.jobs import Job, Latest, Status, Work
+from kugiri_app.preferences import Preferences, Sources
+from kugiri_app.state import State
+from kugiri_app.widgets.banner import Banner
+from kugiri_resources import SAMPLE
+
+Conditions = Mapping[str, Iterable[str]] | None
+
+_PROJECT_KINDS = {".kugiri": N_("Kugiri project")}
+
+
+class Opening(QObject):
+    began = Signal()
+    """A job has started that will replace the workspace."""
+
+    def __init__(self, window: QWidget, state: State, banner: Banner, preferences: Preferences) -> None:
+        super().__init__(window)
+        self.preferences = preferences
+        self.name = ""
+        """What is open, for the window's title."""
+        self._window, self._state, self._banner = window, state, banner
+        self._job: Job | None = None
+        self._checking = Latest(state.jobs, _("Checking the source files"))
+
+    def choose_files(self) -> None:
+        self.offer(files.choose_files(self._window, _("Open files"), EXTENSIONS))
+
+    def choose_folder(self) -> None:
+        if folder := files.choose_folder(self._window, _("Open a folder")):
+            self.offer([folder])
+
+    def choose_project(self) -> None:
+        if not (folder := files.choose_folder(self._window, _("Open a project"))):
+            return
+        if projects.is_project(folder):
+            self.open(Sources([folder]))
+        else:
+            self._banner.say(_("{file} is not a project. Choose a folder named NAME.kugiri.").format(file=folder))
+
+    def open_sample(self) -> None:
+        self.open(Sources([SAMPLE]))
+
+    def offer(self, paths: Sequence[Path]) -> None:
+        """Open a project at once, and anything else through the import dialog."""
+        if any(map(projects.is_project, paths)):
+            self.open(Sources(paths))
+        elif paths:
+            self._show_dialog(Sources(paths))
+
+    def open(self, sources: Sources, conditions: Conditions = None) -> None:
+        """Open at once. Files that cannot be read go to the import dialog, where that can be mended."""
+        self.when_safe(lambda: self._read(sources, conditions))
+
+    def new_project(self) -> None:
+        def create() -> None:
+            if path := files.choose_target(self._window, _("New project"), _("project"), _PROJECT_KINDS):
+                self._start(_("Creating {file}").format(file=path.name), lambda monitor: projects.create_project(path))
+
+        self.when_safe(create)
+
+    def save_as(self) -> None:
+        if self._may_stop_analyses():
+            self._save(then=lambda: None)
+
+    def show_report(self) -> None:
+        if self._state.workspace and (reading := self._state.workspace.reading):
+            report.ReportDialog(self._window, self._state, reading).open()
+
+    def when_safe(self, proceed: Callable[[], object]) -> None:
+        """Go on to something that closes the workspace, once the user has saved or given up what it holds."""
+        if not self._may_stop_analyses():
+            return
+        if not self._state.workspace or not self._state.workspace.unsaved:
+            proceed()
+            return
+        question = _("The words learned or added for {name} are not saved. Save them in a project?")
+        answer = messages.ask(self._window, question.format(name=self.name), _("Save as project…"), _("Discard"))
+        if answer == 0:
+            self._save(then=proceed)
+        elif answer == 1:
+            proceed()
+
+    def _may_stop_analyses(self) -> bool:
+        if running := self._state.analyses:
+            question = _("“{job}” has not finished. Stop it?").format(job=running[0].title)
+            if messages.ask(self._window, question, _("Stop it")) is None:
+                return False
+            for job in self._state.analyses:
+                job.cancel()
+        return True
+
+    def _show_dialog(self, sources: Sources, problem: str = "", conditions: Conditions = None) -> None:
+        dialog = ImportDialog(self._window, self._state, sources, problem)
+
+        def proceed() -> None:
+            if dialog.add_to_project.isChecked():
+                self._add(dialog.sources)
+            else:
+                self.open(dialog.sources, conditions)
+
+        dialog.accepted.connect(proceed)
+        dialog.open()
+
+    def _read(self, sources: Sources, conditions: Conditions) -> None:
+        def stopped(job: Job) -> None:
+            mendable = any(path.exists() for path in sources.paths) and not any(map(projects.is_project, sources.paths))
+            if isinstance(job.error, InputError) and mendable:
+                self._show_dialog(sources, job.outcome, conditions)
+            elif job.status is Status.FAILED:
+                self._banner.say(job.outcome)
+
+        title = _("Opening {file}").format(file=sources.name)
+        self._start(title, lambda monitor: Workspace.open(*sources, monitor), sources, conditions, stopped=stopped)
+
+    def _add(self, sources: Sources) -> None:
+        assert self._state.workspace and self._state.workspace.project
+        path, title = self._state.workspace.project.path, _("Adding {file}").format(file=sources.name)
+        self.when_safe(lambda: self._start(title, lambda monitor: projects.import_files(path, *sources, monitor)))
+
+    def _save(self, then: Callable[[], object]) -> None:
+        workspace, stem = self._state.workspace, self.name.partition(".")[0]
+        if workspace and (path := files.choose_target(self._window, _("Save as project"), stem, _PROJECT_KINDS)):
+            title = _("Saving {file}").format(file=path.name)
+            self._start(title, lambda monitor: projects.save_as(workspace, path, monitor), then=then)
+
+    def _start(
+        self,
+        title: str,
+        load: Work[Workspace],
+        sources: Sources | None = None,
+        conditions: Conditions = None,
+        *,
+        stopped: Callable[[Job], object] | None = None,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Run a job whose workspace replaces the open one. The panels rest meanwhile, so nothing is added in vain."""
+
+        def done(result: tuple[Workspace, str]) -> None:
+            self._take(*result, sources)
+            then()
+
+        if self._job:
+            self._job.abandon()
+        self._banner.hide()
+        self._job = self._state.jobs.start(
+            title, lambda monitor: _filtered(load(monitor), conditions), done, stopped, listed=True
+        )
+        self.began.emit()
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None and self._job.status is Status.RUNNING
+
+    def _take(self, workspace: Workspace, filter_problem: str, sources: Sources | None) -> None:
+        sources = Sources([workspace.project.path]) if workspace.project else sources
+        assert sources
+        self.name = sources.name
+        if sources.paths != [SAMPLE]:
+            self.preferences.add_recent(sources)
+        self._state.open(workspace)
+        self._tell_of(workspace, filter_problem)
+        self._checking.start(
+            lambda monitor: projects.changed_sources(workspace, monitor),
+            lambda paths: self._offer_reload(workspace, paths),
+        )
+
+    def _tell_of(self, workspace: Workspace, filter_problem: str) -> None:
+        project, reading = workspace.project, workspace.reading
+        news = [filter_problem, *map(str, project.problems if project else [])]
+        if project and project.read_only:
+            news.append(_("This project is read-only. To keep new results, save it as another project."))
+        if reading:
+            self._banner.say(
+                " ".join([report.summary(reading), *filter(None, news), *reading.notes[:2]]),
+                _("Report…"),
+                self.show_report,
+            )
+            if reading.failures:
+                self.show_report()
+        elif any(news):
+            self._banner.say(" ".join(filter(None, news)))
+
+    def _offer_reload(self, workspace: Workspace, paths: list[str]) -> None:
+        def reload() -> None:
+            self._start(_("Reloading"), lambda monitor: projects.reload_sources(workspace, paths, monitor))
+
+        if paths:
+            changed = ngettext(
+                "{files} has changed since it was imported.",
+                "{files} have changed since they were imported.",
+                len(paths),
+            )
+            names = Sources(list(map(Path, paths))).name
+            earlier = [self._banner.message.text()] * self._banner.isVisible()
+            self._banner.say(
+                " ".join([changed.format(files=names), *earlier]), _("Reload"), lambda: self.when_safe(reload)
+            )
+
+
+def _filtered(workspace: Workspace, conditions: Conditions) -> tuple[Workspace, str]:
+    """Apply the filter that was asked for, or else the remembered one. If that fails, say why and apply none."""
+    wanted = conditions or workspace.filter or _as_conditions(workspace.recall("filter"))
+    try:
+        return workspace.where(wanted), ""
+    except InputError as error:
+        workspace.remember("filter", {})
+        return workspace, _("No filter is applied. {reason}").format(reason=error)
+
+
+def _as_conditions(remembered: object) -> dict[str, list[str]]:
+    if not isinstance(remembered, dict):
+        return {}
+    return {name: list(map(str, values)) for name, values in remembered.items() if isinstance(values, list)}

@@ -1,0 +1,1 @@
+"""One panel for each analysis. They meet only through the state."""

@@ -1,0 +1,54 @@
+"""What the window keeps between starts: its layout and the recently opened sources."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+from PySide6.QtCore import QByteArray, QSettings
+
+from kugiri.errors import InputError
+from kugiri.formats.settings import ReadSettings
+from kugiri.messages import _
+
+_MOST_RECENT = 8
+
+
+class Sources(NamedTuple):
+    """A project, or files and folders with the settings that read them."""
+
+    paths: Sequence[Path]
+    settings: ReadSettings = ReadSettings()
+
+    @property
+    def name(self) -> str:
+        first = self.paths[0].name or str(self.paths[0])
+        return _("{name} and {count} more").format(name=first, count=len(self.paths) - 1) if self.paths[1:] else first
+
+
+class Preferences:
+    def __init__(self, file: Path | None = None) -> None:
+        file = file or platformdirs.user_config_path("kugiri", appauthor=False) / "window.ini"
+        self._store = QSettings(str(file), QSettings.Format.IniFormat)
+
+    def recent(self) -> list[Sources]:
+        try:
+            entries = json.loads(str(self._store.value("recent", "[]")))
+            return [Sources(list(map(Path, paths)), ReadSettings.from_mapping(how)) for paths, how in entries]
+        except (ValueError, TypeError, InputError):
+            return []
+
+    def add_recent(self, sources: Sources) -> None:
+        newest = sources._replace(paths=[path.absolute() for path in sources.paths])
+        kept = [newest, *(other for other in self.recent() if other.paths != newest.paths)][:_MOST_RECENT]
+        entries = [(list(map(str, paths)), dataclasses.asdict(settings)) for paths, settings in kept]
+        self._store.setValue("recent", json.dumps(entries))
+
+    def layout(self, name: str) -> QByteArray:
+        stored = self._store.value(f"layout/{name}")
+        return stored if isinstance(stored, QByteArray) else QByteArray()
+
+    def set_layout(self, name: str, layout: QByteArray) -> None:
+        self._store.setValue(f"layout/{name}", layout)

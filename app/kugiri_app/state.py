@@ -1,0 +1,149 @@
+"""The open workspace, its filter, the chosen layer and the selection. Panels meet only here."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from kugiri.corpus.filters import Filter
+from kugiri.corpus.layer import Layer
+from kugiri.errors import Cancelled
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.jobs import Job, Jobs, Latest, Work
+from kugiri_app.kernels import Kernels
+
+_Result = TypeVar("_Result")
+Query = Callable[[Workspace, Monitor], _Result]
+
+
+class State(QObject):
+    opened = Signal()
+    """The corpus is another, and everything shown is void."""
+    changed = Signal()
+    """Counts are out of date: the corpus, the filter or the treatment of case has changed."""
+    layers_changed = Signal()
+    """A layer was added or chosen."""
+    lines_requested = Signal(object)
+    """A `Lookup` for the concordance."""
+    document_requested = Signal(object, object)
+    """A `Place` to read, and the `Hits` to mark around it."""
+    curves_requested = Signal(str, object)
+    """A finished run's name and its `Curves`, for the Jobs dock."""
+    announced = Signal(str)
+    """Good news, in passing."""
+    warned = Signal(str)
+    """News that stays until it is dismissed."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs, self.kernels = Jobs(self), Kernels()
+        self.workspace: Workspace | None = None
+        self.conditions: Filter = {}
+        """The filter as last asked for, which the workspace follows a moment later."""
+        self._filtering = Latest(self.jobs, _("Filtering"))
+        self._indexing: Job | None = None
+        self._analyses: list[Job] = []
+
+    def open(self, workspace: Workspace) -> None:
+        """Make this the open workspace. It is already under its filter."""
+        self._filtering.abandon()
+        for job in self.analyses:
+            job.abandon()
+        self.workspace, self.conditions = workspace, workspace.filter
+        self._index_anew()
+        self.opened.emit()
+        self.changed.emit()
+        self.layers_changed.emit()
+
+    def remember(self, key: str, value: object) -> None:
+        """Note how the window stands, to restore it when the project is reopened."""
+        if self.workspace and self.workspace.recall(key) != value:
+            self.workspace.remember(key, value)
+
+    def recall(self, key: str) -> object:
+        """Return what was remembered. It may come from somebody else's project, so it can be any JSON."""
+        return self.workspace.recall(key) if self.workspace else None
+
+    def allow(self, column: str, values: Iterable[str]) -> None:
+        """Let only these values of a column pass the filter. With none, the column is not filtered."""
+        self.set_filter({name: kept for name, kept in {**self.conditions, column: tuple(values)}.items() if kept})
+
+    def set_filter(self, conditions: Filter) -> None:
+        if workspace := self.workspace:
+            self.conditions = conditions
+            self.remember("filter", dict(conditions))
+            self._filtering.start(lambda monitor: workspace.where(conditions), self._take_filter)
+
+    def set_match_case(self, match_case: bool) -> None:
+        if self.workspace and self.workspace.fold_case == match_case:
+            self.workspace = self.workspace.folding_case(not match_case)
+            self._index_anew()
+            self.changed.emit()
+
+    @property
+    def layer_name(self) -> str:
+        """The chosen layer, or else the newest, or nothing."""
+        layers = list(self.workspace.layers) if self.workspace else []
+        return str(chosen) if (chosen := self.recall("layer")) in layers else "".join(layers[-1:])
+
+    @property
+    def layer(self) -> Layer | None:
+        return self.workspace.layers.get(self.layer_name) if self.workspace else None
+
+    def choose_layer(self, name: str) -> None:
+        self.remember("layer", name)
+        self.layers_changed.emit()
+
+    @property
+    def analyses(self) -> list[Job]:
+        """The running jobs that will add to this workspace."""
+        return [job for job in self._analyses if job in self.jobs.running]
+
+    def analyse(self, title: str, work: Work[_Result], done: Callable[[_Result], object]) -> Job:
+        """Start a job that adds to the open workspace, and is dropped if another is opened."""
+        job = self.jobs.start(title, work, done, listed=True)
+        self._analyses = [*self.analyses, job]
+        return job
+
+    def with_kernels(self, stage: str, query: Query[_Result]) -> Work[_Result]:
+        """Return work on the workspace as it is now, which first waits for a stage's kernels."""
+        workspace = self.workspace
+        assert workspace
+
+        def work(monitor: Monitor) -> _Result:
+            self.kernels.wait_for(stage, monitor)
+            return query(workspace, monitor)
+
+        return work
+
+    def with_index(self, query: Query[_Result], stage: str = "phrases") -> Work[_Result]:
+        """Return work that first waits for the index. One job builds it, so a superseded search wastes nothing."""
+        if not self._indexing or self._indexing.error:
+            self._index_anew()
+        indexing, work = self._indexing, self.with_kernels(stage, query)
+        assert indexing
+
+        def after_indexing(monitor: Monitor) -> _Result:
+            while not indexing.returned.wait(0.05):
+                monitor.part(0, 0, indexing.step)
+            if indexing.error:
+                raise Cancelled
+            return work(monitor)
+
+        return after_indexing
+
+    def close(self) -> None:
+        self.jobs.close()
+        self.kernels.stop()
+
+    def _index_anew(self) -> None:
+        if self._indexing:
+            self._indexing.abandon()
+        self._indexing = self.jobs.start(_("Indexing"), self.with_kernels("phrases", Workspace.index))
+
+    def _take_filter(self, filtered: Workspace) -> None:
+        assert self.workspace
+        self.workspace = filtered.folding_case(self.workspace.fold_case)
+        self.changed.emit()

@@ -1,0 +1,108 @@
+"""The window's colours, in a light and a dark set. The system chooses between them."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+class Colours(NamedTuple):
+    window: str
+    base: str
+    stripe: str
+    line: str
+    text: str
+    faint: str
+    accent: str
+    selection: str
+    word: str
+    hit: str
+    current_hit: str
+    extra: str
+    missed: str
+    """Vermilion and blue-green stay apart for colour-blind readers."""
+
+
+LIGHT = Colours(
+    window="#f2f3f5",
+    base="#ffffff",
+    stripe="#f7f8fa",
+    line="#d3d7de",
+    text="#1d2229",
+    faint="#646c78",
+    accent="#2b5fa8",
+    selection="#cfe0f8",
+    word="#e9eef6",
+    hit="#fff0bf",
+    current_hit="#ffcf5c",
+    extra="#cc4a00",
+    missed="#00806b",
+)
+DARK = Colours(
+    window="#25282d",
+    base="#1a1c20",
+    stripe="#1f2226",
+    line="#3f444d",
+    text="#e4e7eb",
+    faint="#9aa3b0",
+    accent="#86b4f5",
+    selection="#2c4770",
+    word="#2b313b",
+    hit="#4d4220",
+    current_hit="#86660f",
+    extra="#ff9254",
+    missed="#3fd0b4",
+)
+
+_STYLE = """
+QPushButton {{ padding: 5px 12px; }}
+QPushButton[primary="true"] {{ background: {accent}; color: {base}; border: none; border-radius: 4px;
+    padding: 6px 18px; font-weight: bold; }}
+QPushButton[primary="true"]:focus, QPushButton[primary="true"]:hover {{ background: {text}; }}
+QPushButton[primary="true"]:disabled {{ background: {line}; color: {faint}; }}
+QPushButton[chip="true"] {{ background: {selection}; border: none; border-radius: 10px; padding: 4px 10px; }}
+QPushButton[link="true"] {{ color: {accent}; background: transparent; border: none; padding: 3px 0; text-align: left; }}
+QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ text-decoration: underline; }}
+QListWidget#panels {{ background: {window}; border: none; border-right: 1px solid {line}; padding: 6px; outline: 0; }}
+QListWidget#panels::item {{ padding: 8px; border-radius: 5px; }}
+QListWidget#panels::item:selected {{ background: {selection}; color: {text}; }}
+QHeaderView::section {{ background: {window}; color: {faint}; border: none; border-bottom: 1px solid {line};
+    border-right: 1px solid {line}; padding: 4px 6px; }}
+QToolBar {{ background: {window}; border: none; border-bottom: 1px solid {line}; }}
+QFrame#banner {{ background: {hit}; border: none; }}
+QSplitter::handle {{ background: {window}; }}
+QMainWindow::separator {{ background: {line}; width: 2px; height: 2px; }}
+"""
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def follow_system(application: QApplication) -> None:
+    def follow(scheme: Qt.ColorScheme) -> None:
+        apply(application, {Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Light: LIGHT}.get(scheme, colours()))
+
+    follow(application.styleHints().colorScheme())
+    application.styleHints().colorSchemeChanged.connect(follow)
+
+
+def apply(application: QApplication, chosen: Colours) -> None:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.window), QColor(chosen.window))
+    for roles, colour in (
+        ([role.Base, role.ToolTipBase], chosen.base),
+        ([role.AlternateBase], chosen.stripe),
+        ([role.Text, role.WindowText, role.ButtonText, role.HighlightedText, role.ToolTipText], chosen.text),
+        ([role.PlaceholderText], chosen.faint),
+        ([role.Highlight], chosen.selection),
+        ([role.Accent, role.Link], chosen.accent),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in role.Text, role.WindowText, role.ButtonText:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE.format(**chosen._asdict()))

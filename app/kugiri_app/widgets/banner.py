@@ -1,0 +1,34 @@
+"""A message across the top of the window, which stays until it is dismissed and blocks nothing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from kugiri.messages import _
+from kugiri_app.widgets.plain import button, caption, clipped, label, row
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._act: Callable[[], object] | None = None
+        self.message, self.action_button = label(wrap=True), button("", self._accept)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(
+            row(self.message, self.action_button, button(_("Dismiss"), self.hide), margin=6, grow=self.message)
+        )
+        self.hide()
+
+    def say(self, message: str, action: str = "", act: Callable[[], object] | None = None) -> None:
+        self._act = act
+        self.message.setText(clipped(message, 600))
+        self.action_button.setText(caption(action))
+        self.action_button.setVisible(act is not None)
+        self.show()
+
+    def _accept(self) -> None:
+        self.hide()
+        if self._act:
+            self._act()

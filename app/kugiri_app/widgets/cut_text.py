@@ -1,0 +1,164 @@
+"""Text cut into words, each on a tile of its own, with the errors against a reference marked."""
+
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
+
+from kugiri.arrays import Ints
+from kugiri.corpus.layer import Layer
+from kugiri.corpus.scores import WordScores
+from kugiri.messages import _
+from kugiri_app import theme
+from kugiri_app.widgets.lazy_text import MARGIN, LazyText
+from kugiri_app.widgets.passages import Passages
+from kugiri_app.widgets.plain import scaled
+
+_GUTTER, _PADDING, _GAP, _LINE_GAP = 44, 3, 5, 7
+_LONGEST_WORD = 200
+_WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+_STARTS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+
+
+class Tile(NamedTuple):
+    start: int
+    end: int
+    text: str
+    box: QRectF
+
+
+class Tiles(NamedTuple):
+    tiles: list[Tile]
+    right_to_left: bool
+    height: float
+
+
+class CutText(LazyText[Tiles]):
+    word_clicked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scores: WordScores | None = None
+        self.current = -1
+        """The position of the word or the error that the user has reached."""
+        self._layer: Layer | None = None
+        self.setAccessibleName(_("Cut text"))
+
+    def show_words(self, passages: Passages, layer: Layer, placeholder: str) -> None:
+        """Show a layer. If it is over the corpus on show, stay at the same place in the text."""
+        before = self.passages
+        top = next((passage for passage, _top in self.in_sight()), 0)
+        self._layer, self.current = layer, -1
+        self.show_passages(passages, placeholder)
+        if before and top and before.corpus is passages.corpus:
+            self.scroll_to(passages.at(before.span(top)[0]), 0)
+
+    def mark_errors(self, scores: WordScores | None) -> None:
+        self.scores = scores
+        self.viewport().update()
+
+    def reveal(self, position: int) -> None:
+        """Make the word at a position the current one, and bring it into sight."""
+        if not self.passages or self._layer is None:
+            return
+        self.current = position
+        word = max(int(self._layer.starts.searchsorted(np.int32(position), "right")) - 1, 0)
+        passage = self.passages.at(self._layer.starts[word])
+        y = next((tile.box.top() for tile in self.laid(passage).tiles if position < tile.end), 0)
+        top = dict(self.in_sight()).get(passage)
+        if top is None or not 0 <= top + y <= self.viewport().height() - 40:
+            self.scroll_to(passage, y - self.viewport().height() / 3)
+        self.viewport().update()
+
+    def lay_out(self, passage: int, width: int) -> Tiles:
+        assert self.passages is not None and self._layer is not None
+        tokens = self._layer.between(*self.passages.span(passage))
+        starts, firsts = np.unique(self._layer.starts[tokens], return_index=True)  # a multiword token shows once
+        ends = self._layer.ends[tokens][firsts]
+        words = self.passages.corpus.extract_all(starts, np.minimum(ends, starts + _LONGEST_WORD))
+        right_to_left = bool(_STARTS_RIGHT_TO_LEFT.match("".join(words[:20])))
+        metrics, room = QFontMetricsF(self._word_font()), width - _GUTTER
+        height, tiles, x, y = round(metrics.height()) + 6, [], 0.0, 0.0
+        for start, end, word in zip(starts.tolist(), ends.tolist(), words, strict=True):
+            if (advance := round(metrics.horizontalAdvance(word)) + 2 * _PADDING) > room:
+                word, advance = metrics.elidedText(word, Qt.TextElideMode.ElideRight, room - 2 * _PADDING), room
+            if x + advance > room:
+                x, y = 0, y + height + _LINE_GAP
+            left = _GUTTER + (room - x - advance if right_to_left else x)
+            tiles.append(Tile(start, end, word, QRectF(left, y, advance, height)))
+            x += advance + _GAP
+        return Tiles(tiles, right_to_left, y + height + 2 * _LINE_GAP)
+
+    def paint_passage(self, painter: QPainter, passage: int, laid: Tiles) -> None:
+        colours, sight = theme.colours(), painter.transform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
+        self._paint_document_id(painter, passage, laid)
+        painter.setFont(self._word_font())
+        drop = QFontMetricsF(painter.font()).ascent() + 3
+        for tile in laid.tiles:
+            if not tile.box.intersects(sight):
+                continue
+            current = tile.start <= self.current < tile.end
+            if current or _WORDLIKE.search(tile.text):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(colours.hit if current else colours.word))
+                painter.drawRoundedRect(tile.box, 4, 4)
+            painter.setPen(QColor(colours.text))
+            painter.drawText(tile.box.topLeft() + QPointF(_PADDING, drop), tile.text)
+        if self.scores:
+            self._paint_errors(painter, laid, self.scores)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.passages:
+            return
+        passage, top = self.passage_at(event.position().y())
+        for tile in self.laid(passage).tiles:
+            if tile.box.contains(event.position() - QPointF(MARGIN, top)):
+                self.current = tile.start
+                self.viewport().update()
+                self.word_clicked.emit(self.passages.corpus.extract(tile.start, tile.end))
+
+    def _word_font(self) -> QFont:
+        return scaled(self.font(), 1.25)
+
+    def _paint_document_id(self, painter: QPainter, passage: int, laid: Tiles) -> None:
+        assert self.passages is not None
+        corpus = self.passages.corpus
+        documents = corpus.documents_at(self.passages.starts[max(passage - 1, 0) : passage + 1])
+        if not passage or documents[0] != documents[-1]:
+            painter.setFont(scaled(self.font(), 0.85))
+            painter.setPen(QColor(theme.colours().faint))
+            room = QRectF(-MARGIN, 0, MARGIN + _GUTTER - 10, laid.tiles[0].box.height())
+            painter.drawText(
+                room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(corpus.ids[documents[-1]])
+            )
+
+    def _paint_errors(self, painter: QPainter, laid: Tiles, scores: WordScores) -> None:
+        metrics, starts = QFontMetricsF(self._word_font()), np.array([tile.start for tile in laid.tiles])
+        for cuts, paint in (scores.extra_cuts, paint_extra_cut), (scores.missed_cuts, paint_missed_cut):
+            for cut in _between(cuts, laid.tiles[0].start, laid.tiles[-1].end):
+                tile = laid.tiles[starts.searchsorted(cut, "right") - 1]
+                before = tile.text[: cut - tile.start]
+                inset = _PADDING + metrics.horizontalAdvance(before) if before else -_GAP / 2
+                x = tile.box.right() - inset if laid.right_to_left else tile.box.left() + inset
+                paint(painter, x, tile.box.top(), tile.box.bottom())
+
+
+def paint_extra_cut(painter: QPainter, x: float, top: float, bottom: float) -> None:
+    """Draw a tie under a gap: these words belong together."""
+    painter.setPen(QPen(QColor(theme.colours().extra), 2.2, c=Qt.PenCapStyle.RoundCap))
+    painter.drawArc(QRectF(x - 7, bottom - 8, 14, 11), 180 * 16, 180 * 16)
+
+
+def paint_missed_cut(painter: QPainter, x: float, top: float, bottom: float) -> None:
+    """Draw a stroke through a word, under a wedge: it should be cut here."""
+    colour = QColor(theme.colours().missed)
+    painter.setPen(QPen(colour, 1.4))
+    painter.setBrush(colour)
+    painter.drawLine(QLineF(x, top, x, bottom))
+    painter.drawPolygon([QPointF(x - 2.5, top - 2), QPointF(x + 2.5, top - 2), QPointF(x, top + 2)])
+
+
+def _between(cuts: Ints, start: int, end: int) -> list[int]:
+    return cuts[slice(*cuts.searchsorted(np.array([start, end], cuts.dtype)))].tolist()

@@ -1,0 +1,55 @@
+"""The one filter on metadata, which is always in sight."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from kugiri.messages import _, ngettext
+from kugiri_app.state import State
+from kugiri_app.widgets.plain import STRETCH, button, clear, clipped, column, holding, label, row
+from kugiri_app.widgets.values import Values
+
+
+class FilterBar(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.values, self.summary = Values(state), label()
+        self._popup = QFrame(self, Qt.WindowType.Popup, frameShape=QFrame.Shape.StyledPanel)
+        self._popup.setLayout(column(self.values, margin=8))
+        self.edit_button = button(_("Filter…"), self._edit)
+        self._chips = row()
+        chips = holding(row(self._chips, STRETCH))
+        chips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(row(self.edit_button, chips, self.summary, margin=4, grow=chips))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        state.changed.connect(self._refresh)
+
+    def _edit(self) -> None:
+        self._popup.move(self.edit_button.mapToGlobal(self.edit_button.rect().bottomLeft()))
+        self._popup.resize(320, 380)
+        self._popup.show()
+        self.values.columns.setFocus()
+
+    def _refresh(self) -> None:
+        workspace = self._state.workspace
+        assert workspace
+        clear(self._chips)
+        for name, values in workspace.filter.items():
+            condition = f"{name} = " + ", ".join(value or _("(empty)") for value in values)
+            help = _("{condition}\nClick to remove this condition.").format(condition=clipped(condition, 400))
+            remove = partial(self._state.allow, name, ())
+            self._chips.addWidget(button(clipped(condition, 36) + "  ×", remove, look="chip", help=help))
+        if not workspace.filter:
+            unfiltered = _("None: every document counts.") if workspace.corpus.metadata else _("There is no metadata.")
+            self._chips.addWidget(label(unfiltered, faint=True))
+        self.edit_button.setEnabled(bool(workspace.corpus.metadata))
+        total = len(workspace.corpus)
+        template = ngettext(
+            "{count:,} of {total:,} document  ·  {characters:,} characters",
+            "{count:,} of {total:,} documents  ·  {characters:,} characters",
+            total,
+        )
+        characters = int(workspace.corpus.lengths.sum(where=workspace.selected))
+        self.summary.setText(template.format(count=int(workspace.selected.sum()), total=total, characters=characters))

@@ -1,0 +1,135 @@
+"""Draws a table. Nothing here visits every row."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import QItemSelectionModel, QRect, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionButton,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from kugiri_app import theme
+from kugiri_app.widgets.plain import paint_placeholder, scaled
+from kugiri_app.widgets.table_model import Index, TableModel
+
+_PADDING = 6
+_WIDEST = 220
+_ALIGN = Qt.AlignmentFlag
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """How one column is drawn."""
+
+    grows: int = 0
+    """The least width of a column that shares the spare room; 0 fits it to its cells."""
+    align: Qt.AlignmentFlag | None = None
+    keeps_end: bool = False
+    """Whether a cell that is too long loses its start, as a left context should."""
+    strong: bool = False
+    blank: str = ""
+    """What stands for an empty cell."""
+    shows_spaces: bool = False
+    """Whether a space at either end is made visible."""
+    ticked: Callable[[int], bool] | None = None
+    """Gives the column a tick box, from the row's number in the engine's arrays."""
+
+
+class TableGrid(QTableView):
+    def __init__(self, looks: Mapping[str, Look]) -> None:
+        super().__init__()
+        self.cells, self.looks = TableModel(self), looks
+        self.placeholder = ""
+        self._widths: list[int] = []
+        self.setModel(self.cells)
+        self.setItemDelegate(_CellPainter(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        header = self.horizontalHeader()
+        header.setSelectionModel(QItemSelectionModel(self.cells, self))  # A shared one makes it visit every row.
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+
+    def look(self, column: int) -> Look:
+        return self.looks.get(self.cells.table.columns[column].name) or Look()
+
+    def fit_columns(self) -> None:
+        """Size the columns by their titles and first cells."""
+        metrics, self._widths = QFontMetrics(scaled(self.font(), 1, bold=True)), []
+        for number, (column, cells) in enumerate(zip(self.cells.table.columns, self.cells.pages.page(0), strict=True)):
+            longest = sorted(cells, key=len)[-3:]
+            widest = max((metrics.horizontalAdvance(cell[:60]) for cell in longest), default=0) + 2 * _PADDING + 2
+            widest += 20 * bool(self.look(number).ticked)
+            self._widths.append(min(max(widest, self.fontMetrics().horizontalAdvance(column.title) + 30), _WIDEST))
+        self._share_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_room()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Do nothing: Qt's own would read every row."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.cells.rowCount():
+            paint_placeholder(self, self.placeholder)
+
+    def _share_room(self) -> None:
+        least = [self.look(column).grows for column in range(len(self._widths))]
+        fixed = sum(width for width, grows in zip(self._widths, least, strict=True) if not grows)
+        share = (self.viewport().width() - fixed) // max(sum(map(bool, least)), 1)
+        for column, (width, grows) in enumerate(zip(self._widths, least, strict=True)):
+            self.setColumnWidth(column, max(share, grows) if grows else width)
+
+
+class _CellPainter(QStyledItemDelegate):
+    """Paints a cell in one call to Python, where Qt's own delegate would make seven."""
+
+    def __init__(self, grid: TableGrid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, row, column, colours = self._grid, index.row(), index.column(), theme.colours()
+        look, text, table = grid.look(column), grid.cells.pages.text(row, column), grid.cells.table
+        selected = option.state & QStyle.StateFlag.State_Selected
+        painter.fillRect(
+            option.rect, QColor(colours.selection if selected else (colours.base, colours.stripe)[row % 2])
+        )
+        room = option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
+        if look.ticked:
+            room.setLeft(self._paint_tick(painter, room, look.ticked(int(table.rows[row]))))
+        painter.setPen(QColor(colours.faint if not text else colours.accent if look.strong else colours.text))
+        painter.setFont(scaled(grid.font(), 1, bold=look.strong))
+        elision = Qt.TextElideMode.ElideLeft if look.keeps_end else Qt.TextElideMode.ElideRight
+        text = _with_visible_ends(text) if look.shows_spaces else text
+        text = painter.fontMetrics().elidedText(text or look.blank, elision, room.width())
+        align = look.align or (_ALIGN.AlignRight if table.columns[column].numeric else _ALIGN.AlignLeft)
+        painter.drawText(room, align | _ALIGN.AlignVCenter, text)
+
+    def _paint_tick(self, painter: QPainter, room: QRect, ticked: bool) -> int:
+        box = QStyleOptionButton()
+        box.initFrom(self._grid)
+        box.rect = QRect(room.left(), room.center().y() - 6, 14, 14)
+        box.state = QStyle.StateFlag.State_Enabled | (
+            QStyle.StateFlag.State_On if ticked else QStyle.StateFlag.State_Off
+        )
+        self._grid.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
+        return box.rect.right() + _PADDING + 2
+
+
+def _with_visible_ends(text: str) -> str:
+    return ("␣" * text.startswith(" ") + text.strip(" ") + "␣" * text[1:].endswith(" ")) if text else text

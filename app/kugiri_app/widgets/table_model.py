@@ -1,0 +1,99 @@
+"""A Qt model over an engine table. Cells are made a page at a time, as they are scrolled to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from kugiri.table import Cell, Table
+from kugiri_app.widgets.plain import clipped, tool_tip
+
+Index = QModelIndex | QPersistentModelIndex
+
+_ROOT = QModelIndex()
+_PAGE_ROWS = 64
+_PAGES_KEPT = 50
+_LONGEST_CELL = 400
+_MOST_ROWS = 50_000_000
+"""A view's height in pixels is a 32-bit number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pages:
+    """A table's cells as they are shown."""
+
+    table: Table
+    _pages: dict[int, list[list[str]]] = field(default_factory=dict)
+
+    def page(self, number: int) -> list[list[str]]:
+        """Return a page's cells, column by column."""
+        if number not in self._pages:
+            if len(self._pages) > _PAGES_KEPT:
+                self._pages.clear()
+            rows = self.table.rows[number * _PAGE_ROWS : (number + 1) * _PAGE_ROWS]
+            self._pages[number] = [_shown((column.preview or column.cells)(rows)) for column in self.table.columns]
+        return self._pages[number]
+
+    def text(self, row: int, column: int) -> str:
+        return self.page(row // _PAGE_ROWS)[column][row % _PAGE_ROWS]
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.pages = Pages(Table.of([], 0))
+        self._rows = 0
+
+    @property
+    def table(self) -> Table:
+        return self.pages.table
+
+    def replace(self, pages: Pages) -> None:
+        self.beginResetModel()
+        self._take(pages)
+        self.endResetModel()
+
+    def extend(self, pages: Pages) -> None:
+        """Show a table that begins as the present one does, keeping the selection and the scroll position."""
+        self.beginInsertRows(_ROOT, self._rows, min(len(pages.table), _MOST_ROWS) - 1)
+        self._take(pages)
+        self.endInsertRows()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return self.pages.text(index.row(), index.column())
+        if role == Qt.ItemDataRole.ToolTipRole and len(text := self.pages.text(index.row(), index.column())) > 12:
+            return tool_tip(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
+            return None
+        column = self.table.columns[section]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return clipped(column.title, 60)
+        return tool_tip(column.help or column.title) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def _take(self, pages: Pages) -> None:
+        self.pages, self._rows = pages, min(len(pages.table), _MOST_ROWS)
+
+
+def _shown(cells: Sequence[Cell]) -> list[str]:
+    """Format a column's cells, giving its fractions the same number of decimals."""
+    decimals = max(
+        (len(f"{cell:.4f}".rstrip("0").partition(".")[2]) for cell in cells if type(cell) is float), default=0
+    )
+
+    def text(cell: Cell) -> str:
+        if isinstance(cell, str):
+            return clipped(cell, _LONGEST_CELL)
+        return "–" if cell is None else f"{cell:,}" if isinstance(cell, int) else f"{cell:,.{max(decimals, 1)}f}"
+
+    return list(map(text, cells))

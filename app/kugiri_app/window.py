@@ -1,0 +1,169 @@
+"""The frame: the list of panels, the filter, the two docks and the status bar."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QListWidget, QMainWindow, QStackedWidget, QToolBar, QWidget
+
+from kugiri.errors import InputError
+from kugiri.messages import _
+from kugiri_app.dialogs.messages import show_fault
+from kugiri_app.docks.concordance import Concordance
+from kugiri_app.docks.job_list import JobList
+from kugiri_app.menus import add_menus
+from kugiri_app.opening import Opening
+from kugiri_app.panels.corpus import CorpusPanel
+from kugiri_app.panels.panel import Panel
+from kugiri_app.panels.phrases import PhrasesPanel
+from kugiri_app.panels.welcome import Welcome
+from kugiri_app.panels.words import WordsPanel
+from kugiri_app.preferences import Preferences
+from kugiri_app.state import State
+from kugiri_app.widgets.banner import Banner
+from kugiri_app.widgets.filter_bar import FilterBar
+from kugiri_app.widgets.job_status import JobStatus
+from kugiri_app.widgets.plain import column, holding, row
+
+PANELS: list[type[Panel]] = [
+    CorpusPanel,
+    PhrasesPanel,
+    WordsPanel,
+]
+
+_ANNOUNCED_MS = 8000
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences, self._may_close = preferences, False
+        self.state, self.banner = State(self), Banner()
+        self.opening = Opening(self, self.state, self.banner, preferences)
+        self.welcome, self.panels = Welcome(self.state, self.opening), [panel(self.state) for panel in PANELS]
+        self.filter_bar, self.job_status = FilterBar(self.state), JobStatus(self.state.jobs)
+        self.concordance, self.job_list = Concordance(self.state), JobList(self.state)
+        self.panel_list, self._pages = QListWidget(), QStackedWidget()
+        self._filter_holder = QToolBar(_("Filter"), movable=False)
+        self.concordance_dock = self._dock("concordance", _("Concordance"), self.concordance)
+        self.jobs_dock = self._dock("jobs", _("Jobs"), self.job_list)
+        self._lay_out()
+        self._connect()
+        add_menus(self)
+        self.setAcceptDrops(True)
+        self._show_workspace()
+
+    @property
+    def has_documents(self) -> bool:
+        return bool(self.state.workspace and len(self.state.workspace.corpus))
+
+    def show_panel(self, panel: Panel) -> None:
+        self.panel_list.setCurrentRow(self.panels.index(panel))
+
+    def reveal(self, dock: QDockWidget) -> None:
+        dock.show()
+        dock.raise_()
+
+    def begin_search(self) -> None:
+        self.reveal(self.concordance_dock)
+        self.concordance.search.setFocus()
+        self.concordance.search.selectAll()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # Some file managers delete what was dropped as a move.
+        event.accept()
+        QTimer.singleShot(0, self, partial(self.opening.offer, _local_paths(event.mimeData())))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.opening.when_safe(self._allow_closing)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self._preferences.set_layout("geometry", self.saveGeometry())
+            if self.has_documents:
+                self._preferences.set_layout("docks", self.saveState())
+
+    def _allow_closing(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)  # After a save, the event that asked is long gone.
+
+    def _dock(self, name: str, title: str, content: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(name)
+        dock.setWidget(content)
+        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
+        return dock
+
+    def _lay_out(self) -> None:
+        for page in self.welcome, *self.panels:
+            self._pages.addWidget(page)
+        self.panel_list.setObjectName("panels")
+        self.panel_list.setAccessibleName(_("Panels"))
+        self.panel_list.addItems([_(panel.title) for panel in self.panels])
+        self.panel_list.setFixedWidth(max(self.panel_list.sizeHintForColumn(0) + 40, 110))
+        body = row(self.panel_list, self._pages)
+        centre = column(self.banner, body, grow=body)
+        for layout in body, centre:
+            layout.setSpacing(0)
+        self.setCentralWidget(holding(centre))
+        self._filter_holder.setObjectName("filter")
+        self._filter_holder.addWidget(self.filter_bar)
+        self.addToolBar(self._filter_holder)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's would offer to hide the filter.
+        self.statusBar().addPermanentWidget(self.job_status)
+        self.statusBar().setMinimumHeight(self.job_status.sizeHint().height() + 6)
+        self.tabifyDockWidget(self.concordance_dock, self.jobs_dock)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.restoreGeometry(self._preferences.layout("geometry"))
+
+    def _connect(self) -> None:
+        state = self.state
+        state.opened.connect(self._show_workspace)
+        state.layers_changed.connect(self._show_title)
+        state.lines_requested.connect(lambda: self.reveal(self.concordance_dock))
+        state.announced.connect(lambda text: self.statusBar().showMessage(text, _ANNOUNCED_MS))
+        state.warned.connect(self.banner.say)
+        state.jobs.failed.connect(self._show_failure)
+        for signal in self.opening.began, state.jobs.ended:
+            signal.connect(lambda: self._pages.setEnabled(not self.opening.busy))
+        self.job_list.curves_began.connect(lambda: self.reveal(self.jobs_dock))
+        self.panel_list.currentRowChanged.connect(self._turn_to)
+        for panel in self.panels:
+            panel.wanted.connect(partial(self.show_panel, panel))
+
+    def _show_workspace(self) -> None:
+        first_time = self.has_documents and self.panel_list.isHidden()
+        for part in self.panel_list, self._filter_holder, self.concordance_dock, self.jobs_dock:
+            part.setVisible(self.has_documents)
+        if first_time and not self.restoreState(self._preferences.layout("docks")):
+            self.resizeDocks([self.concordance_dock], [self.height() * 36 // 100], Qt.Orientation.Vertical)
+        self.concordance_dock.raise_()
+        titles = [panel.title for panel in self.panels]
+        number = titles.index(str(title)) if (title := self.state.recall("panel")) in titles else 0
+        self.panel_list.setCurrentRow(number)
+        self._turn_to(number)
+        self._show_title()
+
+    def _turn_to(self, number: int) -> None:
+        self._pages.setCurrentWidget(self.panels[number] if self.has_documents else self.welcome)
+        self.state.remember("panel", self.panels[number].title)
+
+    def _show_title(self) -> None:
+        workspace = self.state.workspace
+        self.setWindowTitle(f"{self.opening.name}[*] – Kugiri" if workspace else "Kugiri[*]")
+        self.setWindowModified(bool(workspace and workspace.unsaved))
+
+    def _show_failure(self, error: BaseException) -> None:
+        if isinstance(error, InputError):
+            self.banner.say(str(error))
+        else:
+            show_fault(self, error)
+
+
+def _local_paths(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]
