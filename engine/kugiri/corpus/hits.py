@@ -1,6 +1,6 @@
 """The occurrences of a string or a word, and the tables that show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
@@ -137,8 +137,10 @@ class Hits:
 
         starts, ends = self.starts[hits[firsts]], self.ends[hits[firsts]]
         starts, ends = (starts - added, ends) if side == "left" else (starts, ends + added)
+        starts, ends = copy.stored(starts), copy.stored(ends)
+        short = text_column("substring", _("Phrase"), shortened(corpus, starts, ends))
         columns = [
-            text_column("substring", _("Phrase"), shortened(corpus, copy.stored(starts), copy.stored(ends))),
+            replace(short, cells=lambda rows: corpus.extract_all(starts[rows], ends[rows]), preview=short.cells),
             number_column("count", _("Count"), counts),
             number_column("documents", _("Documents"), documents),
         ]
@@ -152,4 +154,5 @@ class Hits:
             lambda rows: index.corpus.extract_all(*map(index.copy.stored, spans(rows))),
             symbol_keys(index.copy.symbols, spans, backwards=backwards),
             lambda rows, text: index.spans_containing(text, *spans(rows)),
+            preview=lambda rows: shortened(index.corpus, *map(index.copy.stored, spans(rows))),
         )
