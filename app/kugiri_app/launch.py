@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from kugiri.errors import InputError
 from kugiri.formats.settings import ReadSettings
 from kugiri_app import theme
 from kugiri_app.preferences import Preferences, Sources
@@ -20,6 +22,8 @@ _SWITCH_SECONDS = 0.0002
 
 def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[str, Iterable[str]]) -> None:
     """Show the window, open the sources under a filter, and return when the window is closed."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])):
+        raise InputError("There is no screen to open the window on. “kugiri --help” lists the commands that need none.")
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would see Ctrl+C only at Qt's next call.
     application = QApplication(["kugiri"])

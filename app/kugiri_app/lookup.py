@@ -29,14 +29,14 @@ class Lookup:
         return cls(text, lambda workspace, monitor: kugiri.search(workspace, text, monitor))
 
     @classmethod
-    def of_word(cls, text: str, layer: Layer) -> "Lookup":
+    def of_word(cls, text: str, layer: Layer, layer_name: str) -> "Lookup":
         def find(workspace: Workspace, monitor: Monitor) -> "Hits":
             hits = kugiri.search(workspace, text, monitor)
             starts, ends = hits.index.copy.stored(hits.starts), hits.index.copy.stored(hits.ends)
             tokens = layer.starts.searchsorted(starts, "right") - 1
             return _kept(hits, (layer.starts[tokens] == starts) & (layer.ends[tokens] == ends))
 
-        return cls(text, find, _("As a whole word"))
+        return cls(text, find, _("As a word in “{layer}”").format(layer=layer_name))
 
     def in_document(self, document: int, document_id: int) -> "Lookup":
         return self._narrowed(_("In document {id}").format(id=document_id), lambda hits: hits.documents == document)

@@ -61,6 +61,7 @@ def _fill_view_menu(menu: QMenu, window: "Window") -> None:
     menu.addSeparator()
     _add(menu, _("Concordance"), window.begin_search, "Ctrl+F")
     _add(menu, _("Jobs"), partial(window.reveal, window.jobs_dock), "Ctrl+J")
+    _add(menu, _("Hide or show both"), window.toggle_docks, "Ctrl+D")
     menu.setEnabled(False)
     window.state.opened.connect(lambda: menu.setEnabled(window.has_documents))
 

@@ -74,16 +74,17 @@ class Opening(QObject):
         self.when_safe(create)
 
     def save_as(self) -> None:
-        if self._may_stop_analyses():
+        if self._may_stop(self._state.analyses):
             self._save(then=lambda: None)
 
     def show_report(self) -> None:
         if self._state.workspace and (reading := self._state.workspace.reading):
             report.ReportDialog(self._window, self._state, reading).open()
 
-    def when_safe(self, proceed: Callable[[], object]) -> None:
+    def when_safe(self, proceed: Callable[[], object], *, quitting: bool = False) -> None:
         """Go on to something that closes the workspace, once the user has saved or given up what it holds."""
-        if not self._may_stop_analyses():
+        asked_for = [job for job in self._state.jobs.running if job.listed]
+        if not self._may_stop(asked_for if quitting else self._state.analyses):
             return
         if not self._state.workspace or not self._state.workspace.unsaved:
             proceed()
@@ -95,13 +96,13 @@ class Opening(QObject):
         elif answer == 1:
             proceed()
 
-    def _may_stop_analyses(self) -> bool:
-        if running := self._state.analyses:
-            question = _("“{job}” has not finished. Stop it?").format(job=running[0].title)
+    def _may_stop(self, jobs: list[Job]) -> bool:
+        if jobs:
+            question = _("“{job}” has not finished. Stop it?").format(job=jobs[0].title)
             if messages.ask(self._window, question, _("Stop it")) is None:
                 return False
-            for job in self._state.analyses:
-                job.cancel()
+        for job in jobs:
+            job.cancel()
         return True
 
     def _show_dialog(self, sources: Sources, problem: str = "", conditions: Conditions = None) -> None:
@@ -148,7 +149,7 @@ class Opening(QObject):
         stopped: Callable[[Job], object] | None = None,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Run a job whose workspace replaces the open one. The panels rest meanwhile, so nothing is added in vain."""
+        """Run a job whose workspace replaces the open one."""
 
         def done(result: tuple[Workspace, str]) -> None:
             self._take(*result, sources)
@@ -164,6 +165,7 @@ class Opening(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether the workspace is about to be replaced, so that anything added to it would be lost."""
         return self._job is not None and self._job.status is Status.RUNNING
 
     def _take(self, workspace: Workspace, filter_problem: str, sources: Sources | None) -> None:
@@ -184,16 +186,19 @@ class Opening(QObject):
         news = [filter_problem, *map(str, project.problems if project else [])]
         if project and project.read_only:
             news.append(_("This project is read-only. To keep new results, save it as another project."))
+        news = list(filter(None, news))
         if reading:
+            calm = not (news or reading.notes or reading.failures)
             self._banner.say(
-                " ".join([report.summary(reading), *filter(None, news), *reading.notes[:2]]),
+                " ".join([report.summary(reading), *news, *reading.notes[:2]]),
                 _("Report…"),
                 self.show_report,
+                calm=calm,
             )
             if reading.failures:
                 self.show_report()
-        elif any(news):
-            self._banner.say(" ".join(filter(None, news)))
+        elif news:
+            self._banner.say(" ".join(news))
 
     def _offer_reload(self, workspace: Workspace, paths: list[str]) -> None:
         def reload() -> None:

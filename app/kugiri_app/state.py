@@ -51,7 +51,8 @@ class State(QObject):
         self._filtering.abandon()
         for job in self.analyses:
             job.abandon()
-        self.workspace, self.conditions = workspace, workspace.filter
+        self.workspace = workspace
+        self._note_filter(workspace.filter)
         self._index_anew()
         self.opened.emit()
         self.changed.emit()
@@ -72,8 +73,7 @@ class State(QObject):
 
     def set_filter(self, conditions: Filter) -> None:
         if workspace := self.workspace:
-            self.conditions = conditions
-            self.remember("filter", dict(conditions))
+            self._note_filter(conditions)
             self._filtering.start(lambda monitor: workspace.where(conditions), self._take_filter)
 
     def set_match_case(self, match_case: bool) -> None:
@@ -142,6 +142,10 @@ class State(QObject):
         if self._indexing:
             self._indexing.abandon()
         self._indexing = self.jobs.start(_("Indexing"), self.with_kernels("phrases", Workspace.index))
+
+    def _note_filter(self, conditions: Filter) -> None:
+        self.conditions = conditions
+        self.remember("filter", {name: list(values) for name, values in conditions.items()})
 
     def _take_filter(self, filtered: Workspace) -> None:
         assert self.workspace

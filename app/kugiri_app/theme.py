@@ -15,6 +15,7 @@ class Colours(NamedTuple):
     text: str
     faint: str
     accent: str
+    strong_accent: str
     selection: str
     word: str
     hit: str
@@ -32,6 +33,7 @@ LIGHT = Colours(
     text="#1d2229",
     faint="#646c78",
     accent="#2b5fa8",
+    strong_accent="#1e4a89",
     selection="#cfe0f8",
     word="#e9eef6",
     hit="#fff0bf",
@@ -47,6 +49,7 @@ DARK = Colours(
     text="#e4e7eb",
     faint="#9aa3b0",
     accent="#86b4f5",
+    strong_accent="#b0cffa",
     selection="#2c4770",
     word="#2b313b",
     hit="#4d4220",
@@ -59,11 +62,18 @@ _STYLE = """
 QPushButton {{ padding: 5px 12px; }}
 QPushButton[primary="true"] {{ background: {accent}; color: {base}; border: none; border-radius: 4px;
     padding: 6px 18px; font-weight: bold; }}
-QPushButton[primary="true"]:focus, QPushButton[primary="true"]:hover {{ background: {text}; }}
+QPushButton[primary="true"]:focus, QPushButton[primary="true"]:hover {{ background: {strong_accent}; }}
 QPushButton[primary="true"]:disabled {{ background: {line}; color: {faint}; }}
 QPushButton[chip="true"] {{ background: {selection}; border: none; border-radius: 10px; padding: 4px 10px; }}
-QPushButton[link="true"] {{ color: {accent}; background: transparent; border: none; padding: 3px 0; text-align: left; }}
+QPushButton[link="true"] {{ color: {accent}; background: transparent; border: none; padding: 4px; text-align: left; }}
+QPushButton[link="true"]:disabled {{ color: {faint}; }}
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ text-decoration: underline; }}
+QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QAbstractSpinBox QLineEdit {{ border: none; padding: 0; }}
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{ background: {base}; border: 1px solid {faint};
+    border-radius: 2px; width: 12px; height: 12px; }}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QListWidget#panels {{ background: {window}; border: none; border-right: 1px solid {line}; padding: 6px; outline: 0; }}
 QListWidget#panels::item {{ padding: 8px; border-radius: 5px; }}
 QListWidget#panels::item:selected {{ background: {selection}; color: {text}; }}
@@ -71,7 +81,19 @@ QHeaderView::section {{ background: {window}; color: {faint}; border: none; bord
     border-right: 1px solid {line}; padding: 4px 6px; }}
 QToolBar {{ background: {window}; border: none; border-bottom: 1px solid {line}; }}
 QFrame#banner {{ background: {hit}; border: none; }}
-QSplitter::handle {{ background: {window}; }}
+QFrame#banner[calm="true"] {{ background: {word}; border-bottom: 1px solid {line}; }}
+QSplitter::handle {{ background: transparent; }}
+QScrollBar:vertical {{ background: {base}; width: 13px; }}
+QScrollBar:horizontal {{ background: {base}; height: 13px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 3px; }}
+QScrollBar::handle:vertical {{ min-height: 30px; }}
+QScrollBar::handle:horizontal {{ min-width: 30px; }}
+QScrollBar::handle:hover {{ background: {faint}; }}
+QScrollBar::handle:disabled {{ background: {base}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QTreeView::item {{ padding: 3px; }}
+QTreeView::item:selected {{ background: {selection}; color: {text}; }}
 QMainWindow::separator {{ background: {line}; width: 2px; height: 2px; }}
 """
 

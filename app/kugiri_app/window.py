@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QListWidget, QMainWindow, QStackedWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QListWidget, QMainWindow, QStackedWidget, QTabWidget, QToolBar, QWidget
 
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -62,8 +62,14 @@ class Window(QMainWindow):
         self.panel_list.setCurrentRow(self.panels.index(panel))
 
     def reveal(self, dock: QDockWidget) -> None:
-        dock.show()
+        self.concordance_dock.show()
+        self.jobs_dock.show()
         dock.raise_()
+
+    def toggle_docks(self) -> None:
+        hidden = self.concordance_dock.isHidden()
+        for dock in self.concordance_dock, self.jobs_dock:
+            dock.setVisible(hidden)
 
     def begin_search(self) -> None:
         self.reveal(self.concordance_dock)
@@ -81,7 +87,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
-            self.opening.when_safe(self._allow_closing)
+            self.opening.when_safe(self._allow_closing, quitting=True)
         event.setAccepted(self._may_close)
         if self._may_close:
             self._preferences.set_layout("geometry", self.saveGeometry())
@@ -96,6 +102,7 @@ class Window(QMainWindow):
         dock = QDockWidget(title, self)
         dock.setObjectName(name)
         dock.setWidget(content)
+        dock.setTitleBarWidget(QWidget())  # Its tab names it, and a small screen has no row to spare.
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
         return dock
 
@@ -117,6 +124,8 @@ class Window(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's would offer to hide the filter.
         self.statusBar().addPermanentWidget(self.job_status)
         self.statusBar().setMinimumHeight(self.job_status.sizeHint().height() + 6)
+        self.setTabPosition(Qt.DockWidgetArea.BottomDockWidgetArea, QTabWidget.TabPosition.North)
+        self.setDocumentMode(True)
         self.tabifyDockWidget(self.concordance_dock, self.jobs_dock)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.restoreGeometry(self._preferences.layout("geometry"))
@@ -131,8 +140,9 @@ class Window(QMainWindow):
         state.jobs.failed.connect(self._show_failure)
         for signal in self.opening.began, state.jobs.ended:
             signal.connect(lambda: self._pages.setEnabled(not self.opening.busy))
-        self.job_list.curves_began.connect(lambda: self.reveal(self.jobs_dock))
+        self.job_list.curves_began.connect(self._show_curves)
         self.panel_list.currentRowChanged.connect(self._turn_to)
+        self.panel_list.currentRowChanged.connect(self.banner.fade)
         for panel in self.panels:
             panel.wanted.connect(partial(self.show_panel, panel))
 
@@ -157,6 +167,10 @@ class Window(QMainWindow):
         workspace = self.state.workspace
         self.setWindowTitle(f"{self.opening.name}[*] – Kugiri" if workspace else "Kugiri[*]")
         self.setWindowModified(bool(workspace and workspace.unsaved))
+
+    def _show_curves(self) -> None:
+        if not self.concordance.isAncestorOf(self.focusWidget() or self):  # Nobody is interrupted in a search.
+            self.reveal(self.jobs_dock)
 
     def _show_failure(self, error: BaseException) -> None:
         if isinstance(error, InputError):

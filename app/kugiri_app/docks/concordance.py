@@ -14,7 +14,7 @@ from kugiri_app.jobs import Job, Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
-from kugiri_app.widgets.plain import button, caption, column, label, menu_box, search_box, tool_tip
+from kugiri_app.widgets.plain import button, caption, clipped, column, label, menu_box, search_box, tool_tip
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import Order, TableView
 
@@ -26,7 +26,7 @@ _LOOKS = {
     "match": Look(strong=True, align=Qt.AlignmentFlag.AlignHCenter),
     "right": Look(grows=120),
 }
-_CONTEXT = 60
+_CONTEXT = 80
 
 
 class Concordance(QWidget):
@@ -70,7 +70,7 @@ class Concordance(QWidget):
         if self.search.text() != text:
             with QSignalBlocker(self.search):
                 self.search.setText(text)
-        self.scope.setText(caption(scope) + "  ×")
+        self.scope.setText(caption(clipped(scope, 40)) + "  ×")
         self.scope.setVisible(bool(scope))
         self._find()
 

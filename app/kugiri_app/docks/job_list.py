@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from kugiri.messages import _
@@ -20,7 +21,7 @@ _PLOT_MODULE = "kugiri_app.widgets.plot"
 
 class JobList(QWidget):
     curves_began = Signal()
-    """A running job has drawn its first point."""
+    """A job has drawn its first point."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -39,8 +40,10 @@ class JobList(QWidget):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.cancel_button, self.caption = button(_("Cancel"), self._cancel), label(faint=True, wrap=True)
         self._plot_row = row()
+        self._plot_row.setSpacing(12)
         jobs = holding(column(self.list, row(STRETCH, self.cancel_button)))
-        curves = holding(column(self.caption, self._plot_row, grow=self._plot_row))
+        self._plot_holder = holding(self._plot_row)
+        curves = holding(column(self.caption, self._plot_holder, grow=self._plot_holder))
         self.setLayout(column(split((jobs, 3), (curves, 7)), margin=6))
 
         self._timer = QTimer(self, interval=150)
@@ -52,7 +55,7 @@ class JobList(QWidget):
         state.opened.connect(lambda: self._show_curves("", {}))
         self._show_curves("", {})
 
-    def showEvent(self, event: object) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     @property
@@ -88,7 +91,7 @@ class JobList(QWidget):
             item.setText(2, f"{job.seconds:.1f}")
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             item.setToolTip(1, tool_tip(job.outcome if job.status is Status.FAILED else job.step * running))
-            if running and job.monitor.curves and job not in self._announced:
+            if job.monitor.curves and job not in self._announced:
                 self._announced.add(job)
                 self.list.setCurrentItem(item)
                 self._show_curves(job.title, job.monitor.curves)
@@ -100,8 +103,9 @@ class JobList(QWidget):
 
     def _show_curves(self, name: str, curves: Curves) -> None:
         self._curves, self._drawn = curves, {}
-        about = _("{name}, round by round").format(name=name)
+        about = _("Training curves: {name}").format(name=name)
         self.caption.setText(about if curves else _("While words are learned, the training curves grow here."))
+        self._plot_holder.setVisible(bool(curves))
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft if curves else Qt.AlignmentFlag.AlignCenter)
         for gone in self.plots.keys() - dict(curves).keys():
             plot = self.plots.pop(gone)

@@ -24,9 +24,7 @@ class Welcome(QWidget):
         )
         folder = button(_("Open a folder…"), opening.choose_folder)
         project = button(_("Open a project…"), opening.choose_project)
-        formats = _(
-            "Or drop them on this window: text, CSV, Excel, Word, PDF, HTML, XML, JSON, subtitles, CoNLL-U, zip."
-        )
+        formats = _("Or drop files here: text, CSV, Excel, Word, PDF, HTML, JSON, CoNLL-U, zip and more.")
         page = column(
             row(self._logo, label(" Kugiri", bold=True, scale=2.6), STRETCH),
             self.message,

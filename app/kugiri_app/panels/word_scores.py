@@ -158,7 +158,8 @@ class WordScoresTab(QWidget):
             tokens = np.maximum(words.starts.searchsorted(cuts, "right") - 1, 0)
             return Hits.of_spans(workspace.index(monitor), words.starts[tokens], words.ends[tokens])
 
-        self._state.lines_requested.emit(Lookup("", find, _("Extra cuts") if extra else _("Missed cuts")))
+        scope = _("Extra cuts in “{layer}”") if extra else _("Missed cuts in “{layer}”")
+        self._state.lines_requested.emit(Lookup("", find, scope.format(layer=self._state.layer_name)))
 
     def _draw_legend(self) -> None:
         for legend, paint in (self.extra_button, paint_extra_cut), (self.missed_button, paint_missed_cut):

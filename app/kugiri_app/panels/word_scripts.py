@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 import kugiri
@@ -35,7 +36,7 @@ class ScriptsTab(QWidget):
         form.changed.connect(self.refresh)
         state.opened.connect(self._forget)
 
-    def showEvent(self, event: object) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:

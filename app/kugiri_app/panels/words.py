@@ -192,7 +192,7 @@ class WordsPanel(Panel):
 
     def _show_lines(self, word: str) -> None:
         if (layer := self.state.layer) is not None:
-            self.state.lines_requested.emit(Lookup.of_word(word, layer))
+            self.state.lines_requested.emit(Lookup.of_word(word, layer, self.state.layer_name))
 
 
 def _described(name: str, run: Run | None) -> str:

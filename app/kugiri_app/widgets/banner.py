@@ -14,19 +14,34 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self._act: Callable[[], object] | None = None
-        self.message, self.action_button = label(wrap=True), button("", self._accept)
+        self.message, self.action_button = label(wrap=True), button("", self._accept, look="link")
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(
-            row(self.message, self.action_button, button(_("Dismiss"), self.hide), margin=6, grow=self.message)
+            row(
+                self.message,
+                self.action_button,
+                button(_("Dismiss"), self.hide, look="link"),
+                margin=6,
+                grow=self.message,
+            )
         )
         self.hide()
 
-    def say(self, message: str, action: str = "", act: Callable[[], object] | None = None) -> None:
+    def say(
+        self, message: str, action: str = "", act: Callable[[], object] | None = None, *, calm: bool = False
+    ) -> None:
+        """Show a warning, or `calm` news that `fade` may take away."""
         self._act = act
+        self.setProperty("calm", calm)
+        self.style().polish(self)
         self.message.setText(clipped(message, 600))
         self.action_button.setText(caption(action))
         self.action_button.setVisible(act is not None)
         self.show()
+
+    def fade(self) -> None:
+        if self.property("calm"):
+            self.hide()
 
     def _accept(self) -> None:
         self.hide()

@@ -5,7 +5,17 @@ from typing import NamedTuple
 import numpy as np
 import regex
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPen,
+)
 
 from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
@@ -14,7 +24,7 @@ from kugiri.messages import _
 from kugiri_app import theme
 from kugiri_app.widgets.lazy_text import MARGIN, LazyText
 from kugiri_app.widgets.passages import Passages
-from kugiri_app.widgets.plain import scaled
+from kugiri_app.widgets.plain import add_action, scaled
 
 _GUTTER, _PADDING, _GAP, _LINE_GAP = 44, 3, 5, 7
 _LONGEST_WORD = 200
@@ -45,6 +55,7 @@ class CutText(LazyText[Tiles]):
         """The position of the word or the error that the user has reached."""
         self._layer: Layer | None = None
         self.setAccessibleName(_("Cut text"))
+        add_action(self, _("Copy this line"), QKeySequence.StandardKey.Copy, self._copy_line)
 
     def show_words(self, passages: Passages, layer: Layer, placeholder: str) -> None:
         """Show a layer. If it is over the corpus on show, stay at the same place in the text."""
@@ -117,7 +128,33 @@ class CutText(LazyText[Tiles]):
             if tile.box.contains(event.position() - QPointF(MARGIN, top)):
                 self.current = tile.start
                 self.viewport().update()
-                self.word_clicked.emit(self.passages.corpus.extract(tile.start, tile.end))
+                if event.button() == Qt.MouseButton.LeftButton:
+                    self.word_clicked.emit(self.passages.corpus.extract(tile.start, tile.end))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right go from word to word, and Enter acts as a click."""
+        if not self.passages or self._layer is None:
+            return
+        layer, start = self._layer, np.int32(self.current)
+        word = max(int(layer.starts.searchsorted(start, "right")) - 1, 0)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current >= 0:
+            self.word_clicked.emit(self.passages.corpus.extract(layer.starts[word], layer.ends[word]))
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._step(1 if event.key() == Qt.Key.Key_Right else -1)
+        else:
+            super().keyPressEvent(event)
+
+    def _step(self, direction: int) -> None:
+        assert self.passages
+        here = self.passages.at(self.current) if self.current >= 0 else next(self.in_sight())[0]
+        near = range(max(here - (self.current >= 0), 0), min(here + 2, len(self.passages)))
+        starts = [tile.start for passage in near for tile in self.laid(passage).tiles][::direction]
+        self.reveal(next((start for start in starts if (start - self.current) * direction > 0), starts[-1]))
+
+    def _copy_line(self) -> None:
+        if self.passages and self.current >= 0:
+            tiles = self.laid(self.passages.at(self.current)).tiles
+            QGuiApplication.clipboard().setText(" ".join(self.passages.corpus.extract(*tile[:2]) for tile in tiles))
 
     def _word_font(self) -> QFont:
         return scaled(self.font(), 1.25)

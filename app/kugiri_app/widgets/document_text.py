@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import (
-    QAction,
     QColor,
     QGuiApplication,
     QKeySequence,
@@ -20,7 +19,7 @@ from kugiri.messages import _
 from kugiri_app import theme
 from kugiri_app.widgets.lazy_text import MARGIN, LazyText
 from kugiri_app.widgets.passages import Passages
-from kugiri_app.widgets.plain import scaled
+from kugiri_app.widgets.plain import add_action, scaled
 from kugiri_app.widgets.utf16 import Utf16
 
 _LEADING = 1.6
@@ -46,15 +45,9 @@ class DocumentText(LazyText[Paragraph]):
         self._anchor = self._cursor = 0
         self.setAccessibleName(_("Document"))
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for title, keys, act in (
-            (_("Copy"), QKeySequence(QKeySequence.StandardKey.Copy), self._copy),
-            (_("Select all"), QKeySequence(QKeySequence.StandardKey.SelectAll), self._select_all),
-            (_("Search for the selection"), QKeySequence("Return"), self._search),
-        ):
-            action = QAction(title, self, shortcut=keys, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(act)
-            self.addAction(action)
+        add_action(self, _("Copy"), QKeySequence.StandardKey.Copy, self._copy)
+        add_action(self, _("Select all"), QKeySequence.StandardKey.SelectAll, self._select_all)
+        add_action(self, _("Search for the selection"), "Return", self._search)
 
     def show_document(self, passages: Passages, hits: tuple[Array, Array] | None, current: tuple[int, int]) -> None:
         self._hits, self.current = hits or (_NOWHERE, _NOWHERE), current

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPainter, QPalette
+from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPalette
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
@@ -71,6 +71,14 @@ def menu_box(name: str, *, fits: bool = False) -> QComboBox:
     box.setMinimumContentsLength(8)
     box.setSizeAdjustPolicy(policy.AdjustToContents if fits else policy.AdjustToMinimumContentsLengthWithIcon)
     return box
+
+
+def add_action(widget: QWidget, title: str, keys: QKeySequence.StandardKey | str, act: Callable[[], object]) -> None:
+    """Add an item to a widget's context menu, with keys that work while it has the focus."""
+    action = QAction(title, widget, shortcut=QKeySequence(keys), shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+    action.triggered.connect(lambda: act())
+    widget.addAction(action)
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
 
 def caption(text: str) -> str:

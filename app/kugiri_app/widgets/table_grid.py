@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import QItemSelectionModel, QRect, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
-    QStyleOptionButton,
     QStyleOptionViewItem,
     QTableView,
 )
@@ -19,6 +18,7 @@ from kugiri_app.widgets.plain import paint_placeholder, scaled
 from kugiri_app.widgets.table_model import Index, TableModel
 
 _PADDING = 6
+_TICK_WIDTH = 21
 _WIDEST = 220
 _ALIGN = Qt.AlignmentFlag
 
@@ -41,10 +41,13 @@ class Look:
     """Gives the column a tick box, from the row's number in the engine's arrays."""
 
 
+_PLAIN = Look()
+
+
 class TableGrid(QTableView):
     def __init__(self, looks: Mapping[str, Look]) -> None:
         super().__init__()
-        self.cells, self.looks = TableModel(self), looks
+        self.cells, self.looks = TableModel(self, self.alignment), looks
         self.placeholder = ""
         self._widths: list[int] = []
         self.setModel(self.cells)
@@ -59,19 +62,18 @@ class TableGrid(QTableView):
         header = self.horizontalHeader()
         header.setSelectionModel(QItemSelectionModel(self.cells, self))  # A shared one makes it visit every row.
         header.setHighlightSections(False)
-        header.setSortIndicatorShown(True)
 
     def look(self, column: int) -> Look:
-        return self.looks.get(self.cells.table.columns[column].name) or Look()
+        return self.looks.get(self.cells.table.columns[column].name, _PLAIN)
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        return self.look(column).align or (
+            _ALIGN.AlignRight if self.cells.table.columns[column].numeric else _ALIGN.AlignLeft
+        )
 
     def fit_columns(self) -> None:
         """Size the columns by their titles and first cells."""
-        metrics, self._widths = QFontMetrics(scaled(self.font(), 1, bold=True)), []
-        for number, (column, cells) in enumerate(zip(self.cells.table.columns, self.cells.pages.page(0), strict=True)):
-            longest = sorted(cells, key=len)[-3:]
-            widest = max((metrics.horizontalAdvance(cell[:60]) for cell in longest), default=0) + 2 * _PADDING + 2
-            widest += 20 * bool(self.look(number).ticked)
-            self._widths.append(min(max(widest, self.fontMetrics().horizontalAdvance(column.title) + 30), _WIDEST))
+        self._widths = [self._width(column, cells) for column, cells in enumerate(self.cells.pages.page(0))]
         self._share_room()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -86,6 +88,12 @@ class TableGrid(QTableView):
         super().paintEvent(event)
         if not self.cells.rowCount():
             paint_placeholder(self, self.placeholder)
+
+    def _width(self, column: int, cells: list[str]) -> int:
+        metrics = QFontMetrics(scaled(self.font(), 1, bold=True))
+        widest = max((metrics.horizontalAdvance(cell[:60]) for cell in sorted(set(cells), key=len)[-8:]), default=0)
+        title = self.fontMetrics().horizontalAdvance(self.cells.headerData(column, Qt.Orientation.Horizontal))
+        return min(max(widest + _TICK_WIDTH * bool(self.look(column).ticked), title + 6) + 2 * _PADDING + 3, _WIDEST)
 
     def _share_room(self) -> None:
         least = [self.look(column).grows for column in range(len(self._widths))]
@@ -111,24 +119,28 @@ class _CellPainter(QStyledItemDelegate):
         )
         room = option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
         if look.ticked:
-            room.setLeft(self._paint_tick(painter, room, look.ticked(int(table.rows[row]))))
+            room.setLeft(_paint_tick(painter, room, look.ticked(int(table.rows[row]))))
         painter.setPen(QColor(colours.faint if not text else colours.accent if look.strong else colours.text))
         painter.setFont(scaled(grid.font(), 1, bold=look.strong))
         elision = Qt.TextElideMode.ElideLeft if look.keeps_end else Qt.TextElideMode.ElideRight
         text = _with_visible_ends(text) if look.shows_spaces else text
         text = painter.fontMetrics().elidedText(text or look.blank, elision, room.width())
-        align = look.align or (_ALIGN.AlignRight if table.columns[column].numeric else _ALIGN.AlignLeft)
-        painter.drawText(room, align | _ALIGN.AlignVCenter, text)
+        painter.drawText(room, grid.alignment(column) | _ALIGN.AlignVCenter, text)
 
-    def _paint_tick(self, painter: QPainter, room: QRect, ticked: bool) -> int:
-        box = QStyleOptionButton()
-        box.initFrom(self._grid)
-        box.rect = QRect(room.left(), room.center().y() - 6, 14, 14)
-        box.state = QStyle.StateFlag.State_Enabled | (
-            QStyle.StateFlag.State_On if ticked else QStyle.StateFlag.State_Off
-        )
-        self._grid.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
-        return box.rect.right() + _PADDING + 2
+
+def _paint_tick(painter: QPainter, room: QRect, ticked: bool) -> int:
+    """Paint a tick box at the left of a cell, and return where its text may begin."""
+    colours, box = theme.colours(), QRectF(room.left() + 0.5, room.center().y() - 5.5, 13, 13)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(colours.accent if ticked else colours.faint))
+    painter.setBrush(QColor(colours.accent if ticked else colours.base))
+    painter.drawRoundedRect(box, 2, 2)
+    if ticked:
+        painter.setPen(QPen(QColor(colours.base), 2))
+        painter.drawPolyline([box.topLeft() + QPointF(x, y) for x, y in ((3, 7), (5.5, 9.5), (10, 4))])
+    painter.restore()
+    return room.left() + _TICK_WIDTH
 
 
 def _with_visible_ends(text: str) -> str:

@@ -1,6 +1,6 @@
 """A Qt model over an engine table. Cells are made a page at a time, as they are scrolled to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,9 +40,12 @@ class Pages:
 
 
 class TableModel(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, alignment: Callable[[int], Qt.AlignmentFlag]) -> None:
         super().__init__(parent)
+        self._alignment = alignment
         self.pages = Pages(Table.of([], 0))
+        self.marks: dict[str, str] = {}
+        """What follows the title of the sorted column, by its name."""
         self._rows = 0
 
     @property
@@ -78,7 +81,9 @@ class TableModel(QAbstractTableModel):
             return None
         column = self.table.columns[section]
         if role == Qt.ItemDataRole.DisplayRole:
-            return clipped(column.title, 60)
+            return clipped(column.title, 60) + self.marks.get(column.name, "")
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return self._alignment(section) | Qt.AlignmentFlag.AlignVCenter
         return tool_tip(column.help or column.title) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def _take(self, pages: Pages) -> None:

@@ -1,29 +1,26 @@
 """The one table widget: it sorts, filters, copies and exports any engine table, always on a worker."""
 
-import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QModelIndex, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from kugiri.errors import InputError
-from kugiri.formats.export import print_table
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Cell, Table
 from kugiri_app import exporting
 from kugiri_app.jobs import Job, Latest, Work
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, column, label, row, search_box, split
+from kugiri_app.widgets.copying import rows_as_text
+from kugiri_app.widgets.plain import STRETCH, add_action, button, column, label, row, search_box, split
 from kugiri_app.widgets.table_grid import Look, TableGrid
 from kugiri_app.widgets.table_model import Pages
 
 _FIRST_ROWS = 512
 _SORTED_AT_ONCE = 20_000
-_MOST_COPIED = 100_000
 _SETTLING_MS = 150
 """The full sort cannot be interrupted, so it waits for a pause in the typing."""
 
@@ -80,7 +77,9 @@ class TableView(QWidget):
         self.filter_box = search_box(_("Filter rows"))
         self.filter_box.setMaximumWidth(150)
         self.count = label(faint=True)
-        self.export_button = button(_("Export…"), self.export, help=_("Save all the rows, in the order shown."))
+        self.export_button = button(
+            _("Export…"), self.export, look="link", help=_("Save all the rows, in the order shown.")
+        )
         self.bar = row(*tools, STRETCH, self.count, self.filter_box, self.export_button)
         self._body = split((self.grid, 2))
         self.setLayout(column(self.bar, self._body, grow=self._body))
@@ -145,10 +144,12 @@ class TableView(QWidget):
             exporting.export_table(self, self._state, self._name, lambda monitor: order.apply(matching(monitor)))
 
     def copy_rows(self) -> None:
-        """Put the selected rows on the clipboard, under their header, as a spreadsheet takes them."""
-        table, selection = self.table, self.grid.selectionModel().selection()
-        if spans := _spans(selection):
-            self._copying.start(lambda monitor: _as_text(table, spans, monitor), QGuiApplication.clipboard().setText)
+        """Put the selected rows on the clipboard, under their header."""
+        table = self.table
+        if spans := _spans(self.grid.selectionModel().selection()):
+            self._copying.start(
+                lambda monitor: rows_as_text(table, spans, monitor), QGuiApplication.clipboard().setText
+            )
 
     def copy_cell(self) -> None:
         if (index := self.grid.currentIndex()).isValid():
@@ -163,15 +164,9 @@ class TableView(QWidget):
         self.grid.activated.connect(lambda index: self._tell(self.activated.emit, index))
         space = QShortcut(Qt.Key.Key_Space, self.grid, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(lambda: self._tell(self.clicked.emit, self.grid.currentIndex()))
-        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for title, keys, act in (
-            (_("Copy rows"), QKeySequence(QKeySequence.StandardKey.Copy), self.copy_rows),
-            (_("Copy cell"), QKeySequence("Ctrl+Shift+C"), self.copy_cell),
-            (_("Export all rows…"), QKeySequence("Ctrl+E"), self.export),
-        ):
-            action = QAction(title, self.grid, shortcut=keys, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(act)
-            self.grid.addAction(action)
+        add_action(self.grid, _("Copy rows"), QKeySequence.StandardKey.Copy, self.copy_rows)
+        add_action(self.grid, _("Copy cell"), "Ctrl+Shift+C", self.copy_cell)
+        add_action(self.grid, _("Export all rows…"), "Ctrl+E", self.export)
 
     def _tell(self, emit: Callable[[int, str], object], index: QModelIndex) -> None:
         if index.isValid() and self._current:
@@ -209,12 +204,10 @@ class TableView(QWidget):
     def _show(self, matching: Table, pages: Pages) -> None:
         self._matching, self._current = matching, True
         self.grid.placeholder = _("No row holds this text.") if self.filter_box.text() else self._if_empty
+        self.grid.cells.marks = {self.order.column: " ↓" if self.order.descending else " ↑"}
         self.grid.cells.replace(pages)
         self.grid.fit_columns()
         self.grid.scrollToTop()
-        section = matching.header.index(self.order.column) if self.order.column in matching.header else -1
-        direction = Qt.SortOrder.DescendingOrder if self.order.descending else Qt.SortOrder.AscendingOrder
-        self.grid.horizontalHeader().setSortIndicator(section, direction)
         self.count.setText(ngettext("{count:,} row", "{count:,} rows", len(matching)).format(count=len(matching)))
         self.export_button.setEnabled(True)
         if len(pages.table) < len(matching):
@@ -251,14 +244,3 @@ def _paged(table: Table) -> Pages:
 def _spans(selection: QItemSelection) -> list[tuple[int, int]]:
     ranges = map(selection.at, range(selection.count()))
     return sorted({(each.top(), each.bottom() + 1) for each in ranges})
-
-
-def _as_text(table: Table, spans: Sequence[tuple[int, int]], monitor: Monitor) -> str:
-    rows = np.concatenate([table.rows[start:stop] for start, stop in spans])
-    if len(rows) > _MOST_COPIED:
-        raise InputError(
-            "The clipboard takes {limit} rows at most. Export the table instead.", limit=f"{_MOST_COPIED:,}"
-        )
-    text = io.StringIO()
-    print_table(replace(table, rows=rows), text, monitor)
-    return text.getvalue()

@@ -1,0 +1,160 @@
+"""A window on the offscreen platform, and a user to drive it."""
+
+import os
+import threading
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QDialog
+
+from kugiri.formats.settings import ReadSettings
+from kugiri_app.dialogs import files, messages
+from kugiri_app.preferences import Preferences, Sources
+from kugiri_app.window import Window
+
+SURVEY = """\
+id,sex,answer
+01,女性,沖縄の海がきれいでした。ホテルの朝食も良かった。
+02,男性,レンタカーで沖縄を回った。海も空も青い。
+03,女性,ホテルが高い。ホテルの海は良かった。
+04,男性,𠮷田と😀海へ。Sea and sea.
+05,女性,<b>沖縄</b>の道は混む。レンタカーが多い。
+06,,=沖縄の海
+"""
+PATIENCE_MS = 180_000  # The first test may have to compile the kernels.
+
+
+class User:
+    """Clicks and types as a person would, and waits for the window to come to rest."""
+
+    def __init__(self, qtbot, monkeypatch, folder):
+        self.qtbot, self.folder, self._monkeypatch = qtbot, folder, monkeypatch
+        self.windows, self.faults, self.questions = [], [], []
+        self.start_window()
+
+    def start_window(self):
+        self.window = Window(Preferences(self.folder / "window.ini"))
+        self.windows.append(self.window)
+        self.state, self.concordance = self.window.state, self.window.concordance
+        self.corpus, self.phrases, self.words = self.window.panels[:3]
+        self._monkeypatch.setattr("kugiri_app.window.show_fault", lambda parent, error: self.faults.append(error))
+        self.window.resize(1366, 768)
+        self.window.show()
+        self.window.activateWindow()
+
+    def wait(self):
+        QApplication.processEvents()
+        self.qtbot.waitUntil(lambda: not self.state.jobs.running, timeout=PATIENCE_MS)
+        QApplication.processEvents()
+
+    def write(self, name, text, encoding="utf-8"):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    def open(self, *paths, conditions=None, **settings):
+        self.window.opening.open(Sources(paths, ReadSettings(**settings)), conditions)
+        self.wait()
+
+    def turn_to(self, panel):
+        panels = self.window.panel_list
+        place = panels.visualItemRect(panels.item(self.window.panels.index(panel))).center()
+        self.qtbot.mouseClick(panels.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        self.wait()
+
+    def press(self, button):
+        assert button.isVisible() and button.isEnabled()
+        button.click()
+        self.wait()
+
+    def choose_menu(self, title):
+        menus = [action.menu() for action in self.window.menuBar().actions()]
+        (action,) = [action for menu in menus for action in menu.actions() if action.text() == title]
+        assert action.isEnabled()
+        action.trigger()
+        self.wait()
+
+    def pick(self, menu, value):
+        assert menu.findData(value) >= 0
+        menu.setCurrentIndex(menu.findData(value))
+        menu.activated.emit(menu.currentIndex())
+        self.wait()
+
+    def type(self, box, text):
+        box.selectAll()
+        for letter in text:
+            box.insert(letter)
+        if not text:
+            box.clear()
+        self.wait()
+
+    def key(self, widget, key, modifier=Qt.KeyboardModifier.NoModifier):
+        widget.setFocus()
+        self.qtbot.keyClick(widget, key, modifier)
+        self.wait()
+
+    def click(self, view, row, column):
+        """Click a cell. The row is a place, or the text of its cell in the first column."""
+        row = row if isinstance(row, int) else self.cells(view, view.table.header[0]).index(row)
+        index = view.grid.cells.index(row, view.table.header.index(column))
+        view.grid.scrollTo(index)
+        self.qtbot.mouseClick(view.grid.viewport(), Qt.MouseButton.LeftButton, pos=view.grid.visualRect(index).center())
+        self.wait()
+
+    def click_header(self, view, column):
+        view.grid.horizontalHeader().sectionClicked.emit(view.table.header.index(column))
+        self.wait()
+
+    def cells(self, view, column):
+        """Return a column as it is shown."""
+        model = view.grid.cells
+        return [model.index(row, view.table.header.index(column)).data() for row in range(model.rowCount())]
+
+    def dialog(self, kind=QDialog):
+        (dialog,) = [each for each in self.window.findChildren(kind) if each.isVisible()]
+        return dialog
+
+    def will_choose(self, name):
+        """Answer every file dialog with this path."""
+        path = self.folder / name
+        for chooser in "choose_target", "choose_file", "choose_folder":
+            self._monkeypatch.setattr(files, chooser, lambda *asked: path)
+        self._monkeypatch.setattr(files, "choose_files", lambda *asked: [path])
+        return path
+
+    def will_answer(self, answer):
+        def ask(parent, question, *answers):
+            self.questions.append(question)
+            return None if answer == "Cancel" else answers.index(answer)
+
+        self._monkeypatch.setattr(messages, "ask", ask)
+
+    def learn(self):
+        self.turn_to(self.words)
+        self.press(self.words.learn_button)
+
+
+@pytest.fixture
+def user(qtbot, monkeypatch, tmp_path):
+    """A user at an empty window. The test fails on an unexpected error or question, or a thread left running."""
+    monkeypatch.setattr(messages, "ask", lambda parent, question, *answers: pytest.fail(question))
+    user = User(qtbot, monkeypatch, tmp_path)
+    yield user
+    for window in user.windows:
+        window.state.close()
+        QApplication.processEvents()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [thread for thread in threading.enumerate() if thread.name == "kugiri-job"]
+    if user.faults:
+        raise user.faults[0]
+
+
+@pytest.fixture
+def analyst(user):
+    """A user who has opened a small survey."""
+    user.open(user.write("survey.csv", SURVEY))
+    return user

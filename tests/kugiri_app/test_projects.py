@@ -1,0 +1,88 @@
+from kugiri_app.dialogs.importing import ImportDialog
+
+
+def save_as(user, name="study.kugiri"):
+    path = user.will_choose(name)
+    user.choose_menu("Save as project…")
+    return path
+
+
+def add(user, name, text):
+    user.write(name, text)
+    user.will_choose(name)
+    user.choose_menu("Add files to the project…")
+    user.press(user.dialog(ImportDialog).open_button)
+
+
+def test_reopening_restores_layers_curves_filter_and_panel(analyst):
+    analyst.learn()
+    analyst.learn()
+    path = save_as(analyst)
+    analyst.pick(analyst.words.layers, "words")
+    analyst.state.allow("sex", ["女性"])
+    analyst.wait()
+    curves = analyst.state.workspace.runs["words"].curves
+    assert analyst.window.close()
+
+    analyst.start_window()
+    analyst.open(path)
+    assert analyst.words.isVisible()
+    assert (analyst.words.layers.count(), analyst.words.layers.currentData()) == (2, "words")
+    assert analyst.window.filter_bar.summary.text().startswith("3 of 6 documents")
+    analyst.choose_menu("Jobs")
+    assert {name: list(map(tuple, plot.points)) for name, plot in analyst.window.job_list.plots.items()} == curves
+
+
+def test_closing_with_unsaved_words_asks(analyst):
+    analyst.learn()
+    assert analyst.window.isWindowModified()
+    analyst.will_answer("Cancel")
+    assert not analyst.window.close()
+    analyst.will_answer("Save as project…")
+    analyst.will_choose("absent/study.kugiri")
+    analyst.window.close()
+    analyst.wait()
+    assert analyst.window.isVisible() and "absent" in analyst.window.banner.message.text()
+    path = analyst.will_choose("study.kugiri")
+    analyst.window.close()
+    analyst.qtbot.waitUntil(lambda: not analyst.window.isVisible(), timeout=20_000)
+    assert list((path / "runs").iterdir())
+
+
+def test_opening_something_else_asks_too(analyst):
+    analyst.learn()
+    analyst.will_answer("Discard")
+    analyst.open(analyst.write("other.txt", "山"))
+    assert len(analyst.questions) == 1
+    assert not analyst.state.workspace.layers
+
+
+def test_a_new_project_takes_files(user):
+    user.will_choose("new.kugiri")
+    user.choose_menu("New project…")
+    assert "new.kugiri has no documents" in user.window.welcome.message.text()
+    add(user, "sea.txt", "海が青い。")
+    add(user, "sky.txt", "空も青い。")
+    assert user.cells(user.corpus.table, "text") == ["海が青い。", "空も青い。"]
+    assert [sources.name for sources in user.window.opening.preferences.recent()] == ["new.kugiri"]
+
+
+def test_a_changed_source_is_offered_for_reloading(user):
+    user.open(user.write("text.txt", "海"))
+    path = save_as(user)
+    user.write("text.txt", "空")
+    user.open(path)
+    assert user.cells(user.corpus.table, "text") == ["海"]
+    assert "text.txt has changed" in user.window.banner.message.text()
+    user.press(user.window.banner.action_button)
+    assert user.cells(user.corpus.table, "text") == ["空"]
+
+
+def test_nonsense_remembered_by_a_project_is_ignored(analyst):
+    path = save_as(analyst)
+    for key in "filter", "panel", "layer", "reference":
+        analyst.state.workspace.remember(key, {"sex": [{}], "id": 3})
+    analyst.open(path)
+    assert len(analyst.corpus.table.table) == 6
+    analyst.learn()
+    assert analyst.words.layers.currentData() == "words"
