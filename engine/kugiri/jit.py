@@ -79,5 +79,11 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
         try:
             return self._load_overload(signature, context)
         except (OSError, EOFError, pickle.UnpicklingError, AttributeError, ImportError):
-            self.flush()  # A damaged entry, or one that names a type which has since moved, is compiled again.
+            # A damaged entry, or one that names a type which has since moved, is compiled again.
+            with contextlib.suppress(OSError):
+                self.flush()
             return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # A full disk costs a later compilation, not this job.
+            self._save_overload(signature, compiled)

@@ -48,6 +48,8 @@ def open_sources(options: argparse.Namespace, console: Console) -> "Workspace":
             console.note(note)
         for failure in workspace.reading.failures:
             console.fail(failure)
+    for problem in workspace.project.problems if workspace.project else []:
+        console.note(str(problem))
     return workspace.where(conditions(options)).folding_case(not vars(options).get("match_case"))
 
 

@@ -10,4 +10,8 @@ from kugiri.corpus.layer import Layer
 class Inputs:
     corpus: Corpus
     reference: Layer | None = None
-    """Gold words over some of the corpus. They are scored against for a curve, and never learned from."""
+    """Right answers over some of the corpus. They are scored against for a curve, and never learned from."""
+    gold: Layer | None = None
+    """Right answers over some of the corpus that are learned from, and come back as given."""
+    words: Layer | None = None
+    """For an analysis that starts from words."""

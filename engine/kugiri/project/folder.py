@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kugiri.errors import InputError
-from kugiri.formats.atomic import _sync_folder
+from kugiri.formats.atomic import sync_folder
 
 SUFFIX = ".kugiri"
 DATABASE = "project.sqlite"
@@ -58,7 +58,7 @@ def staged(folder: Path) -> Iterator[Path]:
         with suppress(FileNotFoundError):
             folder.rmdir()
         draft.rename(folder)
-        _sync_folder(folder.parent)
+        sync_folder(folder.parent)
     except OSError as error:
         raise unwritable(folder, error.strerror) from error
     finally:

@@ -1,0 +1,45 @@
+# Each target builds .venv if it has to.
+
+PYTHON ?= python3
+DATA ?= ../shared/data
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint packaging/constraints.txt
+
+.PHONY: run test check benchmarks wheel messages
+
+run: .venv/.installed
+	packaging/system-packages window
+	$(BIN)/kugiri open resources/kugiri_resources/sample/survey.csv
+
+# Kernels check no index in use, so the tests compile them with the checks on.
+test: check
+	packaging/system-packages tests
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest
+
+check: .venv/.test
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/.benchmarks
+	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
+
+wheel: .venv/.installed
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+
+# The template that a translation starts from.
+messages: .venv/.test
+	mkdir -p build
+	$(BIN)/pybabel --quiet extract --keywords "N_ InputError setting:2 setting:3" --output build/kugiri.pot engine app
+
+.venv/.installed: pyproject.toml packaging/constraints.txt
+	PYTHON=$(PYTHON) packaging/system-packages python
+	$(PYTHON) -m venv .venv
+	$(PIP) --upgrade pip
+	$(PIP) --editable .
+	touch $@
+
+.venv/.test .venv/.benchmarks: .venv/.%: .venv/.installed
+	$(PIP) --group $*
+	touch $@
