@@ -52,7 +52,7 @@ def rounds(
     gap_weights = np.full(len(cuts), np.exp(settings.granularity), np.float32)
     samples = []
     order = np.arange(len(gaps), dtype=np.int32)
-    for number in range(settings.rounds + 1):
+    for number in range((settings.sweeps or 12) // SWEEPS + 1):
         if number:
             weights = logistic.untrained(sparse_count(clauses), DENSE_COUNT)
             logistic.train(

@@ -10,6 +10,14 @@ VOCABULARY_SIZE = N_("Vocabulary size")
 F1 = N_("Word F1")
 """The names of the training curves."""
 
+METHODS = {
+    "default": N_("Word model and classifier in rounds"),
+    "npylm": N_("Nested Pitman-Yor language model"),
+    "pyhsmm": N_("Pitman-Yor hidden semi-Markov model"),
+    "be-mdl": N_("Branching entropy and description length"),
+    "hdp-hmm": N_("Dirichlet process and character HMM"),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class SegmentationSettings(Settings):
@@ -28,8 +36,19 @@ class SegmentationSettings(Settings):
         "Scripts in which words are to be learned although they have spaces, such as Myanmar.",
         advanced=True,
     )
-    rounds: int = setting(
-        6, "Rounds", "How often the word model restarts from the classifier.", minimum=1, maximum=100, advanced=True
+    method: str = setting(
+        "default", "Method", "How words are learned. The default is the most accurate.", choices=METHODS, advanced=True
+    )
+    classes: int = setting(
+        20, "Classes", "How many word classes to learn; 0 learns none.", minimum=0, maximum=200, advanced=True
+    )
+    sweeps: int = setting(
+        0,
+        "Sweeps",
+        "How often the sampler goes through the text; 0 leaves it to the method.",
+        minimum=0,
+        maximum=10_000,
+        advanced=True,
     )
     seed: int = setting(
         1, "Seed", "The same text, settings and seed give the same words.", minimum=0, maximum=2**31 - 1, advanced=True
