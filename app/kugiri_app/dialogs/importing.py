@@ -105,7 +105,7 @@ class ImportDialog(QDialog):
         self._earlier_problem = ""
         self.notes.setText(clipped(" ".join(found.notes), 500))
         if found.error:
-            self.table.clear()
+            self.table.clear(_("Change the settings on the left until the text reads well here."))
         else:
             *metadata, text = found.table.columns
             self.table.show_table(replace(found.table, columns=[text, *metadata]), _("The file holds no document."))

@@ -7,9 +7,11 @@ from kugiri.formats.reading import Reading
 from kugiri.messages import _, ngettext
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import STRETCH, button, column, label, row
+from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
 _FAILURES_SHOWN = 50
+_LOOKS = {"file": Look(grows=190, keeps_end=True), "message": Look(grows=120, keeps_end=True)}
 
 
 class ReportDialog(QDialog):
@@ -17,7 +19,7 @@ class ReportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(_("Import report"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.table = TableView(state, "import-report", tools=[label(summary(reading), bold=True)])
+        self.table = TableView(state, "import-report", _LOOKS, tools=[label(summary(reading), bold=True)])
         self.message = QPlainTextEdit(readOnly=True)
         self.message.setAccessibleName(_("Messages"))
         self.message.setMaximumHeight(110)
@@ -25,7 +27,7 @@ class ReportDialog(QDialog):
         self.message.setPlainText("\n".join([*map(str, reading.failures[:_FAILURES_SHOWN]), *reading.notes]))
         buttons = row(STRETCH, button(_("Close"), self.accept, look="primary"))
         self.setLayout(column(self.table, self.message, buttons, margin=14, grow=self.table))
-        self.resize(1100, 420)
+        self.resize(1180, 560)
         self.table.load(lambda monitor: reading.report())
         self.table.chosen.connect(lambda file: self.message.setPlainText(str(self.table.cell("message", file))))
         self.finished.connect(lambda: self.table.clear())

@@ -44,6 +44,7 @@ class Concordance(QWidget):
         self.sorting, self.summary = menu_box(_("Order"), fits=True), label()
         for name, title in ("", _("Text order")), ("left", _("By left context")), ("right", _("By right context")):
             self.sorting.addItem(title, name)
+        self.summary.setIndent(16)
         self.sorting.setPlaceholderText(_("By a column"))
         tools = [self.search, self.scope, self.match_case, self.sorting, self.show_metadata, self.summary]
         self.table = TableView(state, "concordance", _LOOKS, tools=tools, compact=True)

@@ -34,6 +34,7 @@ class WordSettings:
         self.advanced.setWidget(
             holding(column(self.form.rows(self.form.options), row(STRETCH, defaults), STRETCH, margin=6))
         )
+        self.advanced.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; }")
         self.slider.valueChanged.connect(lambda notch: self.form.set_values({"granularity": notch / _NOTCHES}))
         self.form.changed.connect(self._move_slider)
         state.opened.connect(self._forget)

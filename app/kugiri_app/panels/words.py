@@ -2,7 +2,6 @@
 
 import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QMenu, QTabWidget
@@ -17,17 +16,13 @@ from kugiri_app.dialogs import files
 from kugiri_app.jobs import Job, Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.panels.panel import Panel
+from kugiri_app.panels.word_list import VocabularyTab
 from kugiri_app.panels.word_scores import WordScoresTab
 from kugiri_app.panels.word_settings import WordSettings
 from kugiri_app.state import Query, State
 from kugiri_app.widgets.cut_text import CutText
 from kugiri_app.widgets.passages import Passages
 from kugiri_app.widgets.plain import STRETCH, button, clipped, column, holding, label, menu_box, row, split
-from kugiri_app.widgets.table_grid import Look
-from kugiri_app.widgets.table_view import TableView
-
-if TYPE_CHECKING:
-    from kugiri.lexicon.vocabulary import Vocabulary
 
 _MODEL_KINDS = {".model": N_("Kugiri model")}
 _LAYER_KINDS = {".txt": N_("Segmented text"), ".conllu": N_("CoNLL-U")} | exporting.TABLE_KINDS
@@ -38,13 +33,10 @@ class WordsPanel(Panel):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._paging, self._counting = (
-            Latest(state.jobs, _("Cutting the text")),
-            Latest(state.jobs, _("Counting words")),
-        )
-        self._vocabulary: Vocabulary | None = None
+        self._paging = Latest(state.jobs, _("Cutting the text"))
         self._learning: Job | None = None
         self._shown: tuple[object, ...] = ()
+        """The workspace and the name of the layer on show."""
         self.learn_button = button(_("Learn words"), self._learn, look="primary")
         self.settings, self.text = WordSettings(state, self), CutText()
         self.layers = menu_box(_("Layer"), fits=True)
@@ -54,8 +46,14 @@ class WordsPanel(Panel):
         self.save_model_action = models.addAction(_("Save this layer's model…"), self._save_model)
         self.apply_model_action = models.addAction(_("Cut with a saved model…"), self._apply_model)
         self.model_button.setMenu(models)
-        self.vocabulary = TableView(state, "vocabulary", {"word": Look(grows=90)})
-        self.scores, self.tabs = WordScoresTab(state, self.text), QTabWidget()
+        self.vocabulary, self.scores, self.tabs = VocabularyTab(state), WordScoresTab(state, self.text), QTabWidget()
+        self._lay_out()
+        self.layers.activated.connect(lambda: state.choose_layer(self.layers.currentData()))
+        self.text.word_clicked.connect(self._show_lines)
+        state.layers_changed.connect(self.invalidate)
+        state.jobs.ended.connect(self._show_learning)
+
+    def _lay_out(self) -> None:
         for tab, title in (
             (self.vocabulary, _("Vocabulary")),
             (self.scores, _("Scores")),
@@ -65,21 +63,13 @@ class WordsPanel(Panel):
             self.tabs.addTab(holding(column(tab, margin=6)), title)
         choosing = label(_("Layer")), self.layers, self.model_button, self.export_button
         body = split((self.text, 3), (self.tabs, 2))
-        self.setLayout(
-            column(row(self.learn_button, self.settings.granularity, STRETCH, *choosing), body, margin=8, grow=body)
-        )
-
-        self.layers.activated.connect(lambda: state.choose_layer(self.layers.currentData()))
-        self.text.word_clicked.connect(self._show_lines)
-        self.vocabulary.chosen.connect(self._choose_word)
-        self.vocabulary.clicked.connect(self._choose_word)
-        state.layers_changed.connect(self.invalidate)
-        state.jobs.ended.connect(self._show_learning)
+        top = row(self.learn_button, self.settings.granularity, STRETCH, *choosing)
+        self.setLayout(column(top, body, margin=8, grow=body))
 
     def reset(self) -> None:
         self._shown, self._learning = (), None
-        self._forget_words("")
-        self.vocabulary.reset()
+        self._paging.abandon()
+        self.text.show_passages(None)
         self._show_learning()
 
     def refresh(self) -> None:
@@ -95,7 +85,8 @@ class WordsPanel(Panel):
             if not self._learning:
                 self.settings.restore(run.settings)
         self._shown = workspace, name
-        self._show_words(workspace)
+        self._show_text(workspace)
+        self.vocabulary.refresh()
 
     def _list_layers(self, workspace: Workspace) -> None:
         with QSignalBlocker(self.layers):
@@ -107,41 +98,15 @@ class WordsPanel(Panel):
             widget.setEnabled(bool(workspace.layers))
         self.save_model_action.setEnabled(self.state.layer_name in workspace.runs)
 
-    def _show_words(self, workspace: Workspace) -> None:
+    def _show_text(self, workspace: Workspace) -> None:
         layer, none = self.state.layer, _("This layer has no word in the documents that pass the filter.")
-        if layer is None:
-            self._forget_words(_("Press “Learn words”. They are learned from this text alone, with no dictionary."))
-            self.vocabulary.clear(_("The learned words will be listed here."))
-            return
-
-        def count(workspace: Workspace, monitor: Monitor) -> "Vocabulary":
-            return kugiri.vocabulary(workspace, layer, monitor)
-
-        def show(vocabulary: "Vocabulary") -> None:
-            self._vocabulary = vocabulary
-            self.vocabulary.load(lambda monitor: vocabulary.table(), none)
-
-        self._paging.start(
-            lambda monitor: Passages.of_words(workspace.corpus, layer, workspace.selected),
-            lambda passages: self.text.show_words(passages, layer, none),
-        )
-        self.vocabulary.clear(_("Counting words…"))
-        self._counting.start(self.state.with_index(count, "words"), show, self._show_stop)
-
-    def _show_stop(self, job: Job) -> None:
-        self._shown = ()
-        self.vocabulary.clear(job.outcome)
-
-    def _forget_words(self, placeholder: str) -> None:
-        self._paging.abandon()
-        self._counting.abandon()
-        self._vocabulary = None
-        self.text.show_passages(None, placeholder)
+        if layer is not None:
+            self._paging.start(
+                lambda monitor: Passages.of_words(workspace.corpus, layer, workspace.selected),
+                lambda passages: self.text.show_words(passages, layer, none),
+            )
 
     def _learn(self) -> None:
-        if self._learning:
-            self._learning.cancel()
-            return
         settings, reference = dataclasses.asdict(self.settings.chosen()), self.scores.reference
         self._run(
             _("Learning words"),
@@ -163,7 +128,11 @@ class WordsPanel(Panel):
     def _show_learning(self) -> None:
         if self._learning not in self.state.analyses:
             self._learning = None
-        self.learn_button.setText(_("Stop learning") if self._learning else _("Learn words"))
+        self.learn_button.setText(_("Learning…") if self._learning else _("Learn words"))
+        self.learn_button.setEnabled(not self._learning)
+        if self.state.layer is None:
+            prompt = _("Press “Learn words”. They are learned from this text alone, with no dictionary.")
+            self.text.show_passages(None, _("The words will appear here.") if self._learning else prompt)
         self.apply_model_action.setEnabled(not self._learning)
 
     def _save_model(self) -> None:
@@ -181,14 +150,6 @@ class WordsPanel(Panel):
             kugiri.export_words(workspace, layer, path, monitor)
 
         exporting.export(self, self.state, self.state.layer_name, _LAYER_KINDS, write)
-
-    def _choose_word(self, word: int, column_name: str) -> None:
-        assert self._vocabulary is not None
-        text = self._vocabulary.text(word)
-        if column_name == "as_substring":
-            self.state.lines_requested.emit(Lookup.of_string(text))
-        else:
-            self._show_lines(text)
 
     def _show_lines(self, word: str) -> None:
         if (layer := self.state.layer) is not None:

@@ -37,6 +37,7 @@ class JobStatus(QWidget):
         self.setVisible(self._job is not None)
         if job := self._job:
             self.text.setText(clipped(job.title if job.step in ("", job.title) else f"{job.title}: {job.step}", 100))
+            self._bar.setMaximum(1000 if job.fraction else 0)  # With no maximum it shows that work goes on.
             self._bar.setValue(int(1000 * job.fraction))
 
     def _cancel(self) -> None:
