@@ -107,13 +107,14 @@ class _Chart:
             self.view.grab()
             self.view.getPlotItem().layout.activate()
         self._curve.scatter.setExportMode(True, {"antialias": True})
-        pictures = {".png": self._png(), ".svg": self._svg()}
+        pictures = {".svg": self._svg(), ".png": self._png()}
         self.view.hide()
         return pictures
 
     def _png(self) -> bytes:
         image, buffer = QImage(_FIGURE * _PNG_SCALE, QImage.Format.Format_RGB32), QBuffer()
-        image.setDevicePixelRatio(_PNG_SCALE)  # Unlike a scaled painter, this widens the lines too.
+        image.setDevicePixelRatio(_PNG_SCALE)
+        self._curve.setPen(theme.LIGHT.accent, width=2 * _PNG_SCALE)  # A pen's width is in device pixels.
         self._draw(image)
         QImageWriter(buffer, b"png").write(image)
         return bytes(buffer.data().data())
