@@ -77,6 +77,10 @@ class Rules:
     """The scripts in which words are learned. A run of any other is a word."""
     transcribed: bool
     """Unspaced Latin letters are a transcription, in which digits and punctuation may be sounds like any other."""
+    whole_katakana: bool = True
+    """A run of katakana is one unit, as it is mostly one loanword."""
+    listed: tuple[str, ...] = ()
+    """Words that stay whole wherever they occur."""
 
     @classmethod
     def of(cls, scripts: Sequence[ScriptSpacing]) -> Self:
@@ -103,7 +107,7 @@ def describe(alphabet: Ints, rules: Rules) -> Characters:
         kinds[matching(alphabet, r"[\p{P}\p{S}\p{No}\p{C}--\p{Co}]")] = SIGN
         for kind, pattern in _KINDS:
             kinds[matching(alphabet, pattern)] = kind
-        habits[np.isin(kinds, [DIGIT, KATAKANA, SYLLABLE])] |= RUNS
+        habits[np.isin(kinds, [DIGIT, SYLLABLE, KATAKANA] if rules.whole_katakana else [DIGIT, SYLLABLE])] |= RUNS
 
     scripts = writing_systems(alphabet)
     kept = [code for code, script in enumerate(scripts.values) if script and script not in rules.learned]

@@ -3,6 +3,7 @@
 Repeats are left out because footers and forwarded lines would become words.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -38,15 +39,25 @@ class Origins(NamedTuple):
 
 
 def distinct_clauses(
-    units: Units, most_units: int, generator: np.random.Generator, monitor: Monitor
+    units: Units,
+    most_units: int,
+    generator: np.random.Generator,
+    monitor: Monitor,
+    urgency: Callable[[Ints], Array] = np.zeros_like,
 ) -> tuple[Clauses, Origins]:
-    """Return a random sample of the distinct clauses, with at most `most_units` in all."""
+    """Return a random sample of the distinct clauses, with at most `most_units` in all.
+
+    `urgency` rates clauses by their positions in the text, and those it rates highest are taken first.
+    """
     starts, ends = _clause_spans(units.kinds)
     numbers, firsts = number_spans(units.keys, starts, ends, monitor)
-    chosen = generator.permutation(len(firsts))
-    edges = np.append(0, np.cumsum((ends - starts)[firsts[chosen]] + 1)).astype(np.int32)
-    edges = edges[edges <= most_units]
-    chosen = chosen[: len(edges) - 1]
+    sizes, chosen = (ends - starts)[firsts] + 1, generator.permutation(len(firsts))
+    if sizes.sum() >= most_units:
+        ratings = np.zeros(len(firsts), np.int8)
+        np.maximum.at(ratings, numbers, urgency(units.starts[starts]).astype(np.int8))
+        chosen = chosen[np.argsort(-ratings[chosen], kind="stable")]
+        chosen = generator.permutation(chosen[np.cumsum(sizes[chosen]) < most_units])
+    edges = np.append(0, np.cumsum(sizes[chosen])).astype(np.int32)
 
     taken = np.append(0, ranges(starts[firsts[chosen]], ends[firsts[chosen]] + 1))
     keys, kinds = units.keys[taken], units.kinds[taken]

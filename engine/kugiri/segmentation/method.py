@@ -21,6 +21,8 @@ class Sample(NamedTuple):
     """For each gap, 1 or 0 where gold decides it and otherwise UNKNOWN. A gold word may be longer than the limit."""
     known_tags: Ints
     """For each unit, the number of its gold word's tag, or UNKNOWN."""
+    start_logits: Floats | None = None
+    """For each gap, the log odds of a cut under an earlier model to go on from."""
 
 
 class Estimate(NamedTuple):

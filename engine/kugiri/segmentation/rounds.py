@@ -3,98 +3,65 @@
 Each round trains a fresh classifier on the latest words, draws every boundary anew from it, and lets a
 fresh word model settle them. The classifier cannot memorise words, so each restart frees the sampler from
 whole families of consistent mistakes.
+
+A short text is sampled by two chains, whose cuts are averaged. A long one is shared out among chains, which
+have the strings' statistics in common. That uses every core, and it keeps words from growing with the text:
+the more a word model sees, the more of its common phrases it takes for words.
 """
 
+import itertools
+import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Array, Floats, Ints
-from kugiri.jit import kernel
-from kugiri.learning import logistic
-from kugiri.learning.pitman_yor import Prior
-from kugiri.learning.random import RandomState, random_state, uniform
 from kugiri.monitor import Monitor
 from kugiri.segmentation.autonomy import autonomies, most_autonomous_cuts
-from kugiri.segmentation.clauses import Clauses, inner_gaps
-from kugiri.segmentation.gap_features import DENSE_COUNT, gap_examples, sparse_count
-from kugiri.segmentation.gibbs import resample, trellis
-from kugiri.segmentation.lattice import LONGEST_WORD, Lattice
+from kugiri.segmentation.chain import SWEEPS, Chain
+from kugiri.segmentation.clauses import inner_gaps
+from kugiri.segmentation.gap_features import gap_examples
+from kugiri.segmentation.method import UNKNOWN, Estimate, Sample
+from kugiri.segmentation.pieces import string_uses, vocabulary_size
 from kugiri.segmentation.settings import SegmentationSettings
-from kugiri.segmentation.spelling import estimate_spelling, no_spellings
-from kugiri.segmentation.word_model import VOCABULARY, add_words, empty_model
+from kugiri.segmentation.stacking import corrected_shares
+from kugiri.threads import in_parallel
 
-UNIGRAM, BIGRAM = Prior(0.7, 30.0), Prior(0.9, 100.0)
-SWEEPS = 2
-RATE = 0.07
-TRUST = 0.5
-BONUS = 0.5
+_CHAIN_UNITS = 600_000
+_ROUNDS = 8
 
 
-class Round(NamedTuple):
-    shares: Floats
-    """For each gap, the share of the recent samples that cut it."""
-    log_likelihood: float
-    vocabulary_size: int
-
-
-def rounds(
-    clauses: Clauses, lattice: Lattice, settings: SegmentationSettings, generator: np.random.Generator, monitor: Monitor
-) -> Iterator[Round]:
-    """Yield the start, and then each round."""
+def estimates(
+    sample: Sample, settings: SegmentationSettings, generator: np.random.Generator, monitor: Monitor
+) -> Iterator[Estimate]:
+    """Yield the mean of the later half of the rounds so far, after each round."""
+    clauses, lattice = sample.clauses, sample.lattice
+    has_gold = bool((sample.known_cuts != UNKNOWN).any())
     gaps = inner_gaps(clauses)
-    cuts = most_autonomous_cuts(clauses, autonomies(clauses, lattice, monitor), monitor)
-    examples = gap_examples(clauses, lattice, gaps, monitor)
-    random = random_state(generator)
-    unit_kinds = clauses.kinds[lattice.examples[: len(clauses.keys)]]
-    counts = no_spellings(len(clauses.keys))
-    gap_weights = np.full(len(cuts), np.exp(settings.granularity), np.float32)
-    samples = []
-    order = np.arange(len(gaps), dtype=np.int32)
-    for number in range((settings.sweeps or 12) // SWEEPS + 1):
-        if number:
-            weights = logistic.untrained(sparse_count(clauses), DENSE_COUNT)
-            logistic.train(
-                weights,
-                examples,
-                cuts[gaps].astype(np.float32),
-                np.roll(order, generator.integers(len(order) + 1)),
-                RATE,
-            )
-            logits = np.empty(len(gaps), np.float32)
-            logistic.predict(weights, examples, 0, len(gaps), logits)
-            _draw_cuts(gaps, logits, cuts, random)
-            gap_weights[gaps] = np.exp(TRUST * logits.clip(-20, 20) + BONUS + settings.granularity)
-        model = empty_model(len(lattice.counts), len(clauses.keys), len(cuts), UNIGRAM, BIGRAM)
-        add_words(
-            model, estimate_spelling(counts, unit_kinds), clauses, lattice.strings, cuts, 0, len(cuts) - 1, random
-        )
-        counts = model.spellings
-        for _sweep in range(SWEEPS):
-            spelling = estimate_spelling(counts, unit_kinds)
-            ll = resample(
-                model, spelling, clauses, lattice.strings, clauses.edges, gap_weights, cuts, trellis(), random
-            )
-        samples.append(cuts.copy())
-        yield Round(
-            np.mean(samples[(number + 1) // 2 + (number > 1) * (1 - number % 2) :], axis=0, dtype=np.float32),
-            ll,
-            int(model.totals[VOCABULARY]),
-        )
+    examples = gap_examples(clauses, lattice, gaps, monitor.part(0, 0.03))
+    start = most_autonomous_cuts(clauses, autonomies(clauses, lattice, monitor.part(0.03, 0.07)), monitor.part(0.07, 0.08))
 
+    parts = 1 if len(start) <= _CHAIN_UNITS else 2 * math.ceil(len(start) / _CHAIN_UNITS / 2)
+    copies = np.tile(start, (2 if parts == 1 else 1, 1))
+    bounds = np.linspace(0, len(clauses.edges) - 1, parts + 1).astype(int)
+    chains = [
+        (copy, Chain(sample, gaps, examples, clauses.edges[first : last + 1], cuts, settings, generator.spawn(1)[0]))
+        for copy, cuts in enumerate(copies)
+        for first, last in itertools.pairwise(bounds)
+    ]
 
-@kernel
-def _draw_cuts(gaps: Ints, logits: Floats, cuts: Array, random: RandomState) -> None:
-    """Draw each gap by itself. A word that grows too long is cut at its likeliest gap."""
-    length = 0
-    for example, gap in enumerate(gaps):
-        length = length + 1 if example and gaps[example - 1] == gap - 1 else 1
-        cuts[gap] = uniform(random) < logistic.sigmoid(logits[example])
-        if cuts[gap]:
-            length = 0
-        elif length == LONGEST_WORD:
-            length = 0
-            for back in range(1, LONGEST_WORD):
-                length = back if logits[example - back] > logits[example - length] else length
-            cuts[gap - length] = 1
+    rounds = math.ceil(settings.sweeps / SWEEPS) or _ROUNDS
+    uses = [string_uses(lattice, start)] * len(copies)
+    history, total = [], np.zeros(len(start), np.float32)
+    for number in range(rounds):
+        watcher = monitor.part(*(0.08 + (0.7 if has_gold else 0.92) * done / rounds for done in (number, number + 1)))
+        likelihoods = in_parallel(lambda job: job[1].take_round(uses[job[0]], watcher), chains, watcher)  # noqa: B023
+        uses = in_parallel(lambda cuts: string_uses(lattice, cuts), list(copies), watcher.part(1, 1))
+        history.append(copies.sum(axis=0, dtype=np.uint8))
+        total += history[-1]
+        if number % 2:
+            total -= history.pop(0)
+        shares = total / np.float32(len(history) * len(copies))
+        latest = Estimate(shares, sum(likelihoods) / len(copies), vocabulary_size(uses[0], copies[0]))
+        yield latest
+    if has_gold:
+        yield latest._replace(shares=corrected_shares(sample, gaps, examples, shares, generator, monitor.part(0.78, 1)))

@@ -11,7 +11,12 @@ KIND = "words"
 
 
 def to_model(rules: Rules, cutter: Cutter) -> Model:
-    details = {"learned_scripts": list(rules.learned), "transcribed": rules.transcribed}
+    details = {
+        "learned_scripts": list(rules.learned),
+        "transcribed": rules.transcribed,
+        "whole_katakana": rules.whole_katakana,
+        "listed_words": list(rules.listed),
+    }
     return Model(KIND, details, cutter._asdict() | {"votes": cutter.votes.astype(np.float16)})
 
 
@@ -21,7 +26,8 @@ def from_model(model: Model) -> tuple[Rules, Cutter]:
             "This is a model of {kind}, not of words. Choose one that was saved with words.", kind=model.kind
         )
     try:
-        rules = Rules(tuple(map(str, model.details["learned_scripts"])), bool(model.details["transcribed"]))
+        learned, listed = (tuple(map(str, model.details[name])) for name in ("learned_scripts", "listed_words"))
+        rules = Rules(learned, bool(model.details["transcribed"]), bool(model.details["whole_katakana"]), listed)
         parents, keys = (model.arrays[name].astype(np.int32, casting="safe") for name in ("parents", "keys"))
         votes = np.ascontiguousarray(model.arrays["votes"], np.float32)
         whole = parents.shape == keys.shape == (len(keys),) and votes.shape == (KIND_PATTERNS + len(keys), VOTES)

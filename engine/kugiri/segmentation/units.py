@@ -1,7 +1,7 @@
 """Units: the pieces of text that no word boundary can fall inside.
 
 A unit is a grapheme, a number, a run of katakana, or a cluster that spelling holds together. White space,
-punctuation, web tokens and the words of spaced scripts are EDGE units, which cut the text into clauses.
+punctuation, web tokens, listed words and the words of spaced scripts are EDGE units, which cut the text into clauses.
 """
 
 import itertools
@@ -39,7 +39,8 @@ from kugiri.segmentation.characters import (
     Rules,
     describe,
 )
-from kugiri.segmentation.web_tokens import token_signs, web_tokens
+from kugiri.segmentation.listed import WordTrie, listed_trie, longest_listed
+from kugiri.segmentation.web_tokens import token_symbols, web_tokens
 from kugiri.structures.span_table import mix
 from kugiri.threads import in_parallel
 
@@ -61,15 +62,17 @@ class Units(NamedTuple):
 
 def over_units(copy: SearchCopy, rules: Rules, work: Callable[[Units], _Result], monitor: Monitor) -> list[_Result]:
     """Return `work(units)` for each block of the text, computed in parallel. No clause spans two blocks."""
-    characters, signs = describe(copy.alphabet, rules), token_signs(copy.alphabet) & (not rules.transcribed)
+    characters, token_parts = describe(copy.alphabet, rules), token_symbols(copy.alphabet)
+    token_parts.signs[:] &= not rules.transcribed
+    listed = listed_trie(rules.listed) if rules.listed else None
 
     def find(block: tuple[int, int]) -> _Result:
         text = copy.symbols[slice(*block)]
-        size = len(text) + 1
-        units = Units(
-            np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, "u1")
-        )
-        count = _find_units(text, block[0], characters, web_tokens(text, copy.alphabet, signs), units)
+        starts, ends, keys = np.empty((3, len(text) + 1), np.int32)
+        units = Units(starts, ends, keys, np.empty(len(keys), np.uint8))
+        count = _find_units(text, block[0], characters, web_tokens(text, copy.alphabet, token_parts), units)
+        if listed is not None:
+            count = _join_listed(copy.symbols, copy.alphabet, listed, units, count)
         return work(Units(*(column[:count] for column in units)))
 
     cuts = [0]
@@ -117,6 +120,19 @@ def _find_units(text: Symbols, origin: int, characters: Characters, tokens: Ints
         count += end > start or units.kinds[unsigned(count - 1)] != EDGE
         start = max(end, start + 1)
     return count
+
+
+@kernel
+def _join_listed(text: Symbols, alphabet: Ints, listed: WordTrie, units: Units, count: int) -> int:
+    """Make an EDGE of each listed word that begins and ends with a unit, from the left. Return the new count."""
+    kept, first = 0, 0
+    while first < count:
+        last = longest_listed(listed, text, alphabet, units.starts[first], units.ends[first:count]) + first
+        found = last >= first
+        units.keys[kept], units.kinds[kept] = (EDGE_KEY, EDGE) if found else (units.keys[first], units.kinds[first])
+        units.starts[kept], units.ends[kept] = units.starts[first], units.ends[max(first, last)]
+        kept, first = kept + 1, max(first, last) + 1
+    return kept
 
 
 @inline

@@ -1,0 +1,73 @@
+"""From a corpus, and whatever else is known, to the sample that a method learns from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kugiri.arrays import Array, Ints
+from kugiri.corpus.inputs import Inputs
+from kugiri.corpus.layer import Layer
+from kugiri.corpus.search_copy import SearchCopy
+from kugiri.monitor import Monitor
+from kugiri.segmentation.characters import Rules
+from kugiri.segmentation.clauses import Origins, distinct_clauses
+from kugiri.segmentation.lattice import build_lattice
+from kugiri.segmentation.method import UNKNOWN, Sample
+from kugiri.segmentation.projection import Projection
+from kugiri.segmentation.settings import SegmentationSettings
+from kugiri.segmentation.spacing import script_spacing
+from kugiri.segmentation.units import Units, over_units
+
+MOST_UNITS = 4_800_000
+"""A larger corpus is learned from a sample of this size, and then cut in full."""
+
+_KATAKANA = r"[\p{Katakana}ーｰ]"
+_LEAST_KATAKANA_CUTS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    sample: Sample
+    copy: SearchCopy
+    units: Units
+    origins: Origins
+
+    def projection(self, starts: Array, ends: Array) -> Projection:
+        return Projection(self.copy, self.units, self.origins, starts, ends)
+
+
+def choose_rules(inputs: Inputs, settings: SegmentationSettings) -> Rules:
+    corpus, scripts = inputs.corpus, script_spacing(inputs.corpus, settings)
+    katakana = corpus.symbols_matching(_KATAKANA)
+    # Runs of katakana are opened where they are the text itself, or where gold can teach how to cut them.
+    whole = not katakana.any() or 2 * katakana[corpus.symbols[::7]].sum() * 7 <= sum(row.letters for row in scripts)
+    if inputs.gold:
+        starts = inputs.gold.starts
+        whole &= (katakana[corpus.symbols[starts]] & katakana[corpus.symbols[starts - 1]]).sum() < _LEAST_KATAKANA_CUTS
+    return replace(Rules.of(scripts), whole_katakana=bool(whole), listed=tuple(inputs.word_list))
+
+
+def prepare(inputs: Inputs, rules: Rules, generator: np.random.Generator, monitor: Monitor) -> Prepared:
+    corpus, gold = inputs.corpus, inputs.gold
+    copy = SearchCopy.of(corpus, fold_case=False, monitor=monitor.part(0, 0.1))
+    units = Units(*map(np.concatenate, zip(*over_units(copy, rules, tuple, monitor.part(0.1, 0.3)), strict=True)))
+
+    def urgency(positions: Ints) -> Array:
+        """Gold comes first, and background last."""
+        own = positions < copy.starts[len(corpus) - inputs.background]
+        if not gold:
+            return own
+        starts, ends = map(copy.searched, gold.sentence_spans)
+        return own + 2 * (np.searchsorted(starts, positions, "right") > np.searchsorted(ends, positions, "right"))
+
+    clauses, origins = distinct_clauses(units, MOST_UNITS, generator, monitor.part(0.3, 0.5), urgency)
+    known_cuts, known_tags = (np.full(len(clauses.units), UNKNOWN, width) for width in (np.int8, np.int32))
+    sample = Sample(clauses, build_lattice(clauses, monitor.part(0.5, 1)), known_cuts, known_tags)
+    prepared = Prepared(sample, copy, units, origins)
+    if gold:
+        prepared.projection(*gold.sentence_spans).mark(gold, _tag_numbers(gold), known_cuts, known_tags)
+    return prepared
+
+
+def _tag_numbers(gold: Layer) -> Ints | None:
+    return gold.columns["class"].codes if "class" in gold.columns else None
