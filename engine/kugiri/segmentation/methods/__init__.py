@@ -1,0 +1,1 @@
+"""The published methods of learning words, each a `Method` named `estimates` in a module of its own."""
