@@ -1,0 +1,1 @@
+"""Word classes for words that are already cut."""
