@@ -17,16 +17,8 @@ _MODULES = {
     "workspace.documents": ["documents", "export", "open"],
     "workspace.phrases": ["count", "phrases", "search"],
     "workspace.projects": ["changed_sources", "create_project", "import_files", "reload_sources", "save_as"],
-    "workspace.words": [
-        "export_words",
-        "read_reference",
-        "score",
-        "score_files",
-        "segment",
-        "sentences",
-        "spacing",
-        "vocabulary",
-    ],
+    "workspace.scoring": ["read_reference", "score", "score_classes", "score_files", "score_tag_files"],
+    "workspace.words": ["export_words", "read_word_list", "segment", "sentences", "spacing", "vocabulary"],
     "workspace.workspace": ["Workspace"],
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}

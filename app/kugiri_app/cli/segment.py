@@ -4,15 +4,20 @@ import argparse
 import dataclasses
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import kugiri
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
-from kugiri.segmentation.settings import SegmentationSettings
+from kugiri.workspace.word_settings import WordSettings
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_out, new_file
-from kugiri_app.cli.sources import add_sources, open_sources
+from kugiri_app.cli.sources import add_sources, named_layer, open_sources, read_all
+
+if TYPE_CHECKING:
+    from kugiri.corpus.layer import Layer
+    from kugiri.workspace.workspace import Workspace
 
 NAME = "segment"
 SUMMARY = N_("Learn the words of a text, and print it with a space between them.")
@@ -21,9 +26,20 @@ SUMMARY = N_("Learn the words of a text, and print it with a space between them.
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", type=Path, metavar="FILE", help=_("Cut with this saved model, and learn nothing."))
     parser.add_argument("--save-model", type=new_file, metavar="FILE", help=_("Save the learned model."))
+    help = _("Keep this layer's words, such as “imported”, and learn only their classes.")
+    parser.add_argument("--layer", metavar="NAME", help=help)
     help = _("Score the result against this segmented text or CoNLL-U file, which is never learned from.")
     parser.add_argument("--score-against", type=Path, metavar="FILE", help=help)
-    add_settings(parser, SegmentationSettings, _("learning"))
+
+    known = parser.add_argument_group(_("what is known already"))
+    help = _("Learn from this segmented text or CoNLL-U file. A line with the text of one of its sentences is cut so.")
+    known.add_argument("--gold", type=Path, metavar="FILE", help=help)
+    help = _("Learn from this text too, without printing it. Repeat it for more files.")
+    known.add_argument("--background", action="append", type=Path, metavar="SOURCE", help=help)
+    known.add_argument("--start-from", type=Path, metavar="MODEL", help=_("Go on learning from this saved model."))
+    known.add_argument("--keep", type=Path, metavar="FILE", help=_("Keep whole the words of this list, one a line."))
+
+    add_settings(parser, WordSettings, _("learning"))
     add_sources(parser)
     add_out(parser, "layer")
 
@@ -31,16 +47,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import print_layer
 
-    settings = SegmentationSettings.from_mapping(vars(options))
-    model = kugiri.load_model(options.model) if options.model else None
-    workspace, reference = open_sources(options, console), None
-    if options.score_against:
-        reference, absent = kugiri.read_reference(workspace, options.score_against, monitor=console.monitor)
-        if absent:
-            template = _("{count} sentences of {file} are not in the corpus, and are not scored.")
-            console.note(template.format(count=absent, file=options.score_against))
+    settings, known = WordSettings.from_mapping(vars(options)), _known(options, console)
+    workspace = open_sources(options, console)
+    reference = _reference(workspace, options.score_against, console) if options.score_against else None
+    if settings.method != "pyhsmm" and not _classes_are_seen(options, workspace, reference):
+        settings = dataclasses.replace(settings, classes=0)
+    words = named_layer(workspace, options.layer) if options.layer else None
+    learned = kugiri.segment(
+        workspace, words=words, reference=reference, monitor=console.monitor, **known, **dataclasses.asdict(settings)
+    )
 
-    learned = kugiri.segment(workspace, model=model, monitor=console.monitor, **dataclasses.asdict(settings))
     if options.save_model:
         kugiri.save_model(learned.model, options.save_model)
     if options.out:
@@ -49,6 +65,42 @@ def run(options: argparse.Namespace, console: Console) -> None:
         console.clear()
         print_layer(workspace.corpus, learned.layer, sys.stdout, Monitor(), workspace.selected)
     if reference:
-        words = kugiri.score(workspace, reference, learned.layer).words
-        template = _("Word F1 {f1:.4f}, precision {precision:.4f}, recall {recall:.4f}.")
-        console.note(template.format(f1=words.f1, precision=words.precision, recall=words.recall))
+        _report(workspace, reference, learned.layer, console)
+
+
+def _known(options: argparse.Namespace, console: Console) -> dict[str, Any]:
+    return {
+        "model": kugiri.load_model(options.model) if options.model else None,
+        "start": kugiri.load_model(options.start_from) if options.start_from else None,
+        "keep": kugiri.read_word_list(options.keep) if options.keep else (),
+        "background": read_all(options.background, console) if options.background else None,
+        "gold": options.gold,
+    }
+
+
+def _reference(workspace: "Workspace", path: Path, console: Console) -> "Layer":
+    reference, absent = kugiri.read_reference(workspace, path, monitor=console.monitor)
+    if absent:
+        template = _("{count} sentences of {file} are not in the corpus, and are not scored.")
+        console.note(template.format(count=absent, file=path))
+    return reference
+
+
+def _classes_are_seen(options: argparse.Namespace, workspace: "Workspace", reference: "Layer | None") -> bool:
+    """Segmented text shows no classes, so they are learned only if something else keeps or scores them."""
+    from kugiri.corpus.tag_scores import tag_column
+
+    in_output = options.out and options.out.suffix.lower() not in (".txt", ".seg")
+    return bool(in_output or options.save_model or workspace.project or (reference and tag_column(reference)))
+
+
+def _report(workspace: "Workspace", reference: "Layer", layer: "Layer", console: Console) -> None:
+    from kugiri.corpus.tag_scores import tag_column
+
+    words = kugiri.score(workspace, reference, layer).words
+    template = _("Word F1 {f1:.4f}, precision {precision:.4f}, recall {recall:.4f}.")
+    console.note(template.format(f1=words.f1, precision=words.precision, recall=words.recall))
+    if tag_column(reference) and tag_column(layer):
+        tags = kugiri.score_classes(workspace, reference, layer)
+        template = _("Classes: many-to-one {many_to_one:.4f}, V-measure {v_measure:.4f}.")
+        console.note(template.format(many_to_one=tags.many_to_one, v_measure=tags.v_measure))

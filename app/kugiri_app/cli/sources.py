@@ -1,15 +1,18 @@
 """The options of every command that reads a corpus."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kugiri.errors import InputError
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 
 if TYPE_CHECKING:
+    from kugiri.corpus.layer import Layer
     from kugiri.workspace.workspace import Workspace
 
 
@@ -39,10 +42,16 @@ def conditions(options: argparse.Namespace) -> dict[str, list[str]]:
 
 
 def open_sources(options: argparse.Namespace, console: Console) -> "Workspace":
-    """Open the sources under the filter. Files that fail are named, and the command goes on with the rest."""
+    """Open the sources under the filter."""
+    workspace = read_all(options.sources, console, ReadSettings.from_mapping(vars(options)))
+    return workspace.where(conditions(options)).folding_case(not vars(options).get("match_case"))
+
+
+def read_all(sources: Sequence[Path], console: Console, settings: ReadSettings | None = None) -> "Workspace":
+    """Open a project or files. Files that fail are named, and the command goes on with the rest."""
     from kugiri.workspace.workspace import Workspace
 
-    workspace = Workspace.open(options.sources, ReadSettings.from_mapping(vars(options)), console.monitor)
+    workspace = Workspace.open(sources, settings or ReadSettings(), console.monitor)
     if workspace.reading:
         for note in workspace.reading.notes:
             console.note(note)
@@ -50,7 +59,15 @@ def open_sources(options: argparse.Namespace, console: Console) -> "Workspace":
             console.fail(failure)
     for problem in workspace.project.problems if workspace.project else []:
         console.note(str(problem))
-    return workspace.where(conditions(options)).folding_case(not vars(options).get("match_case"))
+    return workspace
+
+
+def named_layer(workspace: "Workspace", name: str) -> "Layer":
+    if not workspace.layers:
+        raise InputError("There is no layer {name}: only CoNLL-U, segmented text and projects have layers.", name=name)
+    if name not in workspace.layers:
+        raise InputError("There is no layer {name}. There are {layers}.", name=name, layers=", ".join(workspace.layers))
+    return workspace.layers[name]
 
 
 def _condition(text: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSlider, QWidget
 
 from kugiri.errors import InputError
 from kugiri.messages import _
-from kugiri.segmentation.settings import SegmentationSettings
+from kugiri.workspace.word_settings import WordSettings
 from kugiri_app.panels.word_scripts import ScriptsTab
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row, tool_tip
@@ -20,11 +20,11 @@ _NOTCHES = 2
 """Of the slider, for each unit of granularity."""
 
 
-class WordSettings:
+class WordControls:
     """One form holds every setting. The slider and the list of scripts are other ways into it."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        self.form = SettingsForm(parent, SegmentationSettings())
+        self.form = SettingsForm(parent, WordSettings())
         self.scripts = ScriptsTab(state, self.form)
         self.slider = self._slider()
         self.granularity = row(label("  " + _("Coarser"), faint=True), self.slider, label(_("Finer"), faint=True))
@@ -39,13 +39,13 @@ class WordSettings:
         self.form.changed.connect(self._move_slider)
         state.opened.connect(self._forget)
 
-    def chosen(self) -> SegmentationSettings:
+    def chosen(self) -> WordSettings:
         return self.form.settings()
 
     def restore(self, values: Mapping[str, Any]) -> None:
         """Show a run's settings, unless they are not those of this Kugiri."""
         with suppress(InputError):
-            self.form.set_values(dataclasses.asdict(SegmentationSettings.from_mapping(values)))
+            self.form.set_values(dataclasses.asdict(WordSettings.from_mapping(values)))
             self.form.changed.emit()
 
     def _forget(self) -> None:

@@ -18,7 +18,7 @@ from kugiri_app.lookup import Lookup
 from kugiri_app.panels.panel import Panel
 from kugiri_app.panels.word_list import VocabularyTab
 from kugiri_app.panels.word_scores import WordScoresTab
-from kugiri_app.panels.word_settings import WordSettings
+from kugiri_app.panels.word_settings import WordControls
 from kugiri_app.state import Query, State
 from kugiri_app.widgets.cut_text import CutText
 from kugiri_app.widgets.passages import Passages
@@ -38,7 +38,7 @@ class WordsPanel(Panel):
         self._shown: tuple[object, ...] = ()
         """The workspace and the name of the layer on show."""
         self.learn_button = button(_("Learn words"), self._learn, look="primary")
-        self.settings, self.text = WordSettings(state, self), CutText()
+        self.settings, self.text = WordControls(state, self), CutText()
         self.layers = menu_box(_("Layer"), fits=True)
         self.layers.setPlaceholderText(_("None yet"))
         self.export_button = button(_("Export words…"), self._export, help=_("As segmented text, CoNLL-U or a table."))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from kugiri.errors import InputError
-from kugiri.formats.table_writers import _inert, row_batches
+from kugiri.formats.table_writers import inert, row_batches
 from kugiri.monitor import Monitor
 from kugiri.table import Table
 
@@ -22,7 +22,7 @@ def rows_as_text(table: Table, spans: Sequence[tuple[int, int]], monitor: Monito
         raise InputError("The clipboard takes {limit} rows at most. Export the table instead.", limit=f"{_MOST_ROWS:,}")
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(map(_inert, table.header))
+    writer.writerow(map(inert, table.header))
     for batch in row_batches(replace(table, rows=rows), monitor):
-        writer.writerows(map(_inert, row) for row in batch)
+        writer.writerows(map(inert, row) for row in batch)
     return text.getvalue()

@@ -1,6 +1,7 @@
 """Carries a layer over to another corpus that holds the same sentences, whatever their white space."""
 
 import collections
+import itertools
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -42,13 +43,31 @@ def align(layer: Layer, source: Corpus, target: Corpus, monitor: Monitor) -> Lay
     else:
         sentences = [given.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         places = _find_each(sentences, solid.text, solid.offsets(line_ends(target)).tolist(), monitor)
-
     found = np.flatnonzero((places >= 0) & (ends > starts))
-    first, last = solid.positions[places[found]], solid.positions[places[found] + (ends - starts)[found] - 1]
-    found = found[target.documents_at(first) == target.documents_at(last)]
-    found = found[np.argsort(places[found], kind="stable")]
-    taken = layer.take_sentences(found)
-    shifts = np.repeat((places - starts)[found], np.diff(taken.sentences))
+    return _placed(layer, given, found, places[found], target, solid)
+
+
+def align_lines(layer: Layer, source: Corpus, target: Corpus) -> Layer:
+    """Return the layer over every line of `target` that is, but for white space, one of its sentences."""
+    given, solid = Solid.of(source), Solid.of(target)
+    starts, ends = (given.offsets(bounds).tolist() for bounds in layer.sentence_spans)
+    numbers = {given.text[start:end]: number for number, (start, end) in enumerate(zip(starts, ends, strict=True))}
+    bounds = [0, *solid.offsets(line_ends(target)).tolist()]
+    lines = [
+        (numbers.get(solid.text[start:end], -1), start) for start, end in itertools.pairwise(bounds) if end > start
+    ]
+    found, places = np.array([line for line in lines if line[0] >= 0], np.int64).reshape(-1, 2).T
+    return _placed(layer, given, found, places, target, solid)
+
+
+def _placed(layer: Layer, given: Solid, found: Array, places: Array, target: Corpus, solid: Solid) -> Layer:
+    """Return the sentences with the numbers `found`, each moved to its offset in the target's solid text."""
+    starts, ends = (given.offsets(bounds)[found] for bounds in layer.sentence_spans)
+    first, last = solid.positions[places], solid.positions[places + ends - starts - 1]
+    kept = np.flatnonzero(target.documents_at(first) == target.documents_at(last))
+    kept = kept[np.argsort(places[kept], kind="stable")]
+    taken = layer.take_sentences(found[kept])
+    shifts = np.repeat((places - starts)[kept], np.diff(taken.sentences))
     token_starts, token_ends = given.offsets(taken.starts) + shifts, given.offsets(taken.ends) + shifts
     new_ends = solid.positions[token_ends - 1] + 1
     new_starts = np.where(token_ends > token_starts, solid.positions.take(token_starts, mode="clip"), new_ends)

@@ -1,12 +1,15 @@
 """Scores of one layer's words against another's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
+from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
+from kugiri.labels import Labels
 from kugiri.messages import _
 from kugiri.table import Column, Table, text_column
 
@@ -42,6 +45,9 @@ class WordScores:
     missed_cuts: Ints
     """The ascending positions where a reference word begins and no predicted word does."""
 
+    rare_recall: float = float("nan")
+    """The recall of the words that the reference has only once."""
+
     @property
     def f1(self) -> float:
         return self.words.f1
@@ -51,6 +57,7 @@ class WordScores:
             "precision": self.words.precision,
             "recall": self.words.recall,
             "f1": self.words.f1,
+            "rare_recall": self.rare_recall,
             "boundary_precision": self.boundaries.precision,
             "boundary_recall": self.boundaries.recall,
             "boundary_f1": self.boundaries.f1,
@@ -58,21 +65,28 @@ class WordScores:
             "predicted_words": self.words.predicted,
             "correct_words": self.words.correct,
         }
-        cells = [None if np.isnan(value) else round(value, 4) for value in measures.values()]
-        keys = np.array(list(measures.values()))
-        value = Column("value", _("Value"), lambda rows: [cells[row] for row in rows], [keys.take])
-        return Table.of([text_column("measure", _("Measure"), list(measures)), value], len(measures))
+        return measure_table(measures)
 
 
-def score_words(reference: Layer, predicted: Layer) -> WordScores:
-    """Score the predicted words that overlap the reference's sentences. Both layers are over one corpus."""
+def measure_table(measures: Mapping[str, float]) -> Table:
+    """Return `measure value`. Counts stay whole, and NaN is undefined."""
+    cells = [None if np.isnan(value) else round(value, 4) for value in measures.values()]
+    keys = np.array(list(measures.values()))
+    value = Column("value", _("Value"), lambda rows: [cells[row] for row in rows], [keys.take])
+    return Table.of([text_column("measure", _("Measure"), list(measures)), value], len(measures))
+
+
+def score_words(reference: Layer, predicted: Layer, corpus: Corpus | None = None) -> WordScores:
+    """Score the predicted words that overlap the reference's sentences. Rare words need the layers' `corpus`."""
     sentence_starts, sentence_ends = reference.sentence_spans
     gold_starts, gold_ends = _spans(reference, reference.surface)
     overlapping = np.searchsorted(sentence_starts, predicted.ends) > np.searchsorted(
         sentence_ends, predicted.starts, "right"
     )
     starts, ends = _spans(predicted, predicted.surface & overlapping)
-    correct = _among(_packed(starts, ends), _packed(gold_starts, gold_ends))
+    found = _among(_packed(gold_starts, gold_ends), _packed(starts, ends))
+    spellings = Labels.of(corpus.extract_all(gold_starts, gold_ends) if corpus else []).codes
+    rare = np.flatnonzero(np.bincount(spellings)[spellings] == 1)
 
     def inner(cuts: Ints) -> Ints:
         return cuts[np.searchsorted(sentence_starts, cuts) > np.searchsorted(sentence_ends, cuts, "right")]
@@ -80,10 +94,11 @@ def score_words(reference: Layer, predicted: Layer) -> WordScores:
     gold_cuts, cuts = inner(gold_starts), inner(starts)
     extra, missed = cuts[~_among(cuts, gold_cuts)], gold_cuts[~_among(gold_cuts, cuts)]
     return WordScores(
-        Agreement(len(gold_starts), len(starts), int(correct.sum())),
+        Agreement(len(gold_starts), len(starts), int(found.sum())),
         Agreement(len(gold_cuts), len(cuts), len(cuts) - len(extra)),
         extra,
         missed,
+        _ratio(int(found[rare].sum()), len(rare)),
     )
 
 

@@ -31,9 +31,9 @@ def tsv_text(table: Table, monitor: Monitor) -> Iterator[str]:
 
 def csv_text(table: Table, monitor: Monitor) -> Iterator[str]:
     """Yield CSV for spreadsheets: the byte order mark tells Excel that it is UTF-8, and no text is a formula."""
-    yield "\ufeff" + _delimited([map(_inert, table.header)], ",", "\r\n")
+    yield "\ufeff" + _delimited([map(inert, table.header)], ",", "\r\n")
     for rows in row_batches(table, monitor):
-        yield _delimited((map(_inert, row) for row in rows), ",", "\r\n")
+        yield _delimited((map(inert, row) for row in rows), ",", "\r\n")
 
 
 def json_lines_text(table: Table, monitor: Monitor) -> Iterator[str]:
@@ -47,7 +47,7 @@ def finite(cell: Cell) -> Cell:
     return str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
-def _inert(cell: Cell) -> Cell:
+def inert(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 

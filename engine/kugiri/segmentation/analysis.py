@@ -24,23 +24,37 @@ from kugiri.segmentation.settings import F1, LIKELIHOOD, VOCABULARY_SIZE, Segmen
 from kugiri.segmentation.units import Units, over_units
 
 
-def learn(inputs: Inputs, settings: SegmentationSettings, monitor: Monitor) -> Model:
+class Learned(NamedTuple):
+    model: Model
+    tagged: Layer | None
+    """The sampled words and classes of some lines, from a method that learns both."""
+
+
+def learn(inputs: Inputs, settings: SegmentationSettings, monitor: Monitor) -> Learned:
     generator = np.random.default_rng(settings.seed)
-    rules = choose_rules(inputs, settings)
+    rules, start = choose_rules(inputs, settings), None
+    if inputs.start:
+        earlier, start = from_model(inputs.start)
+        rules = rules.following(earlier)
     prepared = prepare(inputs, rules, generator, monitor.part(0, 0.12, _("Finding repeated strings")))
-    sample, reference = prepared.sample, inputs.reference
+    sample, clauses, reference = prepared.sample, prepared.sample.clauses, inputs.reference
+    if start:
+        sample = sample._replace(
+            start_logits=cut_logits(start, trie_table(start), clauses.keys[clauses.units], clauses.kinds)
+        )
     if reference:
         scored = prepared.projection(*reference.sentence_spans)
         reference = reference.take_sentences(scored.sentences)
 
     learning = monitor.part(0.12, 0.92, _("Learning words"))
     for number, estimate in enumerate(_method(settings.method)(sample, settings, generator, learning), 1):
-        monitor.point(LIKELIHOOD, number, estimate.log_likelihood / len(sample.clauses.units))
+        monitor.point(LIKELIHOOD, number, estimate.log_likelihood / len(clauses.units))
         monitor.point(VOCABULARY_SIZE, number, estimate.vocabulary_size)
         if reference:
             monitor.point(F1, number, score_words(reference, scored.words(estimate.shares > 0.5)).f1)
-    cutter = distil(sample.clauses, sample.lattice, estimate.shares, monitor.part(0.92, 1, _("Making the model")))
-    return to_model(rules, cutter)
+    cutter = distil(clauses, sample.lattice, estimate.shares, start, monitor.part(0.92, 1, _("Making the model")))
+    tagged = None if estimate.classes is None else prepared.tagged(inputs, estimate.shares > 0.5, estimate.classes)
+    return Learned(to_model(rules, cutter), tagged)
 
 
 def apply(model: Model, inputs: Inputs, monitor: Monitor) -> Layer:
@@ -50,7 +64,7 @@ def apply(model: Model, inputs: Inputs, monitor: Monitor) -> Layer:
     trie = trie_table(cutter)
 
     def cut(units: Units) -> tuple[Ints, Ints]:
-        return word_spans(copy, units.starts, units.ends, cut_logits(cutter, trie, units) > 0)
+        return word_spans(copy, units.starts, units.ends, cut_logits(cutter, trie, units.keys, units.kinds) > 0)
 
     starts, ends = map(np.concatenate, zip(*over_units(copy, rules, cut, monitor.part(0.1, 1)), strict=True))
     words = Layer.by_line(inputs.corpus, starts, ends)

@@ -88,6 +88,11 @@ class Rules:
         latin = sum(script.letters for script in scripts if script.script == "Latin" and not script.spaced)
         return cls(learned, 2 * latin > sum(script.letters for script in scripts))
 
+    def following(self, earlier: "Rules") -> "Rules":
+        """Return these rules changed so that an earlier model finds the units that it knows."""
+        learned, listed = dict.fromkeys(earlier.learned + self.learned), dict.fromkeys(earlier.listed + self.listed)
+        return Rules(tuple(learned), earlier.transcribed, earlier.whole_katakana, tuple(listed))
+
 
 class Characters(NamedTuple):
     """One entry for each symbol of an alphabet."""

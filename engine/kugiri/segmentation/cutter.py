@@ -18,9 +18,8 @@ from kugiri.monitor import Monitor
 from kugiri.segmentation.characters import EDGE, KIND_COUNT
 from kugiri.segmentation.clauses import LONGEST_CLAUSE, Clauses
 from kugiri.segmentation.lattice import LONGEST_WORD, UNIQUE, Lattice
-from kugiri.segmentation.units import Units
 from kugiri.structures.pair_table import COUNT, PairTable, claim, fetch, find, pair_table
-from kugiri.threads import blocks
+from kugiri.threads import over_blocks
 
 VOTES = 8
 KIND_PATTERNS = KIND_COUNT**4
@@ -42,42 +41,61 @@ class Cutter(NamedTuple):
     """A row for each pattern of kinds, and then one for each string."""
 
 
-def distil(clauses: Clauses, lattice: Lattice, shares: Floats, monitor: Monitor) -> Cutter:
-    """Train a cutter to give each gap its share of cuts."""
-    kept = _kept_strings(lattice, shares > 0.5)
-    numbers = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.int32)
-    examples, lengths = lattice.examples[kept], lattice.lengths[kept]
-    parents = np.where(lengths > 1, numbers[lattice.strings[examples, lengths - 2]], -1).astype(np.int32)
+_IGNORANT = Cutter(np.empty(0, np.int32), np.empty(0, np.int32), np.zeros((KIND_PATTERNS, VOTES), np.float32))
+
+
+def distil(clauses: Clauses, lattice: Lattice, shares: Floats, start: Cutter | None, monitor: Monitor) -> Cutter:
+    """Train a cutter to give each gap its share of cuts. It goes on from `start`, and keeps all that this knows."""
+    cutter, trie = _grown(start or _IGNORANT, *_kept_strings(clauses, lattice, shares > 0.5))
+    keys = clauses.keys[clauses.units]
+
+    def find(first: int, stop: int) -> tuple[int, Ints, Ints]:
+        edges = clauses.edges[first : stop + 1]
+        own = slice(edges[0], edges[-1] + 1)
+        return own.start, edges - own.start, _strings(trie, keys[own], clauses.kinds[own])
+
+    steps = over_blocks(find, len(clauses.edges) - 1, monitor.part(0, 0.3), _CLAUSES_AT_ONCE) * _PASSES
     # A string's votes share a cache line with the sums of their squared gradients.
-    state = np.zeros((KIND_PATTERNS + len(parents), 2 * VOTES), np.float32)
-    state[:, VOTES:] = 1
-    strings, logits = numbers[lattice.strings], np.empty(LONGEST_CLAUSE + 2 + 2 * _MARGIN, np.float32)
-    steps = blocks(len(clauses.edges) - 1, _CLAUSES_AT_ONCE) * _PASSES
-    for done, (first, stop) in enumerate(steps):
-        monitor.progress(done / len(steps))
-        _train(strings, clauses.kinds, clauses.edges[first : stop + 1], shares, state, logits)
-    return Cutter(parents, clauses.keys[clauses.units[examples + lengths - 1]], state[:, :VOTES].copy())
+    state = np.hstack([cutter.votes, np.ones_like(cutter.votes)])
+    scratch = np.empty(LONGEST_CLAUSE + 2 + 2 * _MARGIN, np.float32)
+    for done, (origin, edges, strings) in enumerate(steps):
+        monitor.progress(0.3 + 0.7 * done / len(steps))
+        _train(strings, clauses.kinds[origin:], edges, shares[origin:], state, scratch)
+    return cutter._replace(votes=state[:, :VOTES].copy())
 
 
-def trie_table(cutter: Cutter) -> PairTable:
+def trie_table(cutter: Cutter, room: int = 0) -> PairTable:
     """Return the table from a parent and a key to one more than the string's number."""
-    table = pair_table(len(cutter.keys))
+    table = pair_table(len(cutter.keys) + room)
     _fill_trie(cutter.parents, cutter.keys, table)
     return table
 
 
-def cut_logits(cutter: Cutter, trie: PairTable, units: Units) -> Floats:
+def cut_logits(cutter: Cutter, trie: PairTable, keys: Ints, kinds: Array) -> Floats:
     """Return the log odds of a cut before each unit. They are infinite beside an edge."""
-    strings = np.full((len(units.keys), LONGEST_WORD), UNIQUE, np.int32)
-    _find_strings(trie, units.keys, units.kinds, np.arange(len(units.keys), dtype=np.int32), strings)
-    logits, scratch = np.full(len(strings), np.inf, np.float32), np.empty(len(strings) + 2 * _MARGIN, np.float32)
-    edges = np.flatnonzero(units.kinds == EDGE).astype(np.int32)
-    _predict(strings, units.kinds, edges, cutter.votes, scratch, logits)
+    logits, scratch = np.full(len(keys), np.inf, np.float32), np.empty(len(keys) + 2 * _MARGIN, np.float32)
+    edges = np.flatnonzero(kinds == EDGE).astype(np.int32)
+    _predict(_strings(trie, keys, kinds), kinds, edges, cutter.votes, scratch, logits)
     return logits
 
 
-def _kept_strings(lattice: Lattice, cuts: Mask) -> Mask:
-    """Keep the short strings, and each repeated word with its prefixes."""
+def _strings(trie: PairTable, keys: Ints, kinds: Array) -> Ints:
+    strings = np.full((len(keys), LONGEST_WORD), UNIQUE, np.int32)
+    _find_strings(trie, keys, kinds, np.arange(len(keys), dtype=np.int32), strings)
+    return strings
+
+
+def _grown(cutter: Cutter, parents: Ints, keys: Ints) -> tuple[Cutter, PairTable]:
+    """Add the strings of another trie that the cutter lacks, with no votes."""
+    trie, numbers = trie_table(cutter, len(keys)), np.full(len(keys) + 1, -1, np.int32)
+    _graft(parents, keys, trie, len(cutter.keys), numbers)
+    new = numbers[:-1] >= len(cutter.keys)
+    votes = np.vstack([cutter.votes, np.zeros((new.sum(), VOTES), np.float32)])
+    return Cutter(np.append(cutter.parents, numbers[parents[new]]), np.append(cutter.keys, keys[new]), votes), trie
+
+
+def _kept_strings(clauses: Clauses, lattice: Lattice, cuts: Mask) -> tuple[Ints, Ints]:
+    """Return the parents and keys of a trie of the short strings, and of each repeated word with its prefixes."""
     starts = np.flatnonzero(cuts)
     lengths = np.diff(starts)
     long = (lengths > _SHORT) & (lengths <= LONGEST_WORD)
@@ -85,13 +103,27 @@ def _kept_strings(lattice: Lattice, cuts: Mask) -> Mask:
     words = np.flatnonzero(np.bincount(words[words != UNIQUE]) > 1)
     kept = lattice.lengths <= _SHORT
     kept[lattice.strings[lattice.examples[words]][np.arange(LONGEST_WORD) < lattice.lengths[words, None]]] = True
-    return kept
+
+    examples, lengths = lattice.examples[kept], lattice.lengths[kept]
+    parents = np.where(lengths > 1, (np.cumsum(kept) - 1)[lattice.strings[examples, lengths - 2]], -1)
+    return parents.astype(np.int32), clauses.keys[clauses.units[examples + lengths - 1]]
 
 
 @kernel
 def _fill_trie(parents: Ints, keys: Ints, table: PairTable) -> None:
     for string in range(len(keys)):
         table[claim(table, parents[string], keys[string]), COUNT] = string + 1
+
+
+@kernel
+def _graft(parents: Ints, keys: Ints, table: PairTable, count: int, numbers: Ints) -> None:
+    """Note each string's number in the table, where new ones follow the `count` that it has."""
+    for string in range(len(keys)):
+        row = claim(table, numbers[parents[string]], keys[string])
+        if table[row, COUNT] == 0:
+            count += 1
+            table[row, COUNT] = count
+        numbers[string] = table[row, COUNT] - 1
 
 
 @kernel

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
+from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.inputs import Inputs
-from kugiri.corpus.layer import Layer
+from kugiri.corpus.layer import Layer, line_ends
 from kugiri.corpus.search_copy import SearchCopy
+from kugiri.corpus.tag_scores import tag_column, tagged, tags_of
+from kugiri.labels import Labels
 from kugiri.monitor import Monitor
-from kugiri.segmentation.characters import Rules
+from kugiri.segmentation.characters import EDGE, Rules
 from kugiri.segmentation.clauses import Origins, distinct_clauses
 from kugiri.segmentation.lattice import build_lattice
 from kugiri.segmentation.method import UNKNOWN, Sample
@@ -34,6 +36,20 @@ class Prepared:
 
     def projection(self, starts: Array, ends: Array) -> Projection:
         return Projection(self.copy, self.units, self.origins, starts, ends)
+
+    def tagged(self, inputs: Inputs, cuts: Mask, classes: Ints) -> Layer:
+        """Return the lines that the sample holds, with its words and classes. The first classes are the gold tags."""
+        tags = _gold_tags(inputs.gold)
+        names = [*(tags.values if tags else [])]
+        names += map(str, range(len(names) + 1, classes.max() + 3))
+        # Edges have a class of their own: the last, or else the one that gold mostly gives them.
+        of_edges = len(names) - 1
+        if tags and inputs.gold:
+            units = np.searchsorted(self.units.ends, self.copy.searched(inputs.gold.starts), "right")
+            of_edges = int(np.bincount(tags.codes[self.units.kinds[units] == EDGE], minlength=1).argmax())
+        ends = line_ends(inputs.corpus)
+        labels = Labels(names, np.where(self.sample.clauses.kinds == EDGE, of_edges, classes).astype(np.int32))
+        return self.projection(np.append(0, ends[:-1] + 1), ends).words(cuts, labels)
 
 
 def choose_rules(inputs: Inputs, settings: SegmentationSettings) -> Rules:
@@ -65,9 +81,11 @@ def prepare(inputs: Inputs, rules: Rules, generator: np.random.Generator, monito
     sample = Sample(clauses, build_lattice(clauses, monitor.part(0.5, 1)), known_cuts, known_tags)
     prepared = Prepared(sample, copy, units, origins)
     if gold:
-        prepared.projection(*gold.sentence_spans).mark(gold, _tag_numbers(gold), known_cuts, known_tags)
+        tags = _gold_tags(gold)
+        numbers = np.where(tagged(tags), tags.codes, UNKNOWN) if tags else None
+        prepared.projection(*gold.sentence_spans).mark(gold, numbers, known_cuts, known_tags)
     return prepared
 
 
-def _tag_numbers(gold: Layer) -> Ints | None:
-    return gold.columns["class"].codes if "class" in gold.columns else None
+def _gold_tags(gold: Layer | None) -> Labels | None:
+    return tags_of(gold) if gold and tag_column(gold) else None

@@ -5,6 +5,7 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
+from kugiri.corpus.tag_scores import CLASS
 from kugiri.labels import Labels
 from kugiri.segmentation.clauses import Origins
 from kugiri.segmentation.units import Units
@@ -41,16 +42,12 @@ class Projection:
         self._places, self._sentence_ends = places[wanted], ends[self.sentences]
         self._after_gap = self._starts != np.append(-1, self._ends[:-1])
 
-    def words(self, cuts: Mask, classes: Ints | None = None) -> Layer:
-        """Return the layer of the sample's cuts, and of its classes. Each edge is in a class of its own."""
+    def words(self, cuts: Mask, classes: Labels | None = None) -> Layer:
+        """Return the layer of the sample's cuts, and of the classes of its units."""
         opening = cuts[self._places] | self._after_gap
         starts, ends = word_spans(self._copy, self._starts, self._ends, opening)
         sentences = np.unique(np.append(0, np.searchsorted(starts, self._sentence_ends))).astype(np.int32)
-        if classes is None:
-            return Layer(starts, ends, sentences)
-        places = self._places[opening]
-        codes = np.where(places == 0, classes.max() + 1, classes[places]).astype(np.int32)
-        return Layer(starts, ends, sentences, {"class": Labels([*map(str, range(1, classes.max() + 3))], codes)})
+        return Layer(starts, ends, sentences, {CLASS: classes.take(self._places[opening])} if classes else {})
 
     def mark(self, gold: Layer, tags: Ints | None, known_cuts: Array, known_tags: Ints) -> None:
         """Write what a gold layer says of these sentences into the sample's arrays."""

@@ -38,7 +38,9 @@ def estimates(
     has_gold = bool((sample.known_cuts != UNKNOWN).any())
     gaps = inner_gaps(clauses)
     examples = gap_examples(clauses, lattice, gaps, monitor.part(0, 0.03))
-    start = most_autonomous_cuts(clauses, autonomies(clauses, lattice, monitor.part(0.03, 0.07)), monitor.part(0.07, 0.08))
+    start = most_autonomous_cuts(
+        clauses, autonomies(clauses, lattice, monitor.part(0.03, 0.07)), monitor.part(0.07, 0.08)
+    )
 
     parts = 1 if len(start) <= _CHAIN_UNITS else 2 * math.ceil(len(start) / _CHAIN_UNITS / 2)
     copies = np.tile(start, (2 if parts == 1 else 1, 1))

@@ -7,7 +7,7 @@ from kugiri.model import Model
 from kugiri.segmentation.characters import Rules
 from kugiri.segmentation.cutter import KIND_PATTERNS, VOTES, Cutter
 
-KIND = "words"
+KIND = "cuts"
 
 
 def to_model(rules: Rules, cutter: Cutter) -> Model:
@@ -21,10 +21,6 @@ def to_model(rules: Rules, cutter: Cutter) -> Model:
 
 
 def from_model(model: Model) -> tuple[Rules, Cutter]:
-    if model.kind != KIND:
-        raise InputError(
-            "This is a model of {kind}, not of words. Choose one that was saved with words.", kind=model.kind
-        )
     try:
         learned, listed = (tuple(map(str, model.details[name])) for name in ("learned_scripts", "listed_words"))
         rules = Rules(learned, bool(model.details["transcribed"]), bool(model.details["whole_katakana"]), listed)

@@ -16,6 +16,7 @@ METHODS = {
     "pyhsmm": N_("Pitman-Yor hidden semi-Markov model"),
     "be-mdl": N_("Branching entropy and description length"),
     "hdp-hmm": N_("Dirichlet process and character HMM"),
+    "sudachi": N_("Sudachi's dictionary of standard Japanese"),
 }
 
 

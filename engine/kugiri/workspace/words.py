@@ -1,45 +1,73 @@
-"""Learning the words of a workspace, reading them, and scoring them against a reference."""
+"""Learning the words of a workspace, and reading them."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kugiri.corpus.alignment import Solid, align
-from kugiri.corpus.corpus import Corpus
-from kugiri.corpus.documents import assemble
+from kugiri.corpus.alignment import align_lines
+from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.scores import WordScores, score_words
-from kugiri.errors import InputError
 from kugiri.formats.export import write_layer
-from kugiri.formats.reading import read_words
+from kugiri.formats.settings import ReadSettings
 from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.project.run import Run
-from kugiri.segmentation import analysis
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.spacing import ScriptSpacing, script_spacing
+from kugiri.workspace.background import spaced_like, widened
 from kugiri.workspace.documents import AnyPath
-from kugiri.workspace.workspace import Analysis, Workspace
-
-WORDS = Analysis("words", analysis.learn, analysis.apply)
+from kugiri.workspace.scoring import read_layer
+from kugiri.workspace.word_analysis import WORDS
+from kugiri.workspace.word_settings import WordSettings
+from kugiri.workspace.workspace import Workspace
 
 
 def segment(
     workspace: Workspace,
     *,
     model: Model | None = None,
+    gold: Layer | AnyPath | None = None,
+    background: Workspace | None = None,
+    start: Model | None = None,
+    keep: Sequence[str] = (),
+    words: Layer | None = None,
     reference: Layer | None = None,
     monitor: Monitor | None = None,
     **settings: Any,
 ) -> Run:
-    """Cut the corpus into words, learning them unless given a model. The settings are `SegmentationSettings`.
+    """Cut the corpus into words and class them, learning both unless given a `model`.
 
-    A reference only adds a curve of F1.
+    `gold`, a layer or a file of segmented text or CoNLL-U, is learned from and comes back as given. `background`
+    is more text to learn from, `start` a model to go on from, and `keep` lists words that stay whole. With
+    `words`, only classes are learned. A `reference` only adds curves. The settings are those of `WordSettings`.
     """
-    return workspace.run(WORDS, model or SegmentationSettings(**settings), monitor or Monitor(), reference)
+    monitor, chosen = monitor or Monitor(), WordSettings(**settings)
+    inputs = Inputs(workspace.corpus, reference, words=words, start=start, word_list=keep)
+    more = [Inputs(background.corpus)] if background else []
+    if gold is None or isinstance(gold, Layer):
+        inputs = replace(inputs, gold=gold)
+    else:
+        corpus, gold = read_layer(gold, "", monitor.part(0, 0, _("Reading")))
+        inputs = replace(inputs, gold=align_lines(gold, corpus, workspace.corpus))
+        more.append(spaced_like(Inputs(corpus, gold=gold), workspace.corpus, chosen))
+    given = {
+        "gold_sentences": gold.sentence_count if gold else 0,
+        "background_characters": int(background.corpus.lengths.sum()) if background else 0,
+        "started_from_model": start is not None,
+        "kept_words": len(keep),
+    }
+    learn_from = None if model else widened(inputs, more, monitor.part(0, 0))
+    given = {name: value for name, value in given.items() if value}
+    return workspace.run(WORDS, model or chosen, monitor, inputs, learn_from, given)
+
+
+def read_word_list(path: AnyPath, *, encoding: str = "") -> list[str]:
+    """Read words to keep whole: one a line, or the text column of a table."""
+    corpus = Workspace.open([path], ReadSettings(encoding=encoding, header="none"), Monitor()).corpus
+    return list(dict.fromkeys(word for text in corpus.texts() for line in text.split("\n") if (word := line.strip())))
 
 
 def spacing(workspace: Workspace, settings: SegmentationSettings | None = None) -> list[ScriptSpacing]:
@@ -69,46 +97,3 @@ def sentences(workspace: Workspace, layer: Layer) -> Iterator[list[str]]:
 def export_words(workspace: Workspace, layer: Layer, path: AnyPath, monitor: Monitor | None = None) -> None:
     """Write the selected documents' words, in the format that the extension names."""
     write_layer(workspace.corpus, layer, Path(path), monitor or Monitor(), workspace.selected)
-
-
-def read_reference(
-    workspace: Workspace, path: AnyPath, *, encoding: str = "", monitor: Monitor | None = None
-) -> tuple[Layer, int]:
-    """Read segmented text or CoNLL-U as a layer over the corpus. Also return how many of its sentences it lacks."""
-    monitor = monitor or Monitor()
-    corpus, given = _read(path, encoding, monitor.part(0, 0.7, _("Reading")))
-    layer = align(given, corpus, workspace.corpus, monitor)
-    if not len(layer):
-        raise InputError("No sentence of {file} is in the corpus. Choose a segmentation of this same text.", file=path)
-    return layer, given.sentence_count - layer.sentence_count
-
-
-def score(workspace: Workspace, reference: Layer, layer: Layer) -> WordScores:
-    """Score a layer's words against a reference's, in the selected documents."""
-    return score_words(reference.within(workspace.corpus, workspace.selected), layer)
-
-
-def score_files(gold: AnyPath, predicted: AnyPath, *, encoding: str = "", monitor: Monitor | None = None) -> WordScores:
-    """Score one file of segmented text or CoNLL-U against another. Every gold sentence must have been predicted."""
-    monitor = monitor or Monitor()
-    gold_corpus, gold_words = _read(gold, encoding, monitor.part(0, 0.5, _("Reading")))
-    corpus, words = _read(predicted, encoding, monitor.part(0.5, 1, _("Reading")))
-    reference = align(gold_words, gold_corpus, corpus, monitor)
-    if reference.sentence_count < gold_words.sentence_count:
-        solid = Solid.of(gold_corpus)
-        same = len(os.path.commonprefix([solid.text, Solid.of(corpus).text]))  # noqa: RUF071
-        place = solid.positions[min(same, len(solid.text) - 1)]
-        raise InputError(
-            "{predicted} and {gold} differ in more than spaces, first in sentence {number} at “{text}”.",
-            predicted=predicted,
-            gold=gold,
-            number=gold_words.sentence_spans[0].searchsorted(place, "right"),
-            text=solid.text[max(same - 5, 0) : same + 10],
-        )
-    return score_words(reference, words)
-
-
-def _read(path: AnyPath, encoding: str, monitor: Monitor) -> tuple[Corpus, Layer]:
-    corpus, words = assemble([read_words(Path(path), encoding, monitor)], monitor.part(1, 1))
-    assert words is not None
-    return corpus, words

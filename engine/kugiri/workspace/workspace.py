@@ -133,17 +133,27 @@ class Workspace:
         return self._once(name, (inputs, self.fold_case, tuple(self.filter.items())), compute, monitor)
 
     def run(
-        self, analysis: Analysis[_Settings], how: _Settings | Model, monitor: Monitor, reference: Layer | None = None
+        self,
+        analysis: Analysis[_Settings],
+        how: _Settings | Model,
+        monitor: Monitor,
+        inputs: Inputs | None = None,
+        learn_from: Inputs | None = None,
+        given: Mapping[str, Any] | None = None,
     ) -> Run:
-        """Learn with these settings, or take this model, and apply it to the whole corpus. The run is kept."""
-        inputs, known = Inputs(self.corpus, reference), dict(monitor.curves)
+        """Learn with these settings, or take this model, and apply it to the whole corpus. The run is kept.
+
+        `learn_from` may hold more than `inputs`, such as background text. `given` is JSON that says what.
+        """
+        inputs, known = inputs or Inputs(self.corpus), dict(monitor.curves)
         if isinstance(how, Model):
             model, settings, learning = how, {}, 0.0
         else:
-            model, settings, learning = analysis.learn(inputs, how, monitor.part(0, 0.9)), dataclasses.asdict(how), 0.9
+            settings, learning = dataclasses.asdict(how), 0.9
+            model = analysis.learn(learn_from or inputs, how, monitor.part(0, learning))
         layer = analysis.apply(model, inputs, monitor.part(learning, 1))
         curves = {name: points for name, points in monitor.curves.items() if name not in known}
-        return self.runs[self._keep(Run(analysis.name, settings, model, layer, curves), monitor)]
+        return self.runs[self._keep(Run(analysis.name, settings | dict(given or {}), model, layer, curves), monitor)]
 
     def add_layer(self, name: str, layer: Layer, monitor: Monitor | None = None) -> str:
         """Keep a layer and return its name, which is another if a second process has just taken that one."""
