@@ -21,8 +21,9 @@ from kugiri.segmentation.methods.sweeps import cut_after, cut_before, vocabulary
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.threads import blocks
 
-SWEEPS = 3
-ORDER = 3
+SWEEPS = 2
+ORDER = 4
+"""The longest context of a branching entropy, in units."""
 _QUANTILES = 64
 _ROUNDING = 1e-6
 _MOVES_AT_ONCE = 1 << 14

@@ -24,7 +24,7 @@ from kugiri.segmentation.methods.word_bigrams import EDGE_PROBABILITY, add_bigra
 from kugiri.segmentation.settings import SegmentationSettings
 
 SWEEPS = 20
-UNIGRAM, BIGRAM = Prior(0.0, 1000.0), Prior(0.0, 100.0)
+UNIGRAM, BIGRAM = Prior(0.0, 3000.0), Prior(0.0, 300.0)
 STOP = 0.5
 """The base measure's chance of ending a word after each unit."""
 

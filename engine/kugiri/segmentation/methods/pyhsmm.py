@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
 from kugiri.monitor import Monitor
-from kugiri.segmentation.lattice import UNIQUE
-from kugiri.segmentation.method import UNKNOWN, Estimate, Sample
+from kugiri.segmentation.method import Estimate, Sample
 from kugiri.segmentation.methods.blocked_gibbs import Chain
 from kugiri.segmentation.methods.forward_backward import Guide
 from kugiri.segmentation.methods.gold import clamped_gaps, starting_cuts, with_gold
 from kugiri.segmentation.methods.nested_model import Path
-from kugiri.segmentation.methods.sweeps import Vote, vocabulary_size, words_of
+from kugiri.segmentation.methods.starting_classes import starting_classes
+from kugiri.segmentation.methods.sweeps import Vote, vocabulary_size
 from kugiri.segmentation.settings import SegmentationSettings
 
 SWEEPS = 20
@@ -25,11 +24,11 @@ def estimates(
     class_count = max(settings.classes, int(sample.known_tags.max()) + 1, 1)
     guide = Guide(clamped_gaps(sample), sample.known_tags, float(np.exp(settings.granularity)))
     cuts = starting_cuts(sample, guide.gaps, monitor.part(0, 0.03))
-    path = Path(cuts, _starting_classes(sample, cuts, class_count, generator))
+    path = Path(cuts, starting_classes(sample, cuts, class_count, generator, monitor.part(0.03, 0.08)))
     sweeps = settings.sweeps or SWEEPS
     vote, leaders, leads = Vote(sweeps), path.classes.copy(), np.zeros(len(cuts), np.int32)
     chain = Chain(sample, guide, path, class_count, generator)
-    for sweep, log_likelihood in enumerate(chain.run(sweeps, monitor.part(0.03, 1)), 1):
+    for sweep, log_likelihood in enumerate(chain.run(sweeps, monitor.part(0.08, 1)), 1):
         shares = with_gold(sample, vote.shares(sweep, cuts))
         # Boyer and Moore's majority vote, which needs no count for each class.
         leads *= not vote.restarts(sweep)
@@ -38,15 +37,3 @@ def estimates(
         starts = np.flatnonzero(shares > 0.5)
         classes = np.repeat(leaders[starts], np.diff(starts, append=len(cuts)))
         yield Estimate(shares, log_likelihood, vocabulary_size(sample.lattice, cuts), classes)
-
-
-def _starting_classes(sample: Sample, cuts: Array, class_count: int, generator: np.random.Generator) -> Ints:
-    """Give each word its gold tag, or else that of some gold word spelt the same, or else a class at random."""
-    starts, lengths, words = words_of(sample.lattice, cuts)
-    tags = sample.known_tags[starts]
-    lexicon = np.full(len(sample.lattice.counts) + 1, UNKNOWN, np.int32)
-    lexicon[words[tags != UNKNOWN]] = tags[tags != UNKNOWN]
-    lexicon[UNIQUE] = UNKNOWN
-    tags = np.where(tags == UNKNOWN, lexicon[words], tags)
-    tags = np.where(tags == UNKNOWN, generator.integers(class_count, size=len(words), dtype=np.int32), tags)
-    return np.repeat(tags, lengths)
