@@ -8,42 +8,23 @@ from kugiri.learning import logistic
 from kugiri.learning.pitman_yor import Prior
 from kugiri.learning.random import RandomState, random_state, uniform
 from kugiri.monitor import Monitor
-from kugiri.segmentation.characters import DIGIT, NUMERAL
 from kugiri.segmentation.gap_features import DENSE_COUNT, sparse_count
 from kugiri.segmentation.gibbs import resample, trellis
-from kugiri.segmentation.lattice import LONGEST_WORD, UNIQUE, Lattice
+from kugiri.segmentation.lattice import LONGEST_WORD
+from kugiri.segmentation.leanings import leanings
 from kugiri.segmentation.method import Sample
-from kugiri.segmentation.pieces import pieces_at
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.spelling import estimate_spelling, no_spellings
 from kugiri.segmentation.word_model import add_words, empty_model
 
 SWEEPS = 2
 
-P = dict(
-    lrate=np.log(0.07),
-    trust=0.35,
-    bonus=0.6,
-    zs=1.0,
-    zb=0.0,
-    dig=3.0,
-    num=1.0,
-    chg=-0.5,
-    d1=0.9,
-    lt1=np.log(100),
-    share=0.7,
-    fa=0.6,
-    fb=0.6,
-    fmin=0.0,
-    sa=-0.1,
-    sb=-0.1,
-    lp=0.0,
-    h=-0.2,
-    fs=0.7,
-    one=-0.5,
-    cut=0.0,
-    start=1.0,
-)
+_UNIGRAM, _BIGRAM = Prior(0.7, 30.0), Prior(0.93, 115.0)
+_RATE = 0.12
+_DRAWN_LOGIT = 0.75
+"""How much of the classifier's logit goes into a restart."""
+_WEIGHED_LOGIT, _WEIGHED_LEANING, _WORD_BONUS = 0.25, 0.8, 0.4
+"""What a word's log probability gains at the gap where it begins."""
 
 
 class Chain:
@@ -62,6 +43,7 @@ class Chain:
         own = slice(*np.searchsorted(gaps, edges[[0, -1]]))
         self._sample, self._edges, self._cuts, self._gaps = sample, edges, cuts, gaps[own]
         self._examples = logistic.Examples(examples.sparse[own], examples.dense[own])
+        self._gap_weights = np.ones(len(cuts), np.float32)
         self._granularity = settings.granularity
         self._generator, self._random = generator, random_state(generator)
         self._spellings = no_spellings(len(sample.clauses.keys))
@@ -71,34 +53,25 @@ class Chain:
         """Cut the clauses anew, and return their log probability."""
         logits = self._classify()
         monitor.check()
-        leanings = np.empty_like(logits)
-        th = np.array(
-            [P[k] for k in ["fa", "fb", "fmin", "sa", "sb", "lp", "h", "fs", "one", "cut", "dig", "num", "chg"]]
-        )
-        _lean(self._sample.lattice, self._sample.clauses.kinds, uses, self._cuts, self._gaps, th, leanings)
-        leanings += self._granularity
-        if self._sample.start_logits is not None:
-            leanings += P["start"] * self._sample.start_logits[self._gaps]
-        _draw_cuts(self._gaps, logits * np.float32(P["zs"]) + np.float32(P["zb"]) + leanings, self._cuts, self._random)
-        gap_weights = np.ones(len(self._cuts), np.float32)
-        gap_weights[self._gaps] = np.exp((P["trust"] * logits + P["share"] * leanings + P["bonus"]).clip(-12, 12))
-        return self._settle(gap_weights, monitor)
+        leaning = leanings(self._sample, uses, self._cuts, self._gaps, self._granularity)
+        _draw_cuts(self._gaps, _DRAWN_LOGIT * logits + leaning, self._cuts, self._random)
+        bonus = _WEIGHED_LOGIT * logits + _WEIGHED_LEANING * leaning + _WORD_BONUS
+        self._gap_weights[self._gaps] = np.exp(bonus.clip(-12, 12))
+        return self._settle(monitor)
 
     def _classify(self) -> Floats:
         weights = logistic.untrained(sparse_count(self._sample.clauses), DENSE_COUNT)
         count = len(self._gaps)
         order = np.roll(np.arange(count, dtype=np.int32), self._generator.integers(count + 1))
-        logistic.train(weights, self._examples, self._cuts[self._gaps].astype(np.float32), order, np.exp(P["lrate"]))
+        logistic.train(weights, self._examples, self._cuts[self._gaps].astype(np.float32), order, _RATE)
         logits = np.empty(count, np.float32)
         logistic.predict(weights, self._examples, 0, count, logits)
         return logits
 
-    def _settle(self, gap_weights: Floats, monitor: Monitor) -> float:
+    def _settle(self, monitor: Monitor) -> float:
         clauses, lattice, edges = self._sample.clauses, self._sample.lattice, self._edges
         first, last = int(edges[0]), int(edges[-1])
-        model = empty_model(
-            len(lattice.counts), len(clauses.keys), last - first, Prior(0.7, 30.0), Prior(P["d1"], np.exp(P["lt1"]))
-        )
+        model = empty_model(len(lattice.counts), len(clauses.keys), last - first, _UNIGRAM, _BIGRAM)
         spelling = estimate_spelling(self._spellings, self._unit_kinds)
         add_words(model, spelling, clauses, lattice.strings, self._cuts, first, last, self._random)
         self._spellings = model.spellings
@@ -106,38 +79,9 @@ class Chain:
             monitor.check()
             spelling = estimate_spelling(self._spellings, self._unit_kinds)
             log_probability = resample(
-                model, spelling, clauses, lattice.strings, edges, gap_weights, self._cuts, trellis(), self._random
+                model, spelling, clauses, lattice.strings, edges, self._gap_weights, self._cuts, trellis(), self._random
             )
         return log_probability
-
-
-@kernel
-def _lean(lattice: Lattice, kinds: Array, uses: Ints, cuts: Array, gaps: Ints, th, leanings: Floats) -> None:
-    for example, gap in enumerate(gaps):
-        p = pieces_at(lattice.strings, uses, cuts, gap)
-        fa, fb = p.left_freedom, p.right_freedom
-        h = 0.0 if p.joined == UNIQUE else min(lattice.left_entropies[p.joined], lattice.right_entropies[p.joined])
-        v = (
-            th[0] * (fa - 0.4)
-            + th[1] * (fb - 0.4)
-            + th[2] * (min(fa, fb) - 0.25)
-            + th[3] * (p.pairings / (p.left_words + p.pairings + 1) - 0.3)
-            + th[4] * (p.pairings / (p.right_words + p.pairings + 1) - 0.3)
-        )
-        v += (
-            th[5] * (np.log(p.pairings) - 2) / 3
-            + th[6] * (h - 1) / 2
-            + th[7] * (np.sqrt(fa) + np.sqrt(fb) - 1.2)
-            + th[8] * ((p.left_length == 1) + (p.right_length == 1) - 1) * 0.5
-            + th[9] * (cuts[gap] - 0.5)
-        )
-        a, b = kinds[gap - 1], kinds[gap]
-        v += (
-            th[10] * (a == DIGIT or b == DIGIT)
-            + th[11] * (a == NUMERAL) * (1 - 2 * (b == NUMERAL))
-            + th[12] * (a != b and a > 2 and b > 2)
-        )
-        leanings[example] = v
 
 
 @kernel

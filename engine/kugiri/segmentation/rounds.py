@@ -5,8 +5,7 @@ fresh word model settle them. The classifier cannot memorise words, so each rest
 whole families of consistent mistakes.
 
 A short text is sampled by two chains, whose cuts are averaged. A long one is shared out among chains, which
-have the strings' statistics in common. That uses every core, and it keeps words from growing with the text:
-the more a word model sees, the more of its common phrases it takes for words.
+have the strings' statistics in common. How it is shared depends on its length alone, not on the cores.
 """
 
 import itertools
@@ -26,8 +25,10 @@ from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.stacking import corrected_shares
 from kugiri.threads import in_parallel
 
-_CHAIN_UNITS = 600_000
-_ROUNDS = 8
+_SHORT_TEXT, _MOST_CHAIN_UNITS = 250_000, 1_000_000
+_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 12
+_WORK = 2_500_000
+"""Units that a chain goes through over all its rounds, if the limits above allow: short texts get more rounds."""
 
 
 def estimates(
@@ -42,7 +43,7 @@ def estimates(
         clauses, autonomies(clauses, lattice, monitor.part(0.03, 0.07)), monitor.part(0.07, 0.08)
     )
 
-    parts = 1 if len(start) <= _CHAIN_UNITS else 2 * math.ceil(len(start) / _CHAIN_UNITS / 2)
+    parts = 1 if len(start) <= _SHORT_TEXT else 2 * math.ceil(len(start) / _MOST_CHAIN_UNITS / 2)
     copies = np.tile(start, (2 if parts == 1 else 1, 1))
     bounds = np.linspace(0, len(clauses.edges) - 1, parts + 1).astype(int)
     chains = [
@@ -51,7 +52,7 @@ def estimates(
         for first, last in itertools.pairwise(bounds)
     ]
 
-    rounds = math.ceil(settings.sweeps / SWEEPS) or _ROUNDS
+    rounds = math.ceil(settings.sweeps / SWEEPS) or min(max(_WORK * parts // len(start), _FEWEST_ROUNDS), _MOST_ROUNDS)
     uses = [string_uses(lattice, start)] * len(copies)
     history, total = [], np.zeros(len(start), np.float32)
     for number in range(rounds):

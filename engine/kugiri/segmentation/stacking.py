@@ -23,9 +23,9 @@ from kugiri.threads import blocks, over_blocks
 _FEATURES = 1 << 22
 _SPARSE_SLOTS = 38
 _MORE_DENSE = 16
-_ANCHORS = 300
+_ANCHORS = 150
 """Gaps labelled by the unsupervised cuts, without which one gold sentence makes the whole text worse."""
-_PASSES = 10
+_PASSES = 5
 _RATE = 0.12
 _GAPS_AT_ONCE = 1 << 15
 
