@@ -5,13 +5,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from kugiri.formats.export import write_table
+from kugiri.formats.atomic import atomic_write
+from kugiri.formats.export import checked_extension, write_table
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri_app.dialogs import files
 from kugiri_app.jobs import Work
 from kugiri_app.state import State
+from kugiri_app.widgets.figures import PICTURE_KINDS
 
 TABLE_KINDS = {".csv": N_("CSV"), ".xlsx": N_("Excel workbook"), ".tsv": N_("TSV"), ".jsonl": N_("JSON Lines")}
 
@@ -30,3 +32,19 @@ def export(
 
 def export_table(parent: QWidget, state: State, name: str, table: Work[Table]) -> None:
     export(parent, state, name, TABLE_KINDS, lambda path, monitor: write_table(table(monitor), path, monitor))
+
+
+def export_figure(
+    parent: QWidget, state: State, name: str, pictures: Mapping[str, bytes], table_kind: str, table: Work[Table]
+) -> None:
+    """Save one of a figure's pictures, given by extension, or else its numbers."""
+    kinds = PICTURE_KINDS | {".csv": table_kind}
+
+    def write(path: Path, monitor: Monitor) -> None:
+        if picture := pictures.get(checked_extension(path, list(kinds))):
+            with atomic_write(path) as stream:
+                stream.write(picture)
+        else:
+            write_table(table(monitor), path, monitor)
+
+    export(parent, state, name, kinds, write)

@@ -10,35 +10,50 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace import warm_up
 
+_MODULES = {"phrases": ["phrases"], "words": ["words", "classes", "comparing"]}
+"""The parts of the workspace that a stage's jobs import."""
+
 
 class Kernels:
     def __init__(self) -> None:
-        self._child: BaseProcess | None = None
+        self._children: dict[str, BaseProcess] = {}
+        """The process that compiles each stage."""
+        self._started = False
         self._ready: set[str] = set()
-        self._loading = threading.Lock()
+        self._loading, self._spawning = threading.Lock(), threading.Lock()
 
     def start(self) -> None:
-        """Begin to compile whatever is not in the cache."""
-        if cold := [stage for stage in warm_up.STAGES if not warm_up.is_warm(stage)]:
-            child = multiprocessing.get_context("spawn").Process(target=_compile, args=(cold,), daemon=True)
-            child.start()
-            self._child = child
+        """Begin to compile what every user needs. From now on, the other stages are compiled when asked for."""
+        self._started = True
+        self._begin(*warm_up.STAGES)
 
     def wait_for(self, stage: str, monitor: Monitor) -> None:
         """Block a worker until a stage can run. If the child has failed, the worker compiles for itself."""
         if stage in self._ready:
             return
-        while self._child and self._child.is_alive() and not warm_up.is_warm(stage):
-            monitor.part(0, 0, _("Preparing Kugiri for this computer (first start only)"))
+        self._begin(stage)
+        while (child := self._children.get(stage)) and child.is_alive() and not warm_up.is_warm(stage):
+            monitor.part(0, 0, _("Preparing Kugiri for this computer (first use only)"))
             time.sleep(0.05)
         with self._loading:  # numba's modules import one another in circles, which two threads cannot enter at once.
-            importlib.import_module(f"kugiri.workspace.{stage}")
+            for module in _MODULES.get(stage, []):
+                importlib.import_module(f"kugiri.workspace.{module}")
         self._ready.add(stage)
 
     def stop(self) -> None:
-        if self._child:
-            self._child.terminate()
-            self._child.join()
+        with self._spawning:
+            self._started = False
+        for child in self._children.values():
+            child.terminate()
+            child.join()
+
+    def _begin(self, *stages: str) -> None:
+        with self._spawning:
+            new = [stage for stage in stages if self._started and stage not in self._children]
+            if cold := [stage for stage in new if not warm_up.is_warm(stage)]:
+                child = multiprocessing.get_context("spawn").Process(target=_compile, args=(cold,), daemon=True)
+                child.start()
+                self._children |= dict.fromkeys(cold, child)
 
 
 def _compile(stages: list[str]) -> None:

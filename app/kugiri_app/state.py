@@ -1,6 +1,7 @@
 """The open workspace, its filter, the chosen layer and the selection. Panels meet only here."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +18,9 @@ from kugiri_app.kernels import Kernels
 _Result = TypeVar("_Result")
 Query = Callable[[Workspace, Monitor], _Result]
 
+_LAYER_KEYS = "layer", "reference", "compared"
+"""What is remembered by a layer's name."""
+
 
 class State(QObject):
     opened = Signal()
@@ -24,7 +28,9 @@ class State(QObject):
     changed = Signal()
     """Counts are out of date: the corpus, the filter or the treatment of case has changed."""
     layers_changed = Signal()
-    """A layer was added or chosen."""
+    """A layer was added, chosen, changed or deleted."""
+    layer_renamed = Signal(str, str)
+    """Its old name and its new one, which is empty if it was deleted."""
     lines_requested = Signal(object)
     """A `Lookup` for the concordance."""
     document_requested = Signal(object, object)
@@ -96,6 +102,27 @@ class State(QObject):
         self.remember("layer", name)
         self.layers_changed.emit()
 
+    def rename_layer(self, name: str, new_name: str) -> None:
+        workspace = self.workspace
+        assert workspace
+
+        self.analyse(
+            _("Renaming a layer"),
+            lambda monitor: workspace.rename_layer(name, new_name, monitor),
+            partial(self._follow_layer, name),
+        )
+
+    def delete_layer(self, name: str) -> None:
+        workspace = self.workspace
+        assert workspace
+        self.analyse(
+            _("Deleting a layer"), partial(workspace.delete_layer, name), lambda result: self._follow_layer(name, "")
+        )
+
+    def revise(self, title: str, work: Work[object]) -> None:
+        """Start a job that changes a layer."""
+        self.analyse(title, work, lambda result: self.layers_changed.emit())
+
     @property
     def analyses(self) -> list[Job]:
         """The running jobs that will add to this workspace."""
@@ -137,6 +164,14 @@ class State(QObject):
     def close(self) -> None:
         self.jobs.close()
         self.kernels.stop()
+
+    def _follow_layer(self, name: str, new_name: str) -> None:
+        """Let no choice stay with a name that a later layer may take."""
+        for key in _LAYER_KEYS:
+            if self.recall(key) == name:
+                self.remember(key, new_name or None)
+        self.layer_renamed.emit(name, new_name)
+        self.layers_changed.emit()
 
     def _index_anew(self) -> None:
         if self._indexing:

@@ -1,3 +1,4 @@
+import multiprocessing
 import threading
 
 from kugiri.errors import InputError
@@ -62,9 +63,22 @@ def test_waiting_for_a_cold_cache_says_so_and_can_be_cancelled(user, monkeypatch
         terminate = join = is_alive
 
     monkeypatch.setattr(kernels.warm_up, "is_warm", lambda stage: False)
-    user.state.kernels._child = Child()
+    user.state.kernels._children = dict.fromkeys(["phrases", "words"], Child())
     job = user.state.jobs.start("Learning", lambda monitor: user.state.kernels.wait_for("words", monitor))
-    user.qtbot.waitUntil(lambda: "first start" in job.step)
+    user.qtbot.waitUntil(lambda: "first use" in job.step)
+    job.cancel()
+    user.wait()
+    assert job.status is Status.CANCELLED
+
+
+def test_a_method_is_compiled_by_a_child_when_asked_for_and_the_wait_can_be_cancelled(user, monkeypatch):
+    kernels = user.state.kernels
+    monkeypatch.setattr("kugiri.workspace.warm_up.is_warm", lambda stage: stage != "words.npylm")
+    kernels.start()
+    assert not multiprocessing.active_children()
+    job = user.state.jobs.start("Learning", lambda monitor: kernels.wait_for("words.npylm", monitor))
+    user.qtbot.waitUntil(lambda: "first use" in job.step)
+    assert len(multiprocessing.active_children()) == 1
     job.cancel()
     user.wait()
     assert job.status is Status.CANCELLED

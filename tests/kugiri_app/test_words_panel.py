@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 import kugiri
+from kugiri.classes.settings import CLASS_LIKELIHOOD
 from kugiri.segmentation.settings import F1, LIKELIHOOD, VOCABULARY_SIZE
 
 
@@ -41,7 +42,7 @@ def test_learning_shows_the_cut_text_the_vocabulary_and_the_curves(analyst):
     assert tiles(analyst) == list(kugiri.sentences(workspace, workspace.layers["words"]))
     assert sum(analyst.words.vocabulary.table.table["count"]) == sum(map(len, tiles(analyst)))
     analyst.choose_menu("Jobs")
-    assert list(analyst.window.job_list.plots) == [LIKELIHOOD, VOCABULARY_SIZE]
+    assert list(analyst.window.job_list.plots) == [LIKELIHOOD, VOCABULARY_SIZE, CLASS_LIKELIHOOD]
     analyst.state.allow("sex", ["男性"])
     analyst.wait()
     assert len(tiles(analyst)) == 2
@@ -82,8 +83,8 @@ def test_each_run_keeps_its_granularity(analyst):
     analyst.key(slider, Qt.Key.Key_End)
     analyst.learn()
     assert analyst.state.workspace.runs["words-2"].settings["granularity"] == slider.maximum() / 2
-    assert "finer" in analyst.words.layers.currentText()
-    analyst.pick(analyst.words.layers, "words")
+    assert "finer" in analyst.words.layers.description.text()
+    analyst.pick(analyst.words.layers.menu, "words")
     assert slider.value() == 0
 
 
@@ -150,11 +151,11 @@ def test_a_saved_model_cuts_as_its_run_did(analyst):
     for action in analyst.words.save_model_action, analyst.words.apply_model_action:
         action.trigger()
         analyst.wait()
-    assert analyst.words.layers.currentData() == "words-2" and tiles(analyst) == learned
+    assert analyst.words.layers.menu.currentData() == "words-2" and tiles(analyst) == learned
     model.write_bytes(model.read_bytes()[:100])
     analyst.words.apply_model_action.trigger()
     analyst.wait()
-    assert "survey.model" in analyst.window.banner.message.text() and analyst.words.layers.count() == 2
+    assert "survey.model" in analyst.window.banner.message.text() and analyst.words.layers.menu.count() == 2
 
 
 def test_words_are_exported_as_shown(analyst):

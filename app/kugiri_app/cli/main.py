@@ -9,10 +9,34 @@ from typing import NoReturn
 
 from kugiri.errors import InputError
 from kugiri.messages import _
-from kugiri_app.cli import count, documents, import_files, kwic, open_window, score, segment, substrings
+from kugiri_app.cli import (
+    classes,
+    count,
+    differences,
+    documents,
+    import_files,
+    kwic,
+    layers,
+    open_window,
+    score,
+    segment,
+    substrings,
+)
 from kugiri_app.cli.console import BAD_INPUT, Console
 
-_COMMANDS = [open_window, import_files, documents, count, kwic, substrings, segment, score]
+_COMMANDS = [
+    open_window,
+    import_files,
+    documents,
+    count,
+    kwic,
+    substrings,
+    segment,
+    classes,
+    differences,
+    layers,
+    score,
+]
 _INTERRUPTED = 130
 
 

@@ -3,7 +3,7 @@
 import traceback
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QInputDialog, QLabel, QMessageBox, QWidget
 
 from kugiri.messages import _
 
@@ -17,6 +17,20 @@ def ask(parent: QWidget, question: str, *answers: str) -> int | None:
     box.exec()
     box.deleteLater()
     return next((number for number, button in enumerate(buttons) if button is box.clickedButton()), None)
+
+
+def ask_text(parent: QWidget, question: str, text: str) -> str | None:
+    """Return the line that was typed in place of `text`, or None for Cancel."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Kugiri")
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    for label in dialog.findChildren(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
+        label.setBuddy(None)  # type: ignore[arg-type]  # With one, an ampersand would mark a shortcut.
+    answer = dialog.textValue() if dialog.exec() else None
+    dialog.deleteLater()
+    return answer
 
 
 def show_fault(parent: QWidget, error: BaseException) -> None:

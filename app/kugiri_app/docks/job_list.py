@@ -44,7 +44,7 @@ class JobList(QWidget):
         jobs = holding(column(self.list, row(STRETCH, self.cancel_button)))
         self._plot_holder = holding(self._plot_row)
         curves = holding(column(self.caption, self._plot_holder, grow=self._plot_holder))
-        self.setLayout(column(split((jobs, 3), (curves, 7)), margin=6))
+        self.setLayout(column(split((jobs, 1), (curves, 3)), margin=6))
 
         self._timer = QTimer(self, interval=150)
         self._timer.timeout.connect(self._refresh)

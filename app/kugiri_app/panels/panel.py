@@ -41,3 +41,11 @@ class Panel(QWidget):
         if self._stale:
             self._stale = False
             self.refresh()
+
+
+class LayerView(Panel):
+    """A part of a panel that depends on the layers too, and likewise waits until it is in sight."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        state.layers_changed.connect(self.invalidate)

@@ -1,5 +1,6 @@
 """The chosen layer's vocabulary."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,7 +60,7 @@ class VocabularyTab(QWidget):
         vocabulary, shortest = self._vocabulary, self.shortest.value()
         if vocabulary is not None:
             none = _("No word is this long in the documents that pass the filter.")
-            self.table.load(lambda monitor: _at_least(shortest, vocabulary.table()), none)
+            self.table.load(lambda monitor: _at_least(shortest, _labels_first(vocabulary.table())), none)
 
     def _show_lines(self, word: int, column_name: str) -> None:
         layer = self._state.layer
@@ -67,6 +68,11 @@ class VocabularyTab(QWidget):
         text = self._vocabulary.text(word)
         as_word = Lookup.of_word(text, layer, self._state.layer_name)
         self._state.lines_requested.emit(Lookup.of_string(text) if column_name == "as_substring" else as_word)
+
+
+def _labels_first(words: Table) -> Table:
+    """Put the class and the lemma beside the word, where a narrow tab shows them."""
+    return replace(words, columns=sorted(words.columns, key=lambda column: column.numeric))
 
 
 def _at_least(length: int, words: Table) -> Table:

@@ -1,7 +1,8 @@
 """The chosen layer's scores against a reference, and a walk through its errors."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
@@ -12,6 +13,7 @@ import kugiri
 from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.scores import WordScores
+from kugiri.corpus.tag_scores import CLASS, TagScores, tag_column, tagged, tags_of
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column, text_column
@@ -21,7 +23,7 @@ from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.cut_text import CutText, paint_extra_cut, paint_missed_cut
-from kugiri_app.widgets.plain import STRETCH, button, clipped, column, holding, label, menu_box, row
+from kugiri_app.widgets.plain import STRETCH, button, clipped, column, holding, label, menu_box, row, tool_tip
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -47,9 +49,17 @@ class WordScoresTab(QWidget):
         self.next_button = button(_("Next error"), lambda: self._step(1), help="F8")
         self.previous_button.setShortcut(QKeySequence("Shift+F8"))
         self.next_button.setShortcut(QKeySequence("F8"))
+        self.more = label(wrap=True)
+        self.more.setToolTip(
+            tool_tip(
+                _("Rare words occur once in the reference. Classes are scored over the words that both cut alike.")
+            )
+        )
         self.position = label(faint=True)
         legend = row(self.extra_button, label("  "), self.missed_button, STRETCH)
-        self._walk = holding(column(legend, row(self.previous_button, self.next_button, self.position, STRETCH)))
+        self._walk = holding(
+            column(self.more, legend, row(self.previous_button, self.next_button, self.position, STRETCH))
+        )
         choice = row(label(_("Reference")), self.references, self.open_button, grow=self.references)
         self.setLayout(column(choice, self.table, self._walk, grow=self.table))
         self.references.activated.connect(lambda: self._choose(self.references.currentData()))
@@ -77,10 +87,8 @@ class WordScoresTab(QWidget):
             self.table.clear(_("Learn words, or choose another layer, to score it against this reference."))
         else:
             self.table.clear(_("Scoring…"))
-            work = self._state.with_kernels(
-                "words", lambda workspace, monitor: kugiri.score(workspace, reference, layer)
-            )
-            self._scoring.start(work, self._show, lambda job: self.table.clear(job.outcome))
+            work = self._state.with_kernels("words", lambda workspace, monitor: _scores(workspace, reference, layer))
+            self._scoring.start(work, lambda scores: self._show(*scores), lambda job: self.table.clear(job.outcome))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
@@ -121,7 +129,7 @@ class WordScoresTab(QWidget):
         work = self._state.with_kernels("words", lambda workspace, monitor: _add_reference(workspace, path, monitor))
         self._state.analyse(_("Reading {file}").format(file=path.name), work, take)
 
-    def _show(self, scores: WordScores) -> None:
+    def _show(self, scores: WordScores, more: list[str]) -> None:
         if not scores.words.reference:
             self.table.clear(_("The reference has no word in the documents that pass the filter."))
             return
@@ -129,6 +137,7 @@ class WordScoresTab(QWidget):
         self._text.mark_errors(scores)
         self.headline.setText(_("Word F1 {f1:.4f}").format(f1=scores.f1))
         self.table.show_table(_table(scores))
+        self.more.setText("\n".join(more))
         extra, missed = len(scores.extra_cuts), len(scores.missed_cuts)
         self.extra_button.setText(ngettext("{count:,} extra cut", "{count:,} extra cuts", extra).format(count=extra))
         self.missed_button.setText(
@@ -176,6 +185,32 @@ class WordScoresTab(QWidget):
 def _add_reference(workspace: Workspace, path: Path, monitor: Monitor) -> tuple[str, int]:
     layer, absent = kugiri.read_reference(workspace, path, monitor=monitor)
     return workspace.add_layer(workspace.free_name("reference"), layer, monitor), absent
+
+
+def _scores(workspace: Workspace, reference: Layer, layer: Layer) -> tuple[WordScores, list[str]]:
+    """Return the scores of the words, and a line for each further measure that is defined."""
+    scores, more = kugiri.score(workspace, reference, layer), []
+    if not np.isnan(scores.rare_recall):
+        more.append(_("Recall of rare words {recall:.4f}").format(recall=scores.rare_recall))
+    for title, how in _tag_sets(reference) if tag_column(layer) else []:
+        tags: TagScores = kugiri.score_classes(workspace, reference, layer, **how)
+        if tags.words:
+            template = _("Classes against {tags}: many-to-one {many_to_one:.4f}, V-measure {v_measure:.4f}")
+            more.append(template.format(tags=title, many_to_one=tags.many_to_one, v_measure=tags.v_measure))
+    if any(run.layer is layer and "gold_sentences" in run.settings for run in list(workspace.runs.values())):
+        more.append(_("Sentences that were given as gold count as right."))
+    return scores, more
+
+
+def _tag_sets(reference: Layer) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield a title and the arguments of `score_classes` for the reference's tags, and for a coarser set."""
+    if not (name := tag_column(reference)):
+        return
+    yield _("its classes") if name == CLASS else name.upper(), {}
+    if name == "xpos" and "upos" in reference.columns and tagged(reference.columns["upos"]).any():
+        yield "UPOS", {"column": "upos"}
+    elif any("-" in tag[1:] for tag in tags_of(reference).values):
+        yield _("top-level tags"), {"top_level": True}
 
 
 def _table(scores: WordScores) -> Table:

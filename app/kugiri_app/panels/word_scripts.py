@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 import kugiri
 from kugiri.messages import _
 from kugiri.monitor import Monitor
-from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.table import Table, number_column, text_column
+from kugiri.workspace.word_settings import WordSettings
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Latest
 from kugiri_app.state import State
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class ScriptsTab(QWidget):
-    def __init__(self, state: State, form: SettingsForm[SegmentationSettings]) -> None:
+    def __init__(self, state: State, form: SettingsForm[WordSettings]) -> None:
         super().__init__()
         self._state, self._form, self._measuring = state, form, Latest(state.jobs, _("Measuring the scripts"))
         self._scripts: list[ScriptSpacing] = []

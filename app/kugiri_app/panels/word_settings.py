@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QSlider, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSlider, QWidget
 
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -31,9 +31,7 @@ class WordControls:
         defaults = button(_("Restore the defaults"), lambda: self.restore({}))
         self.advanced = QScrollArea(widgetResizable=True)
         self.advanced.setFrameShape(QFrame.Shape.NoFrame)
-        self.advanced.setWidget(
-            holding(column(self.form.rows(self.form.options), row(STRETCH, defaults), STRETCH, margin=6))
-        )
+        self.advanced.setWidget(holding(column(self._grouped_rows(), row(STRETCH, defaults), STRETCH, margin=6)))
         self.advanced.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; }")
         self.slider.valueChanged.connect(lambda notch: self.form.set_values({"granularity": notch / _NOTCHES}))
         self.form.changed.connect(self._move_slider)
@@ -47,6 +45,15 @@ class WordControls:
         with suppress(InputError):
             self.form.set_values(dataclasses.asdict(WordSettings.from_mapping(values)))
             self.form.changed.emit()
+
+    def _grouped_rows(self) -> QFormLayout:
+        of_classes = [name for name in self.form.options if name.startswith("class")]
+        of_words = [name for name in self.form.options if name not in (*of_classes, "method", "seed")]
+        rows = self.form.rows(["method", *of_words, *of_classes, "seed"])
+        for place, title in (1 + len(of_words), _("Word classes")), (0, _("Words")):
+            rows.insertRow(place, label(title, bold=True))
+        rows.insertRow(rows.rowCount() - 1, label(_("Both"), bold=True))
+        return rows
 
     def _forget(self) -> None:
         self.form.reset()

@@ -2,27 +2,33 @@
 
 import dataclasses
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QTabWidget
 
 import kugiri
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.project.run import Run
+from kugiri.workspace import warm_up
 from kugiri.workspace.workspace import Workspace
 from kugiri_app import exporting
 from kugiri_app.dialogs import files
 from kugiri_app.jobs import Job, Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.panels.panel import Panel
+from kugiri_app.panels.word_classes import ClassesView
+from kugiri_app.panels.word_comparison import ComparisonView
+from kugiri_app.panels.word_knowledge import KnowledgeTab
+from kugiri_app.panels.word_layers import LayerControls
 from kugiri_app.panels.word_list import VocabularyTab
 from kugiri_app.panels.word_scores import WordScoresTab
 from kugiri_app.panels.word_settings import WordControls
 from kugiri_app.state import Query, State
-from kugiri_app.widgets.cut_text import CutText
+from kugiri_app.widgets.class_colours import TokenClasses
+from kugiri_app.widgets.cut_text import ClassStyle, CutText
 from kugiri_app.widgets.passages import Passages
-from kugiri_app.widgets.plain import STRETCH, button, clipped, column, holding, label, menu_box, row, split
+from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, menu_box, row, split
 
 _MODEL_KINDS = {".model": N_("Kugiri model")}
 _LAYER_KINDS = {".txt": N_("Segmented text"), ".conllu": N_("CoNLL-U")} | exporting.TABLE_KINDS
@@ -36,11 +42,16 @@ class WordsPanel(Panel):
         self._paging = Latest(state.jobs, _("Cutting the text"))
         self._learning: Job | None = None
         self._shown: tuple[object, ...] = ()
-        """The workspace and the name of the layer on show."""
+        """The workspace, and the name of the layer on show with the layer itself."""
         self.learn_button = button(_("Learn words"), self._learn, look="primary")
         self.settings, self.text = WordControls(state, self), CutText()
-        self.layers = menu_box(_("Layer"), fits=True)
-        self.layers.setPlaceholderText(_("None yet"))
+        help = _("Learn classes for the words of the layer on show, as a new layer.")
+        self.classes_button = button(_("Learn classes"), self._learn_classes, help=help)
+        self.layers, self.knowledge = LayerControls(state, self), KnowledgeTab(state)
+        self.classes, self.comparison = ClassesView(state, self.classes_button), ComparisonView(state)
+        self.views, self.class_style = QTabBar(drawBase=False), menu_box(_("How classes show"), fits=True)
+        for style in ClassStyle:
+            self.class_style.addItem(_(style.value), style.name)
         self.export_button = button(_("Export words…"), self._export, help=_("As segmented text, CoNLL-U or a table."))
         self.model_button, models = button(_("Model")), QMenu(self)
         self.save_model_action = models.addAction(_("Save this layer's model…"), self._save_model)
@@ -48,7 +59,8 @@ class WordsPanel(Panel):
         self.model_button.setMenu(models)
         self.vocabulary, self.scores, self.tabs = VocabularyTab(state), WordScoresTab(state, self.text), QTabWidget()
         self._lay_out()
-        self.layers.activated.connect(lambda: state.choose_layer(self.layers.currentData()))
+        self.class_style.activated.connect(lambda: self._style_classes(self.class_style.currentData()))
+        self.knowledge.changed.connect(self._count_knowledge)
         self.text.word_clicked.connect(self._show_lines)
         state.layers_changed.connect(self.invalidate)
         state.jobs.ended.connect(self._show_learning)
@@ -57,61 +69,99 @@ class WordsPanel(Panel):
         for tab, title in (
             (self.vocabulary, _("Vocabulary")),
             (self.scores, _("Scores")),
+            (self.knowledge, _("Learn from")),
             (self.settings.scripts, _("Scripts")),
             (self.settings.advanced, _("Advanced")),
         ):
             self.tabs.addTab(holding(column(tab, margin=6)), title)
-        choosing = label(_("Layer")), self.layers, self.model_button, self.export_button
-        body = split((self.text, 3), (self.tabs, 2))
+        pages, reading = QStackedWidget(), split((self.text, 3), (self.tabs, 2))
+        for page, title in (reading, _("Text")), (self.classes, _("Classes")), (self.comparison, _("Compare")):
+            pages.addWidget(page)
+            self.views.addTab(title)
+        self.views.currentChanged.connect(pages.setCurrentIndex)
+        self.views.currentChanged.connect(lambda view: self.class_style.setVisible(view == 0))
+        choosing = label(_("Layer")), self.layers.menu, self.layers.edit_button, self.model_button, self.export_button
         top = row(self.learn_button, self.settings.granularity, STRETCH, *choosing)
-        self.setLayout(column(top, body, margin=8, grow=body))
+        about = row(self.views, label(" "), self.layers.description, self.class_style, grow=self.layers.description)
+        self.setLayout(column(top, about, pages, margin=8, grow=pages))
 
     def reset(self) -> None:
         self._shown, self._learning = (), None
         self._paging.abandon()
         self.text.show_passages(None)
+        self._style_classes(self.state.recall("class style"))
         self._show_learning()
 
     def refresh(self) -> None:
         workspace, name = self.state.workspace, self.state.layer_name
         assert workspace
-        self._list_layers(workspace)
+        self.layers.refresh(workspace)
+        self.export_button.setEnabled(bool(name))
+        self.save_model_action.setEnabled(name in workspace.runs)
+        self._show_learning()
         self.settings.scripts.refresh()
         self.scores.refresh()
-        if self._shown == (workspace, name):
+        if self._shown == (workspace, name, self.state.layer):
             return
-        if self._shown[1:] != (name,) and (run := workspace.runs.get(name)):
+        if self._shown[1:2] != (name,) and (run := workspace.runs.get(name)):
             self.state.curves_requested.emit(name, run.curves)
-            if not self._learning:
+            if not self._learning and "method" in run.settings:
                 self.settings.restore(run.settings)
-        self._shown = workspace, name
+        self._shown = workspace, name, self.state.layer
         self._show_text(workspace)
         self.vocabulary.refresh()
 
-    def _list_layers(self, workspace: Workspace) -> None:
-        with QSignalBlocker(self.layers):
-            self.layers.clear()
-            for name in list(workspace.layers):
-                self.layers.addItem(_described(name, workspace.runs.get(name)), name)
-            self.layers.setCurrentIndex(self.layers.findData(self.state.layer_name))
-        for widget in self.layers, self.export_button:
-            widget.setEnabled(bool(workspace.layers))
-        self.save_model_action.setEnabled(self.state.layer_name in workspace.runs)
-
     def _show_text(self, workspace: Workspace) -> None:
         layer, none = self.state.layer, _("This layer has no word in the documents that pass the filter.")
+        self._paging.abandon()
         if layer is not None:
             self._paging.start(
-                lambda monitor: Passages.of_words(workspace.corpus, layer, workspace.selected),
-                lambda passages: self.text.show_words(passages, layer, none),
+                lambda monitor: (
+                    Passages.of_words(workspace.corpus, layer, workspace.selected),
+                    TokenClasses.of(layer),
+                ),
+                lambda found: self.text.show_words(found[0], layer, none, found[1]),
             )
 
+    def _style_classes(self, name: object) -> None:
+        style = ClassStyle.__members__.get(str(name), ClassStyle.COLOURS)
+        if name is not None:
+            self.state.remember("class style", style.name)
+        self.class_style.setCurrentIndex(self.class_style.findData(style.name))
+        self.text.show_classes_as(style)
+
+    def _count_knowledge(self) -> None:
+        count, tab = self.knowledge.chosen().count, self.knowledge.parentWidget()
+        assert tab
+        title = _("Learn from ({count})").format(count=count) if count else _("Learn from")
+        self.tabs.setTabText(self.tabs.indexOf(tab), title)
+
     def _learn(self) -> None:
-        settings, reference = dataclasses.asdict(self.settings.chosen()), self.scores.reference
-        self._run(
-            _("Learning words"),
-            lambda workspace, monitor: kugiri.segment(workspace, reference=reference, monitor=monitor, **settings),
+        known = self.knowledge.chosen()
+        self._learn_with(_("Learning words"), known.read, knowledge=known.count > 0)
+
+    def _learn_classes(self) -> None:
+        known, words = self.knowledge.chosen(), self.state.layer
+        if not self.settings.chosen().classes:
+            self.state.warned.emit(_("The number of classes is 0. Raise it under Advanced."))
+            return
+        self._learn_with(
+            _("Learning classes"),
+            lambda workspace, monitor: {"words": words, "gold": known.gold(workspace)},
+            knowledge=bool(known.gold_file or known.gold_layer),
         )
+
+    def _learn_with(self, title: str, given: Query[dict[str, Any]], *, knowledge: bool) -> None:
+        settings, reference = self.settings.chosen(), self.scores.reference
+
+        def learn(workspace: Workspace, monitor: Monitor) -> Run:
+            for stage in warm_up.stages_for(settings.method, settings.class_method, knowledge=knowledge):
+                self.state.kernels.wait_for(stage, monitor)
+            arguments = given(workspace, monitor) | dataclasses.asdict(settings)
+            run: Run = kugiri.segment(workspace, reference=reference, monitor=monitor, **arguments)
+            return run
+
+        self._run(title, learn)
 
     def _apply_model(self) -> None:
         if path := files.choose_file(self, _("Cut with a saved model"), _MODEL_KINDS):
@@ -130,6 +180,7 @@ class WordsPanel(Panel):
             self._learning = None
         self.learn_button.setText(_("Learning…") if self._learning else _("Learn words"))
         self.learn_button.setEnabled(not self._learning)
+        self.classes_button.setEnabled(not self._learning and self.state.layer is not None)
         if self.state.layer is None:
             prompt = _("Press “Learn words”. They are learned from this text alone, with no dictionary.")
             self.text.show_passages(None, _("The words will appear here.") if self._learning else prompt)
@@ -154,11 +205,3 @@ class WordsPanel(Panel):
     def _show_lines(self, word: str) -> None:
         if (layer := self.state.layer) is not None:
             self.state.lines_requested.emit(Lookup.of_word(word, layer, self.state.layer_name))
-
-
-def _described(name: str, run: Run | None) -> str:
-    granularity = run.settings.get("granularity") if run else None
-    if isinstance(granularity, float) and granularity:
-        template = _("{name} (finer by {steps:g})") if granularity > 0 else _("{name} (coarser by {steps:g})")
-        return template.format(name=clipped(name, 30), steps=abs(granularity))
-    return clipped(name, 40)

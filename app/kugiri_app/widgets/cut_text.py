@@ -1,35 +1,45 @@
-"""Text cut into words, each on a tile of its own, with the errors against a reference marked."""
+"""Text cut into words, each on a tile of its own, in its class's colour, with errors or differences marked."""
 
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 import regex
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
     QGuiApplication,
+    QHelpEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
     QPen,
 )
+from PySide6.QtWidgets import QToolTip
 
 from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.scores import WordScores
-from kugiri.messages import _
+from kugiri.messages import N_, _
 from kugiri_app import theme
+from kugiri_app.widgets.class_colours import TokenClasses, paint_class
 from kugiri_app.widgets.lazy_text import MARGIN, LazyText
 from kugiri_app.widgets.passages import Passages
-from kugiri_app.widgets.plain import add_action, scaled
+from kugiri_app.widgets.plain import add_action, scaled, tool_tip
 
 _GUTTER, _PADDING, _GAP, _LINE_GAP = 44, 3, 5, 7
-_LONGEST_WORD = 200
+_LONGEST_WORD, _WIDEST_NAME = 200, 90
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _STARTS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+
+
+class ClassStyle(Enum):
+    COLOURS = N_("Classes as colours")
+    NAMES = N_("Colours and names")
+    HIDDEN = N_("Classes hidden")
 
 
 class Tile(NamedTuple):
@@ -37,6 +47,8 @@ class Tile(NamedTuple):
     end: int
     text: str
     box: QRectF
+    class_name: str
+    class_rank: int
 
 
 class Tiles(NamedTuple):
@@ -54,17 +66,31 @@ class CutText(LazyText[Tiles]):
         self.current = -1
         """The position of the word or the error that the user has reached."""
         self._layer: Layer | None = None
+        self._classes: TokenClasses | None = None
+        self._style = ClassStyle.COLOURS
+        self._stretches: tuple[Ints, Ints] | None = None
         self.setAccessibleName(_("Cut text"))
         add_action(self, _("Copy this line"), QKeySequence.StandardKey.Copy, self._copy_line)
 
-    def show_words(self, passages: Passages, layer: Layer, placeholder: str) -> None:
+    def show_words(
+        self, passages: Passages, layer: Layer, placeholder: str, classes: TokenClasses | None = None
+    ) -> None:
         """Show a layer. If it is over the corpus on show, stay at the same place in the text."""
         before = self.passages
         top = next((passage for passage, _top in self.in_sight()), 0)
-        self._layer, self.current = layer, -1
+        self._layer, self._classes, self.current = layer, classes, -1
         self.show_passages(passages, placeholder)
         if before and top and before.corpus is passages.corpus:
             self.scroll_to(passages.at(before.span(top)[0]), 0)
+
+    def show_classes_as(self, style: ClassStyle) -> None:
+        self._style = style
+        self.lay_out_anew()
+
+    def mark_stretches(self, starts: Ints, ends: Ints) -> None:
+        """Highlight the words within some ascending spans."""
+        self._stretches = starts, ends
+        self.viewport().update()
 
     def mark_errors(self, scores: WordScores | None) -> None:
         self.scores = scores
@@ -92,15 +118,20 @@ class CutText(LazyText[Tiles]):
         right_to_left = bool(_STARTS_RIGHT_TO_LEFT.match("".join(words[:20])))
         metrics, room = QFontMetricsF(self._word_font()), width - _GUTTER
         height, tiles, x, y = round(metrics.height()) + 6, [], 0.0, 0.0
-        for start, end, word in zip(starts.tolist(), ends.tolist(), words, strict=True):
+        classes = self._classes.at(tokens.start + firsts) if self._classes else [("", 0)] * len(words)
+        names = QFontMetricsF(self._name_font())
+        below = round(names.height()) - 2 if self._shows_names else 0
+        for start, end, word, (name, rank) in zip(starts.tolist(), ends.tolist(), words, classes, strict=True):
             if (advance := round(metrics.horizontalAdvance(word)) + 2 * _PADDING) > room:
                 word, advance = metrics.elidedText(word, Qt.TextElideMode.ElideRight, room - 2 * _PADDING), room
+            if below:
+                advance = max(advance, min(round(names.horizontalAdvance(name)) + 2, _WIDEST_NAME))
             if x + advance > room:
-                x, y = 0, y + height + _LINE_GAP
+                x, y = 0, y + height + below + _LINE_GAP
             left = _GUTTER + (room - x - advance if right_to_left else x)
-            tiles.append(Tile(start, end, word, QRectF(left, y, advance, height)))
+            tiles.append(Tile(start, end, word, QRectF(left, y, advance, height), name, rank))
             x += advance + _GAP
-        return Tiles(tiles, right_to_left, y + height + 2 * _LINE_GAP)
+        return Tiles(tiles, right_to_left, y + height + below + 2 * _LINE_GAP)
 
     def paint_passage(self, painter: QPainter, passage: int, laid: Tiles) -> None:
         colours, sight = theme.colours(), painter.transform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
@@ -110,26 +141,28 @@ class CutText(LazyText[Tiles]):
         for tile in laid.tiles:
             if not tile.box.intersects(sight):
                 continue
-            current = tile.start <= self.current < tile.end
-            if current or _WORDLIKE.search(tile.text):
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(colours.hit if current else colours.word))
-                painter.drawRoundedRect(tile.box, 4, 4)
+            self._paint_tile(painter, tile, colours)
             painter.setPen(QColor(colours.text))
             painter.drawText(tile.box.topLeft() + QPointF(_PADDING, drop), tile.text)
+        if self._shows_names:
+            self._paint_names(painter, [tile for tile in laid.tiles if tile.box.intersects(sight)])
         if self.scores:
             self._paint_errors(painter, laid, self.scores)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self.passages:
-            return
-        passage, top = self.passage_at(event.position().y())
-        for tile in self.laid(passage).tiles:
-            if tile.box.contains(event.position() - QPointF(MARGIN, top)):
-                self.current = tile.start
-                self.viewport().update()
-                if event.button() == Qt.MouseButton.LeftButton:
-                    self.word_clicked.emit(self.passages.corpus.extract(tile.start, tile.end))
+        if self.passages and (tile := self._tile_at(event.position())):
+            self.current = tile.start
+            self.viewport().update()
+            if event.button() == Qt.MouseButton.LeftButton:
+                self.word_clicked.emit(self.passages.corpus.extract(tile.start, tile.end))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        tile = self._tile_at(QPointF(event.pos()))
+        text = _("Class {name}").format(name=tile.class_name) if tile and tile.class_name else ""
+        QToolTip.showText(event.globalPos(), tool_tip(text), self)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and Right go from word to word, and Enter acts as a click."""
@@ -155,6 +188,51 @@ class CutText(LazyText[Tiles]):
         if self.passages and self.current >= 0:
             tiles = self.laid(self.passages.at(self.current)).tiles
             QGuiApplication.clipboard().setText(" ".join(self.passages.corpus.extract(*tile[:2]) for tile in tiles))
+
+    @property
+    def _shows_names(self) -> bool:
+        return self._classes is not None and self._style is ClassStyle.NAMES
+
+    def _tile_at(self, point: QPointF) -> Tile | None:
+        if not self.passages:
+            return None
+        passage, top = self.passage_at(point.y())
+        return next(
+            (tile for tile in self.laid(passage).tiles if tile.box.contains(point - QPointF(MARGIN, top))), None
+        )
+
+    def _is_marked(self, tile: Tile) -> bool:
+        if self._stretches is None:
+            return False
+        begun, ended = (edges.searchsorted(np.int32(tile.start), "right") for edges in self._stretches)
+        return bool(begun > ended)
+
+    def _paint_tile(self, painter: QPainter, tile: Tile, colours: theme.Colours) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        if self._is_marked(tile):
+            painter.setBrush(QColor(colours.current_hit))
+            painter.drawRoundedRect(tile.box, 4, 4)
+        elif _WORDLIKE.search(tile.text):
+            if tile.class_name and self._style is not ClassStyle.HIDDEN:
+                paint_class(painter, tile.box, tile.class_rank, colours)
+            else:
+                painter.setBrush(QColor(colours.word))
+                painter.drawRoundedRect(tile.box, 4, 4)
+        if tile.start <= self.current < tile.end:
+            painter.setPen(QPen(QColor(colours.text), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(tile.box.adjusted(-1, -1, 1, 1), 4, 4)
+
+    def _paint_names(self, painter: QPainter, tiles: list[Tile]) -> None:
+        painter.setFont(self._name_font())
+        painter.setPen(QColor(theme.colours().faint))
+        for tile in tiles:
+            room = tile.box.translated(0, tile.box.height()).adjusted(-1, 0, 1, 0)
+            name = painter.fontMetrics().elidedText(tile.class_name, Qt.TextElideMode.ElideRight, int(room.width()))
+            painter.drawText(room, Qt.AlignmentFlag.AlignHCenter, name)
+
+    def _name_font(self) -> QFont:
+        return scaled(self.font(), 0.8)
 
     def _word_font(self) -> QFont:
         return scaled(self.font(), 1.25)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Generic, Protocol, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider
 
@@ -29,6 +29,9 @@ _Laid = TypeVar("_Laid", bound=Laid)
 class LazyText(QAbstractScrollArea, Generic[_Laid]):
     """The scroll position is a passage and the pixels of it above the top. The bar shows an estimate of that."""
 
+    scrolled = Signal(int, float)
+    """The position at which the top passage begins, and the pixels of it that are hidden."""
+
     def __init__(self) -> None:
         super().__init__()
         self.passages: Passages | None = None
@@ -50,6 +53,10 @@ class LazyText(QAbstractScrollArea, Generic[_Laid]):
         self.passages, self.placeholder = passages, placeholder
         self._layouts.clear()
         self.scroll_to(0, -MARGIN)
+
+    def lay_out_anew(self) -> None:
+        self._layouts.clear()
+        self.scroll_by(0)
 
     def laid(self, passage: int) -> _Laid:
         if passage not in self._layouts:
@@ -85,6 +92,14 @@ class LazyText(QAbstractScrollArea, Generic[_Laid]):
             else:
                 bar.setRange(0, 0)
         self.viewport().update()
+        if self.passages:
+            self.scrolled.emit(self.passages.span(self._top)[0], self._hidden)
+
+    def follow(self, position: int, hidden: float) -> None:
+        """Scroll to where another view of the same corpus is."""
+        if self.passages:
+            with QSignalBlocker(self):
+                self.scroll_to(self.passages.at(position), hidden)
 
     def scroll_by(self, pixels: float) -> None:
         self.scroll_to(self._top, self._hidden + pixels)

@@ -1,68 +1,68 @@
 """A training curve. pyqtgraph is slow to import, so this module is loaded only when a curve is due."""
 
 import html
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QBuffer, QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QPaintDevice, QPainter
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from kugiri.formats.atomic import atomic_write
-from kugiri.formats.export import checked_extension, write_table
 from kugiri.messages import N_, _
-from kugiri.monitor import Monitor
-from kugiri.table import Table, number_column
+from kugiri.table import Table, number_column, text_column
 from kugiri_app import exporting, theme
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, column, label, row
+from kugiri_app.widgets.figures import PNG_SCALE, as_png, as_svg
+from kugiri_app.widgets.plain import ElidedLabel, button, clipped, column, row, tool_tip
 
 Points = Sequence[tuple[float, float]]
+Series = Mapping[str, Points]
+"""Curves by their names in the legend. A lone curve has an empty name."""
 
-_KINDS = {".png": N_("PNG image"), ".svg": N_("SVG drawing"), ".csv": N_("The points, as CSV")}
 _FIGURE = QSize(560, 360)
-_PNG_SCALE = 3
+_MORE_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#888888"]
+_SYMBOLS = ["o", "s", "t1", "d", "t", "star", "+"]
 
 
 class Plot(QWidget):
     def __init__(self, state: State, title: str) -> None:
         super().__init__()
         self._state, self._title = state, title
-        self.points: Points = []
-        self._chart, self._latest = _Chart(title, theme.colours()), label(faint=True)
+        self.series: Series = {}
+        self._chart, self._latest = _Chart(title, theme.colours()), ElidedLabel(faint=True)
         self.save_button = button(_("Save…"), self.save, look="link", help=_("As PNG or SVG, or its points as CSV."))
-        self.setLayout(column(self._chart.view, row(self._latest, STRETCH, self.save_button), grow=self._chart.view))
+        self.heading = ElidedLabel()  # A title inside the chart would push a narrow one out of its view.
+        self.heading.setText(title)
+        self.heading.setToolTip(tool_tip(title))
+        below = row(self._latest, self.save_button, grow=self._latest)
+        self.setLayout(column(self.heading, self._chart.view, below, grow=self._chart.view))
         self.setAccessibleName(title)
 
+    @property
+    def points(self) -> Points:
+        return self.series.get("", [])
+
+    def show_series(self, series: Series) -> None:
+        self.series = series
+        self._chart.show_series(series)
+
     def show_points(self, points: Points) -> None:
-        self.points = points
-        self._chart.show_points(points)
+        self.show_series({"": points})
         number, latest = points[-1]
         value = f"{latest:,.0f}" if float(latest).is_integer() else f"{latest:,.4f}"
         self._latest.setText(_("Round {number:g}: {value}").format(number=number, value=value))
 
     def save(self) -> None:
         """Save a figure for a page: of one size and on white, whatever the window is like."""
-        figure, points = _Chart(self._title, theme.LIGHT), np.array(self.points)
-        figure.show_points(self.points)
+        figure, series = _Chart(self._title, theme.LIGHT), self.series
+        figure.show_series(series)
         pictures = figure.pictures()  # Only the window's thread may draw a scene.
         figure.view.setParent(self)  # Or a worker's garbage collection might be what deletes it.
         figure.view.deleteLater()
-
-        def write(path: Path, monitor: Monitor) -> None:
-            if picture := pictures.get(checked_extension(path, list(_KINDS))):
-                with atomic_write(path) as stream:
-                    stream.write(picture)
-            else:
-                columns = [
-                    number_column(name, "", points[:, at], digits=8) for at, name in enumerate(["round", "value"])
-                ]
-                write_table(Table.of(columns, len(points)), path, monitor)
-
-        exporting.export(self, self._state, self._title, _KINDS, write)
+        exporting.export_figure(
+            self, self._state, self._title, pictures, N_("The points, as CSV"), lambda monitor: _table(series)
+        )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
@@ -77,20 +77,34 @@ class _Chart:
         self.view.setMouseEnabled(False, False)
         self.view.hideButtons()
         self.view.showGrid(y=True, alpha=0.15)
-        self.view.getPlotItem().layout.setContentsMargins(4, 2, 12, 4)
-        self._curve = self.view.plot(antialias=True, symbol="o", symbolSize=5, symbolPen=None)
+        self.view.getPlotItem().layout.setContentsMargins(4, 10, 12, 4)
+        self._curves: dict[str, pyqtgraph.PlotDataItem] = {}
+        self._legend = pyqtgraph.LegendItem(frame=False, verSpacing=-6)
         self.paint_in(colours)
 
-    def show_points(self, points: Points) -> None:
-        self._curve.setData(np.array(points))
-        step = 1 + int(points[-1][0]) // 10
+    def show_series(self, series: Series) -> None:
+        """Draw curves, or draw them again with more points."""
+        for name, points in series.items():
+            if name not in self._curves:
+                symbol = _SYMBOLS[len(self._curves) % len(_SYMBOLS)]
+                self._curves[name] = self.view.plot(
+                    antialias=True, symbol=symbol, symbolSize=7 if name else 5, symbolPen=None
+                )
+                if name:
+                    self._legend.addItem(self._curves[name], html.escape(clipped(name, 16)))
+            self._curves[name].setData(np.array(points))
+        if any(series) and not self._legend.scene():
+            beside = self.view.getPlotItem().layout
+            self._legend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+            beside.addItem(self._legend, 2, beside.columnCount(), Qt.AlignmentFlag.AlignTop)
+        self._colour_curves()
+        step = 1 + int(max((points[-1][0] for points in series.values()), default=0)) // 10
         self.view.getAxis("bottom").setTickSpacing(levels=[(step, 0)])
 
     def paint_in(self, colours: theme.Colours) -> None:
+        self._colours = colours
         self.view.setBackground(colours.base)
-        self.view.setTitle(html.escape(self._title), color=colours.text, size=f"{self.view.font().pointSize()}pt")
-        self._curve.setPen(colours.accent, width=2)
-        self._curve.setSymbolBrush(colours.accent)
+        self._colour_curves()
         for axis in map(self.view.getAxis, ["left", "bottom"]):
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1)
@@ -99,6 +113,7 @@ class _Chart:
 
     def pictures(self) -> dict[str, bytes]:
         """Return the chart in each format, by extension."""
+        self.view.setTitle(html.escape(self._title), color=self._colours.text, size=f"{self.view.font().pointSize()}pt")
         self.view.setLabel("bottom", html.escape(_("Round")))
         self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.view.resize(_FIGURE)
@@ -106,29 +121,21 @@ class _Chart:
         for _pass in range(2):  # An axis learns its width by being drawn.
             self.view.grab()
             self.view.getPlotItem().layout.activate()
-        self._curve.scatter.setExportMode(True, {"antialias": True})
-        pictures = {".svg": self._svg(), ".png": self._png()}
+        for curve in self._curves.values():
+            curve.scatter.setExportMode(True, {"antialias": True})
+        svg = as_svg(self._draw, _FIGURE, self._title, self.view.logicalDpiX())
+        self._colour_curves(width=2 * PNG_SCALE)  # A pen's width is in device pixels.
+        png = as_png(self._draw, _FIGURE)
         self.view.hide()
-        return pictures
+        return {".svg": svg, ".png": png}
 
-    def _png(self) -> bytes:
-        image, buffer = QImage(_FIGURE * _PNG_SCALE, QImage.Format.Format_RGB32), QBuffer()
-        image.setDevicePixelRatio(_PNG_SCALE)
-        self._curve.setPen(theme.LIGHT.accent, width=2 * _PNG_SCALE)  # A pen's width is in device pixels.
-        self._draw(image)
-        QImageWriter(buffer, b"png").write(image)
-        return bytes(buffer.data().data())
-
-    def _svg(self) -> bytes:
-        drawing, buffer = QSvgGenerator(), QBuffer()
-        drawing.setOutputDevice(buffer)
-        drawing.setTitle(self._title)
-        drawing.setDescription("")
-        drawing.setSize(_FIGURE)
-        drawing.setViewBox(self.view.rect())
-        drawing.setResolution(self.view.logicalDpiX())  # Without it the axes come out at another scale.
-        self._draw(drawing)
-        return bytes(buffer.data().data())
+    def _colour_curves(self, width: int = 2) -> None:
+        palette = [self._colours.accent, *_MORE_COLOURS]
+        for number, curve in enumerate(self._curves.values()):
+            curve.setPen(palette[number % len(palette)], width=width)
+            curve.setSymbolBrush(palette[number % len(palette)])
+        for _sample, name in self._legend.items:
+            name.setText(name.text, color=self._colours.text)
 
     def _draw(self, device: QPaintDevice) -> None:
         whole = QRectF(self.view.rect())
@@ -136,3 +143,10 @@ class _Chart:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(whole, self.view.backgroundBrush())
             self.view.scene().render(painter, whole, whole)
+
+
+def _table(series: Series) -> Table:
+    runs = [name for name, points in series.items() for _point in points]
+    numbers = np.array([point for points in series.values() for point in points]).reshape(-1, 2)
+    columns = [number_column(name, "", numbers[:, at], digits=8) for at, name in enumerate(["round", "value"])]
+    return Table.of([text_column("run", "", runs), *columns] if any(series) else columns, len(runs))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from kugiri_app import theme
+from kugiri_app.widgets.class_colours import paint_class
 from kugiri_app.widgets.plain import paint_placeholder, scaled
 from kugiri_app.widgets.table_model import Index, TableModel
 
@@ -39,6 +40,8 @@ class Look:
     """Whether a space at either end is made visible."""
     ticked: Callable[[int], bool] | None = None
     """Gives the column a tick box, from the row's number in the engine's arrays."""
+    swatch: Callable[[int], int] | None = None
+    """Gives the column a class's colour, from the row's number to the class's rank."""
 
 
 _PLAIN = Look()
@@ -93,7 +96,8 @@ class TableGrid(QTableView):
         metrics = QFontMetrics(scaled(self.font(), 1, bold=True))
         widest = max((metrics.horizontalAdvance(cell[:60]) for cell in sorted(set(cells), key=len)[-8:]), default=0)
         title = self.fontMetrics().horizontalAdvance(self.cells.headerData(column, Qt.Orientation.Horizontal))
-        return min(max(widest + _TICK_WIDTH * bool(self.look(column).ticked), title + 6) + 2 * _PADDING + 3, _WIDEST)
+        look = self.look(column)
+        return min(max(widest + _TICK_WIDTH * bool(look.ticked or look.swatch), title + 6) + 2 * _PADDING + 3, _WIDEST)
 
     def _share_room(self) -> None:
         least = [self.look(column).grows for column in range(len(self._widths))]
@@ -120,6 +124,10 @@ class _CellPainter(QStyledItemDelegate):
         room = option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
         if look.ticked:
             room.setLeft(_paint_tick(painter, room, look.ticked(int(table.rows[row]))))
+        if look.swatch:
+            box = QRectF(room.left(), room.center().y() - 6, 15, 15)
+            paint_class(painter, box, look.swatch(int(table.rows[row])), colours)
+            room.setLeft(room.left() + _TICK_WIDTH)
         painter.setPen(QColor(colours.faint if not text else colours.accent if look.strong else colours.text))
         painter.setFont(scaled(grid.font(), 1, bold=look.strong))
         elision = Qt.TextElideMode.ElideLeft if look.keeps_end else Qt.TextElideMode.ElideRight

@@ -1,16 +1,19 @@
 """The distinct words of a layer, with their counts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from kugiri.arrays import Ints, Mask
-from kugiri.corpus.columns import shortened, symbol_keys
+from kugiri.corpus.columns import label_column, shortened, symbol_keys
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.tag_scores import tag_column, tagged
 from kugiri.jit import kernel
+from kugiri.labels import Labels
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.structures.span_table import number_spans
@@ -31,9 +34,12 @@ class Vocabulary:
     counts: Ints
     documents: Ints
     substring_counts: Ints
+    usual: Mapping[str, Labels]
+    """Each word's commonest `class` and `lemma`, where the layer has them."""
 
     @classmethod
     def of(cls, index: Index, layer: Layer, selected: Mask, monitor: Monitor) -> Self:
+        sources = _usual_sources(layer)
         layer = layer.within(index.corpus, selected)
         surface, text = layer.surface, index.copy.symbols
         stored_starts, stored_ends = layer.starts[surface], layer.ends[surface]
@@ -56,13 +62,14 @@ class Vocabulary:
             monitor.part(0.7, 1),
             size=1 << 14,
         )
-        return cls(tokens, words, examples, counts, documents, np.concatenate([counts[:0], *as_substrings]))
+        usual = {name: _commonest(words, layer.columns[source].take(surface)) for name, source in sources.items()}
+        return cls(tokens, words, examples, counts, documents, np.concatenate([counts[:0], *as_substrings]), usual)
 
     def __len__(self) -> int:
         return len(self.counts)
 
     def table(self) -> Table:
-        """Return `word count documents as_substring length`, commonest first."""
+        """Return `word count documents as_substring length`, commonest first, and any `class` and `lemma`."""
         index = self.tokens.index
         starts, ends = self.tokens.starts[self.examples], self.tokens.ends[self.examples]
         substring_help = _("How often the same characters occur, whether or not they were cut as this word.")
@@ -79,6 +86,8 @@ class Vocabulary:
             number_column("as_substring", _("As substring"), self.substring_counts, substring_help),
             number_column("length", _("Length"), ends - starts, _("Characters.")),
         ]
+        titles = {"class": _("Class"), "lemma": _("Lemma")}
+        columns += [label_column(name, titles[name], labels) for name, labels in self.usual.items()]
         return Table.of(columns, len(self)).sorted_by("count", descending=True)
 
     def text(self, word: int) -> str:
@@ -89,6 +98,20 @@ class Vocabulary:
     def hits(self, word: int) -> Hits:
         chosen = np.flatnonzero(self.words == word)
         return Hits(self.tokens.index, self.tokens.starts[chosen], self.tokens.ends[chosen])
+
+
+def _usual_sources(layer: Layer) -> dict[str, str]:
+    """Return the layer's column behind each of the vocabulary's."""
+    sources = {"class": tags} if (tags := tag_column(layer)) else {}
+    has_lemmas = "lemma" in layer.columns and tagged(layer.columns["lemma"]).any()
+    return sources | {"lemma": "lemma"} if has_lemmas else sources
+
+
+def _commonest(words: Ints, labels: Labels) -> Labels:
+    pairs, counts = np.unique(words.astype(np.int64) << 32 | labels.codes, return_counts=True)
+    pairs = pairs[np.lexsort([-counts, pairs >> 32])]
+    firsts = np.diff(pairs >> 32, prepend=-1) > 0
+    return Labels(labels.values, (pairs[firsts] & 0xFFFFFFFF).astype(np.int32))
 
 
 @kernel

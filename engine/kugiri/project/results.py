@@ -1,4 +1,4 @@
-"""The runs and added layers of a project. They are only ever added: the last layer of a name is the one shown."""
+"""The runs and added layers of a project. The last layer of a name is the one shown."""
 
 import hashlib
 import itertools
@@ -64,7 +64,7 @@ def load_result(project: Path, row: ResultRow, layout: Layout) -> Result | Input
     try:
         if row.tokens is not None:
             return NamedLayer(str(row.name), placed_layer(from_bytes(row.tokens, "layer"), layout))
-        model_file, layer_file = _files(project, row.files)
+        model_file, layer_file = run_paths(project, row.files)
         model, layer = load_model(model_file), placed_layer(read_bundle(layer_file, "layer"), layout)
         curves = {
             name: [(float(x), float(y)) for x, y in points] for name, points in dict(json.loads(row.curves)).items()
@@ -98,7 +98,7 @@ def save_result(to: Destination, result: Result, known: Set[str], monitor: Monit
 def copy_runs(database: Connection, project: Path, copy: Path, monitor: Monitor) -> None:
     (copy / "runs").mkdir()
     for [files] in database.execute("SELECT files FROM runs"):
-        for original, target in zip(_files(project, files), _files(copy, files), strict=True):
+        for original, target in zip(run_paths(project, files), run_paths(copy, files), strict=True):
             monitor.check()
             if original.is_file():
                 with original.open("rb") as source, atomic_write(target) as stream:
@@ -109,7 +109,7 @@ def _save_run(to: Destination, run: Run, known: Set[str], monitor: Monitor) -> R
     """Save a run under a name that is neither known nor in the project. Its row is written last, and is the save."""
     described = [to_json(dict(run.settings)), to_json(run.curves), _fingerprint(to.layout.ids)]
     with _run_files(to.project, run, _fitted(run, to.layout)) as files, _writing(to, monitor) as database:
-        name = free_name(run.name, _names(database) | known)
+        name = free_name(run.name, layer_names(database) | known)
         database.execute(
             "INSERT INTO runs VALUES (?, ?, CAST(? AS TEXT), CAST(? AS TEXT), ?)",
             [_add_layer(database, name, None), files, *described],
@@ -121,7 +121,7 @@ def _save_layer(to: Destination, added: NamedLayer, known: Set[str], monitor: Mo
     """Save a layer. It may replace one that is known, but never one that another process has saved meanwhile."""
     tokens = to_bytes(_fitted(added, to.layout))
     with _writing(to, monitor) as database:
-        name = added.name if added.name in known else free_name(added.name, _names(database) | known)
+        name = added.name if added.name in known else free_name(added.name, layer_names(database) | known)
         _add_layer(database, name, tokens)
     return NamedLayer(name, added.layer)
 
@@ -147,7 +147,7 @@ def _run_files(project: Path, run: Run, layer: Bundle) -> Iterator[int]:
     """Write a run's files and yield the number that names them. They go again if the block fails."""
     files = secrets.randbits(63)
     try:
-        model_file, layer_file = _files(project, files)
+        model_file, layer_file = run_paths(project, files)
         model_file.parent.mkdir(exist_ok=True)
     except OSError as error:
         raise unwritable(project, error.strerror) from error
@@ -164,12 +164,12 @@ def _run_files(project: Path, run: Run, layer: Bundle) -> Iterator[int]:
         raise
 
 
-def _files(project: Path, files: int) -> tuple[Path, Path]:
+def run_paths(project: Path, files: int) -> tuple[Path, Path]:
     """A number names a run's files, so that no name in a project ever becomes a path."""
     return own(project, "runs", f"{files:016x}.model"), own(project, "runs", f"{files:016x}.layer")
 
 
-def _names(database: Connection) -> set[str]:
+def layer_names(database: Connection) -> set[str]:
     return {name for [name] in database.execute("SELECT name FROM layers")}
 
 

@@ -5,12 +5,27 @@ Compiling holds the GIL, so the window has a child process do it. A marker file 
 
 import contextlib
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from kugiri.classes.settings import CLASS_METHODS
+from kugiri.errors import InputError
 from kugiri.kernel_cache import PACKAGE, cache_folder
+from kugiri.segmentation.settings import METHODS
+
+if TYPE_CHECKING:
+    from kugiri.corpus.layer import Layer
+    from kugiri.workspace.workspace import Workspace
 
 _TEXTS = ["海が青い。空も青い。Sea, sea.", "青い海と青い空。"] * 3
+
+
+def stages_for(method: str, class_method: str, *, knowledge: bool) -> list[str]:
+    """Return the stages that a run needs beyond "words". Knowledge is gold, background, a model or a word list."""
+    wanted = [f"words.{method}", f"classes.{class_method}", *["knowledge"] * knowledge]
+    return [stage for stage in wanted if stage in _RUNS]
 
 
 def is_warm(stage: str) -> bool:
@@ -20,7 +35,7 @@ def is_warm(stage: str) -> bool:
 def warm_up(stage: str) -> None:
     _RUNS[stage]()
     with contextlib.suppress(OSError):  # Nothing was cached either, then.
-        for outdated in cache_folder().glob(f"{stage}-*.warm"):
+        for outdated in cache_folder().glob(f"{stage}-{'?' * 16}.warm"):
             outdated.unlink()
         _marker(stage).touch()
 
@@ -44,14 +59,54 @@ def _run_phrases() -> None:
 
 
 def _run_words() -> None:
-    from kugiri.corpus.corpus import Corpus
+    from kugiri.workspace.classes import transitions, word_classes
+    from kugiri.workspace.comparing import differences
     from kugiri.workspace.words import segment, vocabulary
+
+    for workspace, lines in _samples():
+        layer = segment(workspace, reference=lines).layer
+        list(vocabulary(workspace, layer).table().containing("海"))
+        list(word_classes(workspace, layer).table())
+        list(transitions(workspace, layer))
+        list(differences(workspace, layer, lines).table())
+
+
+def _run_knowledge() -> None:
+    from kugiri.workspace.words import segment
+
+    for workspace, lines in _samples():
+        run = segment(workspace, keep=["青い"], background=workspace)
+        segment(workspace, start=run.model)
+        for gold in lines, run.layer:
+            segment(workspace, gold=gold)
+
+
+def _run_method(**settings: Any) -> None:
+    from kugiri.workspace.words import segment
+
+    for workspace, lines in _samples():
+        with contextlib.suppress(InputError):  # A method may need an extra, or take no gold. The real job will say so.
+            run = segment(workspace, reference=lines, sweeps=2, class_passes=2, **settings)
+            segment(workspace, gold=run.layer, sweeps=2, class_passes=2, **settings)
+
+
+def _samples() -> Iterator[tuple["Workspace", "Layer"]]:
+    """Yield a corpus of each usual width of symbol, with a layer in which each line is one word."""
+    from kugiri.corpus.corpus import Corpus
+    from kugiri.corpus.layer import Layer
     from kugiri.workspace.workspace import Workspace
 
-    workspace = Workspace(Corpus.from_texts(_TEXTS))
-    list(vocabulary(workspace, segment(workspace).layer).table().containing("海"))
+    for texts in _TEXTS, [*_TEXTS, "".join(map(chr, range(0x4E00, 0x4F20)))]:
+        corpus = Corpus.from_texts(texts)
+        yield Workspace(corpus), Layer.by_line(corpus, corpus.starts[:-1], corpus.starts[1:] - 1)
 
 
-_RUNS: dict[str, Callable[[], None]] = {"phrases": _run_phrases, "words": _run_words}
-STAGES = tuple(_RUNS)
-"""In the order in which users need them."""
+_RUNS: dict[str, Callable[[], None]] = {
+    "phrases": _run_phrases,
+    "words": _run_words,
+    "knowledge": _run_knowledge,
+    **{f"words.{name}": partial(_run_method, method=name) for name in METHODS if name != "default"},
+    **{f"classes.{name}": partial(_run_method, class_method=name) for name in CLASS_METHODS if name != "exchange"},
+}
+STAGES = ("phrases", "words")
+"""Those compiled at the first start, in the order in which users need them. The others wait to be asked for."""

@@ -29,14 +29,18 @@ from kugiri.project.layers import Layout
 from kugiri.project.memory import Memory
 from kugiri.project.project import Project, open_project
 from kugiri.project.results import Destination, NamedLayer, Result, free_name, save_result
+from kugiri.project.revising import add_to_settings, delete_result, rename_result
 from kugiri.project.run import Run
 from kugiri.settings import Settings
+from kugiri.workspace.class_names import with_class_names
 
 if TYPE_CHECKING:
     from kugiri.corpus.index import Index
 
 IMPORTED = "imported"
 """The name of the layer of words that the source files marked."""
+
+LONGEST_NAME = 100
 
 _Settings = TypeVar("_Settings", bound=Settings)
 _Result = TypeVar("_Result")
@@ -159,6 +163,46 @@ class Workspace:
         """Keep a layer and return its name, which is another if a second process has just taken that one."""
         return self._keep(NamedLayer(name, layer), monitor or Monitor())
 
+    def layer(self, name: str) -> Layer:
+        if name not in self.layers:
+            raise InputError("There is no layer {name}. There are: {names}.", name=name, names=", ".join(self.layers))
+        return self.layers[name]
+
+    def rename_layer(self, name: str, new_name: str, monitor: Monitor | None = None) -> str:
+        """Rename a layer, with its run if it has one. Return the name, which has no space at either end."""
+        monitor, new_name = monitor or Monitor(), checked_name(new_name)
+        with _holding(self._keeping, monitor):
+            project = self._store_of(name)
+            if new_name == name:
+                return name
+            if new_name in self.layers or new_name == IMPORTED:
+                raise InputError("The name {name} is taken. Choose another.", name=new_name)
+            if project:
+                rename_result(project, name, new_name, monitor)
+            run, names = self.runs.get(name), list(self.layers)
+            self._put(name, dataclasses.replace(run, name=new_name) if run else NamedLayer(new_name, self.layers[name]))
+            for later in names[names.index(name) + 1 :]:  # The layer keeps its place.
+                self.layers[later] = self.layers.pop(later)
+        return new_name
+
+    def delete_layer(self, name: str, monitor: Monitor | None = None) -> None:
+        """Delete a layer for good, with its run if it has one."""
+        monitor = monitor or Monitor()
+        with _holding(self._keeping, monitor):
+            if project := self._store_of(name):
+                delete_result(project, name, monitor)
+            self._put(name, None)
+
+    def annotate_run(self, name: str, values: Mapping[str, Any], monitor: Monitor | None = None) -> Run:
+        """Add JSON values to the settings that a run records."""
+        monitor = monitor or Monitor()
+        with _holding(self._keeping, monitor):
+            if project := self._store_of(name):
+                add_to_settings(project, name, values, monitor)
+            run = self.runs[name]
+            self._put(name, dataclasses.replace(run, settings={**run.settings, **values}))
+            return self.runs[name]
+
     def free_name(self, stem: str) -> str:
         """Return `stem`, or `stem-2` and so on if a layer has that name."""
         return free_name(stem, self.layers)
@@ -182,9 +226,31 @@ class Workspace:
             self._show(result)
         return result.name
 
+    def _store_of(self, name: str) -> Path | None:
+        """Return the project that a change to a layer must be written to, if any. Refuse one that cannot change."""
+        self.layer(name)
+        if name == IMPORTED:
+            raise InputError("The layer {name} is part of the source files, and stays as it is.", name=name)
+        if not self.project or any(result.name == name for result in self.unsaved):
+            return None
+        if self.project.read_only:
+            raise InputError("This project is read-only. Save it under another name to change {name}.", name=name)
+        return self.project.path
+
+    def _put(self, name: str, result: Result | None) -> None:
+        """Put a result, or nothing, in the place of a layer in memory."""
+        if any(each.name == name for each in self.unsaved):
+            others = [each for each in self.unsaved if each.name != name]
+            self.unsaved[:] = [*others, result] if result else others
+        if result:
+            self._show(result)
+        if not result or result.name != name:
+            del self.layers[name]
+            self.runs.pop(name, None)
+
     def _show(self, result: Result) -> None:
         if isinstance(result, Run):
-            self.runs[result.name] = result
+            result = self.runs[result.name] = with_class_names(result)
         self.layers[result.name] = result.layer
 
     def _find_index(self, monitor: Monitor) -> "Index":
@@ -203,6 +269,13 @@ class Workspace:
                 self._results.pop(name, None)
                 self._results[name] = key, compute()
             return self._results[name][1]
+
+
+def checked_name(name: str) -> str:
+    """Return a name that somebody typed, on one line and with no space at either end."""
+    if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
+        raise InputError("A name has from 1 to {limit} characters.", limit=LONGEST_NAME)
+    return name
 
 
 @contextmanager
