@@ -61,7 +61,7 @@ def estimates(
 def joint_model(sample: Sample, cuts: Array, bonus: float, random: RandomState, monitor: Monitor) -> Joint:
     """Return both models, having counted the cuts."""
     units, unit_count = sample.clauses.units, len(sample.clauses.keys)
-    frequencies = np.bincount(units) / max(np.count_nonzero(units), 1)
+    frequencies = np.bincount(units) / max(int(np.count_nonzero(units)), 1)
     words, hmm = empty_seating([UNIGRAM, BIGRAM]), position_hmm(units, unit_count, cuts)
     joint = Joint(units, sample.lattice.strings, frequencies, words, hmm, float(np.exp(bonus)))
     for block in clause_blocks(sample.clauses.edges, monitor):
