@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
-from kugiri.intrinsics import wide
+from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.learning.random import RandomState, random_state, uniform
 from kugiri.learning.sequences import Sequences
@@ -104,11 +104,8 @@ def _log_rising(base: float, lengths: Array, times: Array) -> float:
 def _sample(chain: Chain, places: Array, priors: Priors, random: RandomState, cumulative: Floats) -> None:
     for place in places:
         _count(chain, place, wide(-1))
-        total = 0.0
-        for state in range(len(cumulative)):
-            total += _weight(chain, place, state, priors)
-            cumulative[state] = total
-        drawn, state = uniform(random) * total, 0
+        _accumulate_weights(chain, place, priors, cumulative)
+        drawn, state = uniform(random) * cumulative[-1], 0
         while state < len(cumulative) - 1 and cumulative[state] <= drawn:
             state += 1
         chain.states[place] = state
@@ -126,17 +123,23 @@ def _count(chain: Chain, place: int, change: int) -> None:
 
 
 @inline
-def _weight(chain: Chain, place: int, c: int, priors: Priors) -> float:
-    """Weigh state `c` in the run `a b c d e`. Each trigram also counts those before it that equal it."""
-    a, b, d, e = chain.states[place - 2], chain.states[place - 1], chain.states[place + 1], chain.states[place + 2]
-    alpha, all_alphas = priors.transition, priors.transition * len(chain.contexts)
-    above = (chain.emissions[chain.symbols[place], c] + priors.emission) * (chain.trigrams[a, b, c] + alpha)
-    below = chain.totals[c] + priors.emission * len(chain.emissions)
-    repeated = (a == b) & (b == c)
-    above *= chain.trigrams[b, c, d] + alpha + (repeated & (c == d))
-    below *= chain.contexts[b, c] + all_alphas + repeated
-    if d != len(chain.totals):
-        as_first, as_second = (a == c) & (b == d), (b == c) & (c == d)
-        above *= chain.trigrams[c, d, e] + alpha + (as_first & (c == e)) + (as_second & (d == e))
-        below *= chain.contexts[c, d] + all_alphas + as_first + as_second
-    return above / below
+def _accumulate_weights(chain: Chain, place: int, priors: Priors, cumulative: Floats) -> None:
+    """Weigh each state `c` in the run `a b c d e`. Each trigram also counts those before it that equal it."""
+    symbols, states, _places, trigrams, contexts, emissions, totals = chain
+    a, b = unsigned(states[place - 2]), unsigned(states[place - 1])
+    d, e = unsigned(states[place + 1]), unsigned(states[place + 2])
+    alpha, beta = priors
+    all_alphas, all_betas = alpha * len(contexts), beta * len(emissions)
+    symbol, is_last, total = unsigned(symbols[place]), states[place + 1] == len(totals), 0.0
+    for state in range(len(cumulative)):
+        c = unsigned(state)
+        repeated = (a == b) & (b == c)
+        above = (emissions[symbol, c] + beta) * (trigrams[a, b, c] + alpha)
+        above *= trigrams[b, c, d] + alpha + (repeated & (c == d))
+        below = (totals[c] + all_betas) * (contexts[b, c] + all_alphas + repeated)
+        if not is_last:
+            as_first, as_second = (a == c) & (b == d), (b == c) & (c == d)
+            above *= trigrams[c, d, e] + alpha + (as_first & (c == e)) + (as_second & (d == e))
+            below *= contexts[c, d] + all_alphas + as_first + as_second
+        total += above / below
+        cumulative[c] = total

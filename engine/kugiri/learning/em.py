@@ -1,14 +1,17 @@
 """Trains a hidden Markov model by batch EM (Baum-Welch), or by stepwise online EM (Liang and Klein 2009)."""
 
+import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from kugiri.arrays import Floats
 from kugiri.learning.hmm import Counts, Hmm, expected_counts
 from kugiri.learning.sequences import Sequences
 from kugiri.monitor import Monitor
 
-BATCHES = 80
+BATCHES = 160
 """Mini-batches in a pass."""
 STEP_DECAY = 0.5
 """Update number k, from 0, has the step size (k + 2) ** -STEP_DECAY."""
@@ -39,19 +42,31 @@ def online_em(
 ) -> Passes:
     """After each mini-batch, move the counts a step towards its own, as if the whole text were like it.
 
-    Unlike in the paper, each symbol's counts are then scaled to its known frequency, so no rare one is forgotten.
+    Unlike in the paper, each symbol's counts are then scaled back to its frequency. So no rare symbol is forgotten,
+    and an update touches only the symbols of its mini-batch.
     """
-    frequencies = np.bincount(sequences.symbols, minlength=len(counts.emissions)).astype(np.float32)
-    updates, size = 0, -(-len(sequences.symbols) // BATCHES)
+    updates, size = itertools.count(), math.ceil(len(sequences.symbols) / BATCHES)
     for number in range(passes):
-        monitor.progress(number / passes)
-        total = 0.0
-        for batch in sequences.take(generator.permutation(len(sequences.firsts) - 1)).blocks(size):
-            watcher = monitor.part(number / passes, number / passes)
-            found, log_likelihood = expected_counts(Hmm.estimated(counts), batch, watcher)
-            step = (updates + 2) ** -STEP_DECAY * min(len(batch.symbols) / size, 1)
-            weight = step * len(sequences.symbols) / len(batch.symbols)
-            counts = Counts(*((1 - step) * old + weight * new for old, new in zip(counts, found, strict=True)))
-            counts.emissions[:] *= (frequencies / np.maximum(counts.emissions.sum(axis=1), 1e-9))[:, None]
-            updates, total = updates + 1, total + log_likelihood
-        yield counts, total
+        counts = Counts(counts.transitions.copy(), counts.emissions.copy())
+        totals, log_likelihood = counts.emissions.sum(axis=0), 0.0
+        batches = sequences.take(generator.permutation(len(sequences.firsts) - 1)).blocks(size)
+        watcher = monitor.part(number / passes, (number + 1) / passes)
+        for done, batch in enumerate(batches):
+            step = (next(updates) + 2) ** -STEP_DECAY * min(len(batch.symbols) / size, 1)
+            scale = len(sequences.symbols) / len(batch.symbols)
+            part = watcher.part(done / len(batches), (done + 1) / len(batches))
+            log_likelihood += _update(counts, totals, batch, step, scale, part)
+        yield counts, log_likelihood
+
+
+def _update(counts: Counts, totals: Floats, batch: Sequences, step: float, scale: float, monitor: Monitor) -> float:
+    """Change `counts` and each state's `totals` in place, and return the batch's log likelihood."""
+    present, symbols = np.unique(batch.symbols, return_inverse=True)
+    old = Counts(counts.transitions, counts.emissions[present])
+    renumbered = Sequences(symbols.astype(np.int32), batch.firsts)
+    found, log_likelihood = expected_counts(Hmm.estimated(old, totals), renumbered, monitor)
+    transitions, emissions = ((1 - step) * before + step * scale * new for before, new in zip(old, found, strict=True))
+    emissions *= (old.emissions.sum(axis=1) / emissions.sum(axis=1))[:, None]
+    counts.transitions[:], counts.emissions[present] = transitions, emissions
+    totals += (emissions - old.emissions).sum(axis=0)
+    return log_likelihood

@@ -47,9 +47,11 @@ class Hmm(NamedTuple):
         return cls(np.maximum(transitions, _FLOOR).astype(np.float32), scaled.astype(np.float32, copy=False), scales)
 
     @classmethod
-    def estimated(cls, counts: Counts) -> "Hmm":
+    def estimated(cls, counts: Counts, totals: Floats | None = None) -> "Hmm":
+        """Normalise counts. If they are those of only some symbols, `totals` has each state's count over all."""
         transitions, emissions = counts.transitions + _PSEUDO_COUNT, counts.emissions + _PSEUDO_COUNT
-        return cls.of(transitions / transitions.sum(axis=1, keepdims=True), emissions / emissions.sum(axis=0))
+        emissions /= emissions.sum(axis=0) if totals is None else np.maximum(totals, emissions.sum(axis=0))
+        return cls.of(transitions / transitions.sum(axis=1, keepdims=True), emissions)
 
 
 class Posterior(NamedTuple):
