@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import kugiri
 from kugiri.arrays import Ints, Mask
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.tag_scores import tags_of
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.workspace import Workspace
@@ -49,15 +48,6 @@ class Lookup:
             return Hits.of_spans(workspace.index(monitor), *spans(workspace, monitor))
 
         return cls("", find, scope)
-
-    def in_class(self, name: str, layer: Layer) -> "Lookup":
-        def has_class(hits: "Hits") -> Mask:
-            tags = tags_of(layer)
-            tokens = layer.starts.searchsorted(hits.index.copy.stored(hits.starts))
-            keep: Mask = tags.codes[tokens] == tags.values.index(name)
-            return keep
-
-        return self._narrowed(_("In class {name}").format(name=name), has_class)
 
     def in_document(self, document: int, document_id: int) -> "Lookup":
         return self._narrowed(_("In document {id}").format(id=document_id), lambda hits: hits.documents == document)

@@ -1,9 +1,11 @@
 """The classes of the chosen layer: their words, their names, and how they follow one another."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 import kugiri
@@ -126,12 +128,11 @@ class ClassesView(LayerView):
         self._look_up(_("Class {name}").format(name=self._summary.names[number]), lambda each: each.spans(number))
 
     def _show_member(self, member: int) -> None:
-        """Look the word up by its text, since its row means another word under another filter."""
-        layer, name = self.state.layer, self.state.layer_name
-        assert self._summary and layer is not None
+        assert self._summary
         members = self._summary.members
-        word, tag = self._summary.words.values[members.words[member]], self._summary.names[members.classes[member]]
-        self.state.lines_requested.emit(Lookup.of_word(word, layer, name).in_class(tag, layer))
+        number, word = int(members.classes[member]), self._summary.words.values[members.words[member]]
+        scope = _("{word} in class {name}").format(word=clipped(word, 15), name=self._summary.names[number])
+        self._look_up(scope, lambda summary: _word_spans(summary, number, word))
 
     def _show_transition(self, row: int, column: int) -> None:
         shown = self.heat_map.transitions
@@ -170,6 +171,18 @@ class ClassesView(LayerView):
             N_("The counts, as CSV"),
             lambda monitor: kugiri.transitions(workspace, layer, monitor),
         )
+
+
+def _word_spans(summary: "ClassSummary", number: int, word: str) -> tuple[Ints, Ints]:
+    """Find a word by its text, since under another filter it has another row, and maybe another usual spelling."""
+    words = summary.words.values
+    same = [each == word for each in words] if word in words else [_folded(each) == _folded(word) for each in words]
+    tokens = (summary.classes == number) & np.array(same, bool)[summary.words.codes]
+    return summary.layer.starts[tokens], summary.layer.ends[tokens]
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold()
 
 
 def _typical_words_first(table: Table) -> Table:

@@ -64,7 +64,7 @@ def _run_words() -> None:
     from kugiri.workspace.words import segment, vocabulary
 
     for workspace, lines in _samples():
-        layer = segment(workspace, reference=lines).layer
+        layer = segment(workspace, reference=lines, classes=2).layer  # With so few, some classes must merge.
         list(vocabulary(workspace, layer).table().containing("海"))
         list(word_classes(workspace, layer).table())
         list(transitions(workspace, layer))
