@@ -18,7 +18,7 @@ def test_reopening_restores_layers_curves_filter_and_panel(analyst):
     analyst.learn()
     analyst.learn()
     path = save_as(analyst)
-    analyst.pick(analyst.words.layers, "words")
+    analyst.pick(analyst.words.layers.menu, "words")
     analyst.state.allow("sex", ["女性"])
     analyst.wait()
     curves = analyst.state.workspace.runs["words"].curves
@@ -27,7 +27,7 @@ def test_reopening_restores_layers_curves_filter_and_panel(analyst):
     analyst.start_window()
     analyst.open(path)
     assert analyst.words.isVisible()
-    assert (analyst.words.layers.count(), analyst.words.layers.currentData()) == (2, "words")
+    assert (analyst.words.layers.menu.count(), analyst.words.layers.menu.currentData()) == (2, "words")
     assert analyst.window.filter_bar.summary.text().startswith("3 of 6 documents")
     analyst.choose_menu("Jobs")
     assert {name: list(map(tuple, plot.points)) for name, plot in analyst.window.job_list.plots.items()} == curves
@@ -85,4 +85,4 @@ def test_nonsense_remembered_by_a_project_is_ignored(analyst):
     analyst.open(path)
     assert len(analyst.corpus.table.table) == 6
     analyst.learn()
-    assert analyst.words.layers.currentData() == "words"
+    assert analyst.words.layers.menu.currentData() == "words"
