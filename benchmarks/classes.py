@@ -27,6 +27,7 @@ Figure = tuple[str, float, float | None]
 
 STATES = 20
 BATCH_PASSES = 50
+STARTS = 5
 GOLD_SENTENCES = 10_000
 
 
@@ -98,19 +99,26 @@ def _with_gold(cut: Treebank, given: Treebank) -> list[Figure]:
 
 
 def _online_passes(treebank: Treebank) -> list[Figure]:
+    """The two methods end in different local optima, so the passes needed vary with the start."""
+    words = Words.of(treebank.corpus, treebank.train, Monitor())
+    needed = [_passes_needed(words, np.random.default_rng(seed)) for seed in range(STARTS)]
+    what, median = f"Online EM passes to match {BATCH_PASSES} batch passes, EWT train", float(np.median(needed))
+    return [
+        (f"{what}, median of {STARTS} starts", median, None),
+        (f"{what}, worst of {STARTS} starts", max(needed), None),
+        ("Batch EM passes for each online pass, median", BATCH_PASSES / median, 5.0),
+    ]
+
+
+def _passes_needed(words: Words, generator: np.random.Generator) -> float:
     """From one start, count the online passes after which the whole text is as likely as after batch EM."""
-    words, generator = Words.of(treebank.corpus, treebank.train, Monitor()), np.random.default_rng(0)
     start = em.random_counts(words.sentences, len(words), STATES, generator)
     *_, (_, goal) = em.batch_em(start, words.sentences, BATCH_PASSES + 1, Monitor())  # A pass scores its start.
     likelihoods = (
         expected_counts(Hmm.estimated(counts), words.sentences, Monitor())[1]
         for counts, _ in em.online_em(start, words.sentences, BATCH_PASSES, generator, Monitor())
     )
-    needed = next((number for number, reached in enumerate(likelihoods, 1) if reached >= goal), np.inf)
-    return [
-        (f"Online EM passes to the likelihood of {BATCH_PASSES} batch passes, EWT train", needed, None),
-        ("Batch EM passes for each online pass", BATCH_PASSES / needed, 5.0),
-    ]
+    return next((number for number, reached in enumerate(likelihoods, 1) if reached >= goal), np.inf)
 
 
 def _seconds(work: Callable[[], None]) -> float:
