@@ -22,7 +22,7 @@ check: .venv/.test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: .venv/.benchmarks
+benchmarks: .venv/.benchmarks .venv/nhpylm
 	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 wheel: .venv/.installed
@@ -43,3 +43,7 @@ messages: .venv/.test
 .venv/.test .venv/.benchmarks: .venv/.%: .venv/.installed
 	$(PIP) --group $*
 	touch $@
+
+# This peer pins its own numpy, so it stands apart.
+.venv/nhpylm: | .venv/.installed
+	$(BIN)/pip install --quiet --target $@ nhpylm==0.0.1.1

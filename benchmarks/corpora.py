@@ -1,4 +1,4 @@
-"""The gold-segmented corpora, read independently of Kugiri's own readers.
+"""The gold-segmented corpora, read and scored independently of Kugiri's own code.
 
 Spaces are stripped, the raw text includes the scored text, and punctuation counts as words.
 """
@@ -22,6 +22,15 @@ class Gold(NamedTuple):
     @property
     def lines(self) -> list[str]:
         return ["".join(words) for words in self.unscored + self.scored]
+
+    def f1(self, cut_lines: Sentences) -> float:
+        """Return the word F1 of the last of these lines, which are the scored ones."""
+        pairs = list(zip(map(_spans, self.scored), map(_spans, cut_lines[-len(self.scored) :]), strict=True))
+        return 2 * sum(len(gold & cut) for gold, cut in pairs) / sum(len(gold) + len(cut) for gold, cut in pairs)
+
+
+def _spans(words: list[str]) -> set[tuple[int, int]]:
+    return set(itertools.pairwise(itertools.accumulate(map(len, words), initial=0)))
 
 
 def segmented(path: Path) -> Sentences:
@@ -56,7 +65,7 @@ def _training_splits(name: str) -> Callable[[Path], Gold]:
     return lambda data: Gold([], treebank(data / name, "train", "dev"))
 
 
-def _best(genre: str, lines: int = 5000) -> Callable[[Path], Gold]:
+def best(genre: str, lines: int = 5000) -> Callable[[Path], Gold]:
     def load(data: Path) -> Gold:
         sentences = segmented(data / "best-thai" / f"{genre}.txt.gz")
         chosen = [sentences[line] for line in np.random.RandomState(0).permutation(len(sentences))[:lines]]
@@ -83,8 +92,8 @@ TEST = {
     "Chinese GSD": _splits("ud-chinese-gsd-v1"),
     "KWDLC": _splits("kwdlc"),
     "Japanese GSD": _splits("ud-japanese-gsd"),
-    "BEST novel": _best("novel"),
-    "BEST news": _best("news"),
+    "BEST novel": best("novel"),
+    "BEST news": best("news"),
     "Thai TUD": _splits("ud-thai-tud"),
     "Brent": lambda data: Gold([], segmented(data / "brent" / "br-phono.txt.gz")),
 }
@@ -95,8 +104,8 @@ DEVELOPMENT = {
     "Chinese GSD": _training_splits("ud-chinese-gsd-v1"),
     "KWDLC": _training_splits("kwdlc"),
     "Japanese GSD": _training_splits("ud-japanese-gsd"),
-    "BEST article": _best("article", 2000),
-    "BEST encyclopedia": _best("encyclopedia"),
+    "BEST article": best("article", 2000),
+    "BEST encyclopedia": best("encyclopedia"),
     "Thai TUD": _training_splits("ud-thai-tud"),
     "Wisesight": lambda data: Gold([], segmented(data / "wisesight-1000" / "gold.txt.gz")),
     "Tanaka English, unspaced": _unspaced_english,

@@ -17,14 +17,14 @@ from kugiri_app.window import Window
 from kugiri_resources import ICONS
 
 # Qt calls Python for every cell that it paints, and by default each call waits 5 ms for a busy worker's GIL.
-_SWITCH_SECONDS = 0.0002
+SWITCH_SECONDS = 0.0002
 
 
 def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[str, Iterable[str]]) -> None:
     """Show the window, open the sources under a filter, and return when the window is closed."""
     if sys.platform == "linux" and not any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])):
         raise InputError("There is no screen to open the window on. “kugiri --help” lists the commands that need none.")
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would see Ctrl+C only at Qt's next call.
     application = QApplication(["kugiri"])
     application.setApplicationName("Kugiri")

@@ -1,23 +1,21 @@
 """The occurrences of a string or a word, and the tables that show them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.columns import Spans, by_document, document_column, metadata_columns, shortened, symbol_keys
-from kugiri.corpus.corpus import DOCUMENT_END
+from kugiri.corpus.extensions import Side, extension_table
 from kugiri.corpus.index import Index
 from kugiri.messages import _
 from kugiri.monitor import Monitor
-from kugiri.table import Column, Table, number_column, text_column
+from kugiri.table import Column, Table, number_column
 
 CONTEXT = 40
 """The characters that a concordance shows on each side, unless told otherwise."""
-
-_LONGEST_EXTENSION = 20
 
 
 class Place(NamedTuple):
@@ -111,40 +109,9 @@ class Hits:
         columns = metadata_columns(self.index.corpus, {"document", "left", "match", "right"})
         return [by_document(column, self.documents) for column in columns]
 
-    def extensions(self, side: Literal["left", "right"]) -> Table:
-        """Return `substring count documents` for each way that the hits go on to one side, commonest first.
-
-        Hits with the same next character form a row, which runs on for as long as they all agree.
-        """
-        text, corpus, copy = self.index.copy.symbols, self.index.corpus, self.index.copy
-        step, beside = (-1, self.starts - 1) if side == "left" else (1, self.ends)
-        hits = np.argsort(text[beside], kind="stable")
-        hits = hits[text[beside[hits]] != DOCUMENT_END]
-        opens = np.diff(text[beside[hits]], prepend=DOCUMENT_END) != 0
-        firsts, row_of = np.flatnonzero(opens), np.cumsum(opens) - 1
-        counts = np.diff(firsts, append=len(hits))
-        documents = np.bincount(row_of[opens | (np.diff(self.documents[hits], prepend=0) != 0)], minlength=len(firsts))
-
-        added = np.ones(len(firsts), np.int32)
-        leaders, growing = beside[hits[firsts]], counts > 1
-        places = beside[hits]
-        for distance in range(1, _LONGEST_EXTENSION):
-            still = growing[row_of]
-            places, row_of = places[still] + step, row_of[still]
-            symbols = text[places]
-            growing[row_of[(symbols != text[leaders[row_of] + step * distance]) | (symbols == DOCUMENT_END)]] = False
-            added += growing
-
-        starts, ends = self.starts[hits[firsts]], self.ends[hits[firsts]]
-        starts, ends = (starts - added, ends) if side == "left" else (starts, ends + added)
-        starts, ends = copy.stored(starts), copy.stored(ends)
-        short = text_column("substring", _("Phrase"), shortened(corpus, starts, ends))
-        columns = [
-            replace(short, cells=lambda rows: corpus.extract_all(starts[rows], ends[rows]), preview=short.cells),
-            number_column("count", _("Count"), counts),
-            number_column("documents", _("Documents"), documents),
-        ]
-        return Table.of(columns, len(firsts)).sorted_by("count", descending=True)
+    def extensions(self, side: Side) -> Table:
+        """Return `substring count documents` for each way that the hits go on to one side, commonest first."""
+        return extension_table(self.index, self.starts, self.ends, self.documents, side)
 
     def _span_column(self, name: str, title: str, spans: Spans, *, backwards: bool = False) -> Column:
         index = self.index

@@ -44,7 +44,7 @@ class Chain:
         self._sample, self._edges, self._cuts, self._gaps = sample, edges, cuts, gaps[own]
         self._examples = logistic.Examples(examples.sparse[own], examples.dense[own])
         self._gap_weights = np.ones(len(cuts), np.float32)
-        self._granularity = settings.granularity
+        self._settings = settings
         self._generator, self._random = generator, random_state(generator)
         self._spellings = no_spellings(len(sample.clauses.keys))
         self._unit_kinds = sample.clauses.kinds[sample.lattice.examples[: len(sample.clauses.keys)]]
@@ -53,7 +53,7 @@ class Chain:
         """Cut the clauses anew, and return their log probability."""
         logits = self._classify()
         monitor.check()
-        leaning = leanings(self._sample, uses, self._cuts, self._gaps, self._granularity)
+        leaning = leanings(self._sample, uses, self._cuts, self._gaps, self._settings)
         _draw_cuts(self._gaps, _DRAWN_LOGIT * logits + leaning, self._cuts, self._random)
         bonus = _WEIGHED_LOGIT * logits + _WEIGHED_LEANING * leaning + _WORD_BONUS
         self._gap_weights[self._gaps] = np.exp(bonus.clip(-12, 12))

@@ -12,6 +12,7 @@ from kugiri.segmentation.characters import DIGIT, NUMERAL
 from kugiri.segmentation.lattice import UNIQUE, Lattice
 from kugiri.segmentation.method import Sample
 from kugiri.segmentation.pieces import pieces_at
+from kugiri.segmentation.settings import SegmentationSettings
 
 _BIAS = -1.75
 _FREEDOM = 1.6
@@ -36,18 +37,18 @@ _LITTLE_UNITS = 30_000
 _AHEAD = 12
 
 
-def leanings(sample: Sample, uses: Ints, cuts: Array, gaps: Ints, granularity: float) -> Floats:
+def leanings(sample: Sample, uses: Ints, cuts: Array, gaps: Ints, settings: SegmentationSettings) -> Floats:
     """Return the log odds to add at each of the gaps. `uses` counts the strings under `cuts`."""
-    bias = _BIAS + _GRANULARITY * granularity
+    bias = _BIAS + _GRANULARITY * settings.granularity
     found = np.empty(len(gaps), np.float32)
-    _lean(sample.lattice, sample.clauses.kinds, uses, cuts, gaps, found)
+    _lean(sample.lattice, sample.clauses.kinds, uses, cuts, gaps, settings.split_numbers, found)
     if sample.start_logits is not None:
         return found + bias + _START_MODEL * sample.start_logits[gaps]
     return found + (bias + _LITTLE_TEXT / (1 + len(cuts) / _LITTLE_UNITS))
 
 
 @kernel
-def _lean(lattice: Lattice, kinds: Array, uses: Ints, cuts: Array, gaps: Ints, found: Floats) -> None:
+def _lean(lattice: Lattice, kinds: Array, uses: Ints, cuts: Array, gaps: Ints, numbers: bool, found: Floats) -> None:
     for example, gap in enumerate(gaps):
         for last in range(1, 4):
             prefetch(uses, 4 * lattice.strings[unsigned(min(gap + _AHEAD, len(cuts) - 1)), last])
@@ -60,6 +61,7 @@ def _lean(lattice: Lattice, kinds: Array, uses: Ints, cuts: Array, gaps: Ints, f
         leaning += _SINGLE_UNIT * ((pieces.left_length == 1) + (pieces.right_length == 1))
         leaning += _PRESENT_CUT * cuts[unsigned(gap)]
         before, after = kinds[unsigned(gap - 1)], kinds[unsigned(gap)]
-        leaning += _BESIDE_DIGITS * ((before == DIGIT) | (after == DIGIT))
-        leaning += _AFTER_NUMERAL * (before == NUMERAL) * (1 - 2 * (after == NUMERAL))
+        if numbers:
+            leaning += _BESIDE_DIGITS * ((before == DIGIT) | (after == DIGIT))
+            leaning += _AFTER_NUMERAL * (before == NUMERAL) * (1 - 2 * (after == NUMERAL))
         found[example] = leaning

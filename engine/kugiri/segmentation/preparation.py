@@ -77,7 +77,8 @@ def prepare(inputs: Inputs, rules: Rules, generator: np.random.Generator, monito
         return own + 2 * (np.searchsorted(starts, positions, "right") > np.searchsorted(ends, positions, "right"))
 
     clauses, origins = distinct_clauses(units, MOST_UNITS, generator, monitor.part(0.3, 0.5), urgency)
-    known_cuts, known_tags = (np.full(len(clauses.units), UNKNOWN, width) for width in (np.int8, np.int32))
+    known_tags = np.full(len(clauses.units), UNKNOWN, np.int32)
+    known_cuts = known_tags.astype(np.int8)
     sample = Sample(clauses, build_lattice(clauses, monitor.part(0.5, 1)), known_cuts, known_tags)
     prepared = Prepared(sample, copy, units, origins)
     if gold:

@@ -55,8 +55,9 @@ def estimates(
     rounds = math.ceil(settings.sweeps / SWEEPS) or min(max(_WORK * parts // len(start), _FEWEST_ROUNDS), _MOST_ROUNDS)
     uses = [string_uses(lattice, start)] * len(copies)
     history, total = [], np.zeros(len(start), np.float32)
+    sampling = monitor.part(0.08, 0.78 if has_gold else 1)
     for number in range(rounds):
-        watcher = monitor.part(*(0.08 + (0.7 if has_gold else 0.92) * done / rounds for done in (number, number + 1)))
+        watcher = sampling.part(number / rounds, (number + 1) / rounds)
         likelihoods = in_parallel(lambda job: job[1].take_round(uses[job[0]], watcher), chains, watcher)  # noqa: B023
         uses = in_parallel(lambda cuts: string_uses(lattice, cuts), list(copies), watcher.part(1, 1))
         history.append(copies.sum(axis=0, dtype=np.uint8))

@@ -29,6 +29,6 @@ def from_model(model: Model) -> tuple[Rules, Cutter]:
         whole = parents.shape == keys.shape == (len(keys),) and votes.shape == (KIND_PATTERNS + len(keys), VOTES)
     except (KeyError, TypeError, ValueError):
         whole = False
-    if not whole or not np.isfinite(votes).all():
+    if not whole or not np.isfinite(votes).all() or ((parents < -1) | (parents >= np.arange(len(parents)))).any():
         raise InputError("The model of words is damaged. Learn and save it again.")
     return rules, Cutter(parents, keys, votes)

@@ -37,6 +37,12 @@ class SegmentationSettings(Settings):
         "Scripts in which words are to be learned although they have spaces, such as Myanmar.",
         advanced=True,
     )
+    split_numbers: bool = setting(
+        True,
+        "Numbers stand apart",
+        "Lean towards a cut between a number and what it counts, as in 2010 年. Otherwise the text alone decides.",
+        advanced=True,
+    )
     method: str = setting(
         "default", "Method", "How words are learned. The default is the most accurate.", choices=METHODS, advanced=True
     )

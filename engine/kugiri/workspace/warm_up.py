@@ -5,7 +5,7 @@ Compiling holds the GIL, so the window has a child process do it. A marker file 
 
 import contextlib
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -56,6 +56,7 @@ def _run_phrases() -> None:
     list(phrases(workspace))
     list(phrases(workspace, contains="海", starts_with="海", ends_with="い", script="Han"))
     list(search(workspace, "青").concordance().containing("海"))
+    list(search(workspace, "青").extensions("left"))
 
 
 def _run_words() -> None:
@@ -63,42 +64,41 @@ def _run_words() -> None:
     from kugiri.workspace.comparing import differences
     from kugiri.workspace.words import segment, vocabulary
 
-    for workspace, lines in _samples():
-        layer = segment(workspace, reference=lines, classes=2).layer  # With so few, some classes must merge.
-        list(vocabulary(workspace, layer).table().containing("海"))
-        list(word_classes(workspace, layer).table())
-        list(transitions(workspace, layer))
-        list(differences(workspace, layer, lines).table())
+    workspace, lines = _sample()
+    layer = segment(workspace, reference=lines, classes=2).layer  # With so few, some classes must merge.
+    list(vocabulary(workspace, layer).table().containing("海"))
+    list(word_classes(workspace, layer).table())
+    list(transitions(workspace, layer))
+    list(differences(workspace, layer, lines).table())
 
 
 def _run_knowledge() -> None:
     from kugiri.workspace.words import segment
 
-    for workspace, lines in _samples():
-        run = segment(workspace, keep=["青い"], background=workspace)
-        segment(workspace, start=run.model)
-        for gold in lines, run.layer:
-            segment(workspace, gold=gold)
+    workspace, lines = _sample()
+    run = segment(workspace, keep=["青い"], background=workspace)
+    segment(workspace, start=run.model)
+    for gold in lines, run.layer:
+        segment(workspace, gold=gold)
 
 
 def _run_method(**settings: Any) -> None:
     from kugiri.workspace.words import segment
 
-    for workspace, lines in _samples():
-        with contextlib.suppress(InputError):  # A method may need an extra, or take no gold. The real job will say so.
-            run = segment(workspace, reference=lines, sweeps=2, class_passes=2, **settings)
-            segment(workspace, gold=run.layer, sweeps=2, class_passes=2, **settings)
+    workspace, lines = _sample()
+    with contextlib.suppress(InputError):  # A method may need an extra, or take no gold. The real job will say so.
+        run = segment(workspace, reference=lines, sweeps=2, class_passes=2, **settings)
+        segment(workspace, gold=run.layer, sweeps=2, class_passes=2, **settings)
 
 
-def _samples() -> Iterator[tuple["Workspace", "Layer"]]:
-    """Yield a corpus of each usual width of symbol, with a layer in which each line is one word."""
+def _sample() -> tuple["Workspace", "Layer"]:
+    """Return a corpus, with a layer in which each line is one word."""
     from kugiri.corpus.corpus import Corpus
     from kugiri.corpus.layer import Layer
     from kugiri.workspace.workspace import Workspace
 
-    for texts in _TEXTS, [*_TEXTS, "".join(map(chr, range(0x4E00, 0x4F20)))]:
-        corpus = Corpus.from_texts(texts)
-        yield Workspace(corpus), Layer.by_line(corpus, corpus.starts[:-1], corpus.starts[1:] - 1)
+    corpus = Corpus.from_texts(_TEXTS)
+    return Workspace(corpus), Layer.by_line(corpus, corpus.starts[:-1], corpus.starts[1:] - 1)
 
 
 _RUNS: dict[str, Callable[[], None]] = {

@@ -94,3 +94,9 @@ def test_the_search_copy_is_nfc_and_its_offsets_map_both_ways(texts):
     assert [unicodedata.normalize("NFC", piece) for piece in corpus.extract_all(stored[:-1], stored[1:])] == [*folded]
     assert np.array_equal(copy.searched(stored), positions)
     assert np.array_equal(copy.stored(copy.starts), corpus.starts)
+
+
+def test_extensions_of_spaced_text_are_words():
+    hits = search(["a very big sea", "very big, very bad", "very, very"], "very")
+    assert list(hits.extensions("right")) == [("very big", 2, 2), ("very bad", 1, 1), ("very,", 1, 1)]
+    assert list(hits.extensions("left")) == [(", very", 2, 2), ("a very", 1, 1)]

@@ -9,10 +9,10 @@ from kugiri.corpus.search_copy import SearchCopy
 from kugiri.errors import InputError
 from kugiri.monitor import Monitor
 from kugiri.segmentation.characters import Rules
+from kugiri.segmentation.projection import word_spans
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.spacing import script_spacing
 from kugiri.segmentation.units import over_units
-from kugiri.segmentation.projection import word_spans
 
 UNSPACED = Rules(learned=("Han", "Thai", "Tibetan", "Khmer", "Myanmar"), transcribed=False)
 

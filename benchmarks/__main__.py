@@ -1,0 +1,25 @@
+"""Runs the benchmarks, each peer beside Kugiri in the same run, and prints Markdown."""
+
+import argparse
+import importlib
+from pathlib import Path
+
+from kugiri.threads import thread_count
+from kugiri.workspace import warm_up
+
+PARTS = ["phrases", "window", "projects", "word_speed", "word_accuracy", "word_methods", "word_knowledge", "classes"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("data", type=Path, help="The folder of evaluation data; docs/benchmarks.md says what is in it.")
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"Run only these, of: {' '.join(PARTS)}.")
+options = parser.parse_args()
+if unknown := set(options.parts) - set(PARTS):
+    parser.error(f"there is no part {', '.join(unknown)}")
+
+for stage in warm_up.STAGES:
+    warm_up.warm_up(stage)
+print(f"{thread_count()} threads.")
+for part in options.parts or PARTS:
+    module = importlib.import_module(f"benchmarks.{part}")
+    print(f"\n## {part}\n\n{module.__doc__}")
+    module.run(options.data)
