@@ -18,6 +18,7 @@ from kugiri_app.widgets.table_view import Order, TableView
 from kugiri_app.window import Window
 from kugiri_resources import SAMPLE
 
+_PATIENCE = 120
 _START = """
 from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda *arguments: 0
@@ -52,6 +53,8 @@ class Session:
         action()
         self._application.processEvents()
         while not (done() if done else not self.window.state.jobs.running):
+            if time.perf_counter() > start + _PATIENCE:
+                raise TimeoutError
             self._application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         return time.perf_counter() - start
 
@@ -109,6 +112,7 @@ def _aozora(session: Session, folder: Path) -> Iterator[Figure]:
 
     def filter_by(values: dict[str, object]) -> None:
         phrases.where.set_values({"contains": "", "starts_with": "", "ends_with": "", "script": ""} | values)
+        phrases.where.changed.emit()
 
     orders = [Order(name, descending=True) for name in phrases.table.table.header]
     yield worst("Sort the phrases", phrases.table, each(phrases.table.sort, orders))

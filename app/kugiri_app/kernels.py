@@ -1,4 +1,4 @@
-"""Fills a cold kernel cache in a child process, since compiling holds the GIL and would freeze the window."""
+"""Fills a cold kernel cache in child processes, since compiling holds the GIL and would freeze the window."""
 
 import importlib
 import multiprocessing
@@ -25,7 +25,8 @@ class Kernels:
     def start(self) -> None:
         """Begin to compile what every user needs. From now on, the other stages are compiled when asked for."""
         self._started = True
-        self._begin(*warm_up.STAGES)
+        for stage in warm_up.STAGES:
+            self._begin(stage)
 
     def wait_for(self, stage: str, monitor: Monitor) -> None:
         """Block a worker until a stage can run. If the child has failed, the worker compiles for itself."""
@@ -47,15 +48,9 @@ class Kernels:
             child.terminate()
             child.join()
 
-    def _begin(self, *stages: str) -> None:
+    def _begin(self, stage: str) -> None:
         with self._spawning:
-            new = [stage for stage in stages if self._started and stage not in self._children]
-            if cold := [stage for stage in new if not warm_up.is_warm(stage)]:
-                child = multiprocessing.get_context("spawn").Process(target=_compile, args=(cold,), daemon=True)
+            if self._started and stage not in self._children and not warm_up.is_warm(stage):
+                child = multiprocessing.get_context("spawn").Process(target=warm_up.warm_up, args=(stage,), daemon=True)
                 child.start()
-                self._children |= dict.fromkeys(cold, child)
-
-
-def _compile(stages: list[str]) -> None:
-    for stage in stages:
-        warm_up.warm_up(stage)
+                self._children[stage] = child

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import os
 import pickle
 import re
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
+from numba.core import caching, serialize
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
 from kugiri.kernel_cache import PACKAGE, cache_folder
@@ -18,15 +20,21 @@ from kugiri.kernel_cache import PACKAGE, cache_folder
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _OWN_IMPORT = re.compile(rb"^from kugiri\.([\w.]+) import", re.MULTILINE)
-# Reordered sums vectorise. Full fastmath would also assume away the infinities of log space.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    # Reordered sums vectorise. Full fastmath would also assume away the infinities of log space.
+    "fastmath": {"reassoc", "contract"},
+    # Kernels allocate nothing, so they need not count references to each array that they pass on.
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
 
 
 def kernel(function: _Function) -> _Function:
     """Compile a function on its first call, to run without the GIL, and keep the machine code on disk."""
     dispatcher = numba.njit(**_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # With no writable folder, each process compiles for itself.
-        dispatcher._cache = _KernelCache(function)
+    dispatcher._cache = _KernelCache(function)
     return cast(_Function, dispatcher)
 
 
@@ -41,49 +49,52 @@ def _source(path: Path) -> bytes:
 
 
 @functools.cache
+def _imports(path: Path) -> list[Path]:
+    return [PACKAGE / f"{name.decode().replace('.', '/')}.py" for name in _OWN_IMPORT.findall(_source(path))]
+
+
+@functools.cache
 def _stamp(path: Path) -> str:
     """Hash a module with all of Kugiri that it imports: a kernel holds the code of its callees."""
     modules = [path]
     for module in modules:
-        for name in _OWN_IMPORT.findall(_source(module)):
-            imported = PACKAGE.joinpath(*name.decode().split(".")).with_suffix(".py")
-            if imported not in modules:
-                modules.append(imported)
-    return hashlib.sha256(b"".join(map(_source, modules))).hexdigest()
+        modules += [imported for imported in _imports(module) if imported not in modules]
+    return _digest(b"".join(map(_source, modules)))
 
 
-class _Locator(caching.UserWideCacheLocator):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        self._py_file = file
+class _KernelCache(caching.NullCache):  # type: ignore[misc]
+    """A file for each signature of a kernel, named after all that its code depends on.
 
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / Path(self._py_file).parent.name)
+    numba's own cache looks only at the kernel's own file, numbers its files in a way that two processes can
+    confuse, and imports the whole compiler before it loads anything, which costs more than most commands' work.
+    """
 
-    def get_source_stamp(self) -> str:
-        return _stamp(Path(self._py_file))
-
-    def get_disambiguator(self) -> str:
-        return "kernel"  # The default is a line number, which leaves old files behind at each edit.
-
-
-class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
-
-
-class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    _impl_class = _CacheImpl
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
+        self._source = Path(function.__code__.co_filename)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first import its whole compiler, which costs more than most commands' work.
         rtsys.initialize(context)
         try:
-            return self._load_overload(signature, context)
-        except (OSError, EOFError, pickle.UnpicklingError, AttributeError, ImportError):
-            # A damaged entry, or one that names a type which has since moved, is compiled again.
-            with contextlib.suppress(OSError):
-                self.flush()
+            return CompileResult._rebuild(context, *pickle.loads(self._path(signature, context).read_bytes()))
+        except (OSError, EOFError, pickle.UnpicklingError):
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):  # A full disk costs a later compilation, not this job.
-            self._save_overload(signature, compiled)
+        path = self._path(signature, compiled.target_context)
+        partial = path.with_suffix(f".{os.getpid()}")
+        with contextlib.suppress(OSError):  # A full or read-only disk costs a later compilation, not this job.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            for other in path.parent.glob(f"{self._name}-*"):
+                if _stamp(self._source) not in other.name:
+                    other.unlink()
+            partial.write_bytes(serialize.dumps(compiled._reduce()))
+            partial.replace(path)
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        target = _digest(f"{signature} {numba.__version__} {context.codegen().magic_tuple()}".encode())
+        return cache_folder() / f"{self._name}-{_stamp(self._source)}-{target}.kernel"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -18,7 +18,7 @@ def count_with(cache):
 
 def test_a_kernel_is_compiled_once_and_again_if_its_file_is_damaged(tmp_path):
     assert [count_with(tmp_path), count_with(tmp_path)] == [["3", "0"], ["3", "1"]]
-    for file in tmp_path.rglob("*.nb?"):
+    for file in tmp_path.rglob("*.kernel"):
         file.write_bytes(file.read_bytes()[:40])
     assert [count_with(tmp_path), count_with(tmp_path)] == [["3", "0"], ["3", "1"]]
 

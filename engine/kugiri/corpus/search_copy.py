@@ -1,10 +1,9 @@
 """The copy of the text that is searched: width and composed forms are folded, and optionally case."""
 
 import functools
-import itertools
 import unicodedata
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from kugiri.threads import over_blocks
 
 # Nuktas and other marks of composition exclusions are "Yes", and `_composed` joins them too.
 _MAY_COMPOSE = r"[\p{NFC_QC=Maybe}\p{ccc=Nukta}]"
+_BLOCK = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +32,13 @@ class SearchCopy:
     def of(cls, corpus: Corpus, *, fold_case: bool, monitor: Monitor | None = None) -> Self:
         monitor = monitor or Monitor()
         folded = "".join(_fold(character, fold_case) for character in decode(corpus.alphabet))
-        code_points, symbols, merged = _compose(encode(folded), corpus.symbols)
+        code_points, letters, merged = _compose(encode(folded), corpus.symbols, monitor.part(0, 0.3))
         distinct, recoding = np.unique(code_points[1:], return_inverse=True)
         alphabet = np.append(code_points[:1], distinct)
-        symbols = _recode(symbols, np.append(0, recoding + 1).astype(symbol_type(alphabet)), monitor)
+        recoding = np.append(0, recoding + 1).astype(symbol_type(alphabet))
+        symbols = _recode(corpus.symbols, recoding, merged, monitor.part(0.3, 1))
+        if len(merged):
+            symbols[letters.positions - np.searchsorted(merged, letters.positions)] = recoding[letters.symbols]
         starts = (corpus.starts - np.searchsorted(merged, corpus.starts)).astype(np.int32)
         return cls(alphabet, symbols, starts, (merged - np.arange(len(merged))).astype(np.int32), fold_case)
 
@@ -83,39 +86,49 @@ def _composed(pair: str) -> str:
     return _excluded_compositions().get(pair, pair)
 
 
-def _compose(code_points: Ints, symbols: Array) -> tuple[Ints, Array, Array]:
+class _Letters(NamedTuple):
+    positions: Array
+    symbols: Array
+
+
+def _compose(code_points: Ints, symbols: Symbols, monitor: Monitor) -> tuple[Ints, _Letters, Array]:
     """Merge each mark that composes with the character before it. `code_points` gives each symbol's character.
 
-    Return the grown code points, the shortened text, and the stored positions that are gone from it.
+    Return the grown code points, what the letters before marks become, and the positions of the merged marks.
     """
-    marks = matching(code_points, _MAY_COMPOSE)
-    waiting = np.flatnonzero(marks[symbols]) if marks.any() else np.empty(0, np.int64)
-    merged = [np.empty(0, np.int64)]
-    for distance in itertools.count(1):  # from a mark back to its letter, past marks that have merged
-        pairs, pair_of = np.unique(
-            symbols[waiting - distance].astype(np.int64) << 32 | symbols[waiting], return_inverse=True
-        )
+    marks, none = matching(code_points, _MAY_COMPOSE), np.empty(0, np.int64)
+
+    def find(start: int, stop: int) -> Array:
+        return np.flatnonzero(marks.take(symbols[start:stop])) + start
+
+    waiting = np.concatenate([none, *over_blocks(find, len(symbols) * bool(marks.any()), monitor, _BLOCK)])
+    letters = _Letters(waiting - 1, symbols[waiting - 1].astype(np.int64))
+    own, merged = np.arange(len(waiting)), [none]  # for each waiting mark, its place among the letters
+    while len(waiting):
+        pairs, pair_of = np.unique(letters.symbols[own] << 32 | symbols[waiting], return_inverse=True)
         results = [_composed(decode(code_points[[pair >> 32, pair & 0xFFFFFFFF]])) for pair in pairs.tolist()]
-        merges = np.array([len(result) == 1 for result in results], bool)[pair_of]
-        if not merges.any():
-            break
-        symbols = symbols.astype(np.int32, copy=distance == 1)
-        symbols[waiting[merges] - distance] = len(code_points) + pair_of[merges]
-        code_points = np.append(code_points, encode("".join(result[0] for result in results)))
+        single = np.array([len(result) == 1 for result in results], bool)
+        merges = single[pair_of]
+        letters.symbols[own[merges]] = len(code_points) + (np.cumsum(single) - 1)[pair_of[merges]]
+        code_points = np.append(code_points, encode("".join(result for result in results if len(result) == 1)))
         merged.append(waiting[merges])
-        waiting = np.intersect1d(waiting[~merges], merged[-1] + 1)
+        # The mark after one that merged may merge into the same letter.
+        again = marks[symbols[merged[-1] + 1]]
+        waiting, own = merged[-1][again] + 1, own[merges][again]
     gone = np.sort(np.concatenate(merged))
-    return code_points, np.delete(symbols, gone) if len(gone) else symbols, gone
+    changed = np.isin(letters.positions + 1, gone) & ~np.isin(letters.positions, gone)
+    return code_points, _Letters(letters.positions[changed], letters.symbols[changed]), gone
 
 
-def _recode(symbols: Array, recoding: Array, monitor: Monitor) -> Symbols:
-    if recoding.dtype == symbols.dtype and np.array_equal(recoding, np.arange(len(recoding))):
+def _recode(symbols: Symbols, recoding: Array, gone: Array, monitor: Monitor) -> Symbols:
+    if not len(gone) and recoding.dtype == symbols.dtype and np.array_equal(recoding, np.arange(len(recoding))):
         return symbols
-    recoded = np.empty(len(symbols), recoding.dtype)
-    over_blocks(
-        lambda start, stop: recoding.take(symbols[start:stop], out=recoded[start:stop], mode="clip"),
-        len(symbols),
-        monitor,
-        size=1 << 18,
-    )
+    recoded = np.empty(len(symbols) - len(gone), recoding.dtype)
+
+    def recode(start: int, stop: int) -> None:
+        before, through = np.searchsorted(gone, [start, stop])
+        kept = np.delete(symbols[start:stop], gone[before:through] - start) if through > before else symbols[start:stop]
+        recoding.take(kept, out=recoded[start - before : stop - through], mode="clip")
+
+    over_blocks(recode, len(symbols), monitor, _BLOCK)
     return recoded

@@ -14,7 +14,7 @@ from kugiri.monitor import Monitor
 from kugiri.threads import over_blocks
 
 _STEP = 64
-_AHEAD = 32
+_AHEAD = 16
 
 
 def lcp_array(text: Symbols, suffixes: Ints, monitor: Monitor | None = None) -> Ints:
@@ -45,9 +45,10 @@ def sample_prefixes(text: Symbols, suffixes: Ints, monitor: Monitor) -> Ints:
 def common_prefix(text: Symbols, sampled: Ints, position: int, previous: int) -> int:
     """Return how much the suffix at `position` shares with `previous`, its neighbour before it in rank."""
     matched = 0
-    if max(position, previous) + LANES <= len(text):
-        matched = equal_lanes(text, position, previous)
-        if matched < LANES:
+    while matched < _STEP and max(position, previous) + matched + LANES <= len(text):
+        more = equal_lanes(text, position + matched, previous + matched)
+        matched += more
+        if more < LANES:
             return matched
     return _extend(text, position, previous, max(matched, sampled[unsigned(position // _STEP)] - position % _STEP))
 
@@ -68,7 +69,7 @@ def _extend(text: Symbols, one: int, other: int, matched: int) -> int:
 def _note_neighbours(suffixes: Ints, start: int, stop: int, sampled: Ints) -> None:
     for rank in range(max(start, 1), stop):
         position = suffixes[unsigned(rank)]
-        if position % _STEP == 0:
+        if position & (_STEP - 1) == 0:
             sampled[unsigned(position // _STEP)] = suffixes[rank - 1]
 
 
@@ -87,6 +88,6 @@ def _compare_neighbours(text: Symbols, suffixes: Ints, sampled: Ints, start: int
     for rank in range(max(start, 1), stop):
         ahead = suffixes[unsigned(min(rank + _AHEAD, stop - 1))]
         prefetch(text, ahead)
-        prefetch(text, ahead + LANES - 1)
+        prefetch(text, ahead + 2 * LANES - 1)
         position, previous = wide(suffixes[unsigned(rank)]), wide(suffixes[unsigned(rank - 1)])
         lengths[unsigned(rank)] = common_prefix(text, sampled, position, previous)

@@ -9,22 +9,44 @@ from kugiri.monitor import Monitor
 from kugiri.threads import blocks, over_blocks
 
 _AHEAD = 16
+_BLOCK = 1 << 21
 
 
 def number_spans(text: Array, starts: Ints, ends: Ints, monitor: Monitor) -> tuple[Ints, Ints]:
     """Return a number for each span, in order of first appearance, and the first span that has each number."""
-    hashes = np.empty(len(starts), np.int32)
-    over_blocks(lambda start, stop: _hash_spans(text, starts, ends, start, stop, hashes), len(starts), monitor)
-    numbers, firsts = np.empty_like(hashes), np.empty_like(hashes)
+    numbers = np.empty_like(starts)
+
+    def number_block(start: int, stop: int) -> Ints:
+        return _number_all(text, starts[start:stop], ends[start:stop], numbers[start:stop], monitor) + start
+
+    # Blocks are numbered apart, on every core, and then so are their distinct spans together.
+    parts = over_blocks(number_block, len(starts), monitor, _BLOCK)
+    firsts = np.concatenate([numbers[:0], *parts])
+    if len(parts) < 2:
+        return numbers, firsts
+    shared = np.empty_like(firsts)
+    firsts = firsts[_number_all(text, starts[firsts], ends[firsts], shared, monitor)]
+    renumberings = np.split(shared, np.cumsum([len(part) for part in parts]))
+
+    def renumber(start: int, stop: int) -> None:
+        numbers[start:stop] = renumberings[start // _BLOCK].take(numbers[start:stop])
+
+    over_blocks(renumber, len(starts), monitor.part(1, 1), _BLOCK)
+    return numbers, firsts
+
+
+def _number_all(text: Array, starts: Ints, ends: Ints, numbers: Ints, monitor: Monitor) -> Ints:
+    hashes, firsts = np.empty((2, len(starts)), np.int32)
     slots, count = np.zeros(1, np.int32), 0
-    for start, stop in blocks(len(starts), 1 << 17):
+    for start, stop in blocks(len(starts), 1 << 15):
         monitor.check()
         needed = 2 * (count + stop - start)  # The table grows with the distinct spans, so it tends to stay in cache.
         if len(slots) < needed:
             slots = np.full(1 << needed.bit_length(), -1, np.int32)
             _refill(hashes, firsts[:count], slots)
+        _hash_spans(text, starts, ends, start, stop, hashes)
         count = _number(text, starts, ends, hashes, start, stop, slots, count, numbers, firsts)
-    return numbers, firsts[:count].copy()
+    return firsts[:count].copy()
 
 
 @inline

@@ -7,10 +7,11 @@ sign bit says that the running scan must not induce from it.
 
 import numpy as np
 
-from kugiri.arrays import Ints, Symbols
+from kugiri.arrays import Ints, Symbols, ranges
 from kugiri.intrinsics import prefetch, unsigned, wide
-from kugiri.jit import kernel
+from kugiri.jit import inline, kernel
 from kugiri.monitor import Monitor
+from kugiri.structures.span_table import number_spans
 from kugiri.threads import blocks, over_blocks
 
 _SIGN = -(2**31)
@@ -18,6 +19,8 @@ _POSITION = 2**31 - 1
 _AHEAD = 64
 """How many entries ahead of a scan its random reads are prefetched."""
 _SCAN_BLOCK = 1 << 23
+_CACHED_BUCKETS = 1 << 19
+_SAMPLE = 1 << 16
 
 
 def suffix_array(text: Symbols, alphabet_size: int, monitor: Monitor | None = None) -> Ints:
@@ -26,11 +29,11 @@ def suffix_array(text: Symbols, alphabet_size: int, monitor: Monitor | None = No
     O(n) time, and about 2n bytes beside the result.
     """
     suffixes = np.zeros(len(text), np.int32)
-    _sort(text, alphabet_size, suffixes, monitor or Monitor())
+    _sort(text, alphabet_size, suffixes, monitor or Monitor(), outermost=True)
     return suffixes
 
 
-def _sort(text: Symbols, alphabet_size: int, suffixes: Ints, monitor: Monitor) -> None:
+def _sort(text: Symbols, alphabet_size: int, suffixes: Ints, monitor: Monitor, *, outermost: bool = False) -> None:
     """Fill `suffixes`, which holds zeros."""
     if len(text) < 2:
         return
@@ -39,26 +42,59 @@ def _sort(text: Symbols, alphabet_size: int, suffixes: Ints, monitor: Monitor) -
     lms = lms[_find_lms(text, bounds[1:], lms) :]
     np.cumsum(bounds, out=bounds)
     if len(lms):
-        _sort_lms(text, bounds, lms, suffixes, monitor.part(0, 0.75))
+        _sort_lms(text, bounds, lms, suffixes, outermost and _mostly_repeated(text, lms), monitor.part(0, 0.75))
     suffixes[len(lms) :] = 0
-    _spread_sorted_lms(text, bounds[1:].copy(), len(lms), suffixes)
+    _spread_sorted_lms(text, bounds, lms, np.zeros(alphabet_size, np.int32), suffixes)
     _induce(text, bounds, suffixes, monitor.part(0.75, 1), final=True)
 
 
-def _sort_lms(text: Symbols, bounds: Ints, lms: Ints, suffixes: Ints, monitor: Monitor) -> None:
+def _sort_lms(text: Symbols, bounds: Ints, lms: Ints, suffixes: Ints, repeated: bool, monitor: Monitor) -> None:
     """Leave the LMS suffixes in order at the front of `suffixes`, of which they are at most half."""
-    _drop_into_buckets(text, bounds[1:].copy(), lms, suffixes)
-    _induce(text, bounds, suffixes, monitor.part(0, 0.3), final=False)
-    _collect_marked(suffixes)
     ordered, names = suffixes[: len(lms)], suffixes[len(lms) :]
-    _note_lengths(lms, names)
-    name_count = _name_substrings(text, ordered, names)
-    if name_count < len(lms):
-        reduced = names[: len(lms)]
+    if repeated:
+        name_count = _name_distinct(text, len(bounds) - 1, lms, names, monitor.part(0, 0.3))
+    else:
+        _drop_into_buckets(text, bounds[1:].copy(), lms, suffixes)
+        _induce(text, bounds, suffixes, monitor.part(0, 0.3), final=False)
+        _collect_marked(suffixes)
+        _note_lengths(lms, names)
+        name_count = _name_substrings(text, ordered, names)
         _gather_names(lms, names)
+    if name_count < len(lms):
         ordered[:] = 0
-        _sort(reduced, name_count, ordered, monitor.part(0.4, 0.95))
+        _sort(names[: len(lms)], name_count, ordered, monitor.part(0.4, 0.95))
         over_blocks(lambda start, stop: _look_up(ordered[start:stop], lms), len(lms), monitor.part(0.95, 1))
+
+
+def _mostly_repeated(text: Symbols, lms: Ints) -> bool:
+    """Tell from a sample whether the LMS substrings are few, as they are in an alphabet's text."""
+    if len(lms) < 2 * _SAMPLE:
+        return False
+    step = len(lms) // _SAMPLE
+    starts, ends = lms[:-1:step].copy(), lms[1::step] + 1
+    firsts = number_spans(text, starts, ends, Monitor())[1]
+    return bool(4 * (ends - starts)[firsts].sum() < (ends - starts).sum())
+
+
+def _name_distinct(text: Symbols, alphabet_size: int, lms: Ints, names: Ints, monitor: Monitor) -> int:
+    """Write the reduced text by sorting each LMS substring once only. Return how many differ.
+
+    They sort as the suffixes of their own concatenation do, if a greatest symbol follows each but the last.
+    """
+    numbers, firsts = number_spans(text, lms[:-1], lms[1:] + 1, monitor.part(0, 0.7))
+    starts, ends = lms[np.append(firsts, -1)], np.append(lms[firsts + 1] + 2, len(text))
+    joined = text[ranges(starts, ends)].astype(np.int32)
+    offsets = np.cumsum(ends - starts) - (ends - starts)
+    joined[offsets[1:] - 1] = alphabet_size
+    pieces = np.full(len(joined), -1, np.int32)
+    pieces[offsets] = np.arange(len(offsets))
+    suffixes = np.zeros_like(joined)
+    _sort(joined, alphabet_size + 1, suffixes, monitor.part(0.7, 0.9))
+    order = pieces[suffixes]
+    ranks = np.argsort(order[order >= 0]).astype(np.int32)
+    over_blocks(lambda start, stop: _look_up(numbers[start:stop], ranks), len(numbers), monitor.part(0.9, 1))
+    names[: len(numbers)], names[len(numbers)] = numbers, ranks[-1]
+    return len(ranks)
 
 
 def _induce(text: Symbols, bounds: Ints, suffixes: Ints, monitor: Monitor, *, final: bool) -> None:
@@ -100,20 +136,30 @@ def _drop_into_buckets(text: Symbols, tails: Ints, lms: Ints, suffixes: Ints) ->
 
 
 @kernel
-def _spread_sorted_lms(text: Symbols, tails: Ints, count: int, suffixes: Ints) -> None:
-    for rank in range(count - 1, -1, -1):
-        prefetch(text, suffixes[unsigned(max(rank - _AHEAD, 0))])
-        position = suffixes[unsigned(rank)]
-        suffixes[unsigned(rank)] = 0
-        symbol = unsigned(text[unsigned(position)])
-        tails[symbol] -= 1
-        suffixes[unsigned(tails[symbol])] = position
+def _spread_sorted_lms(text: Symbols, bounds: Ints, lms: Ints, counts: Ints, suffixes: Ints) -> None:
+    """Move the sorted LMS suffixes to the ends of their buckets. Counting them in text order spares random reads."""
+    for position in lms:
+        counts[unsigned(text[unsigned(position)])] += 1
+    rank = len(lms)
+    for symbol in range(len(counts) - 1, -1, -1):
+        for slot in range(bounds[symbol + 1] - 1, bounds[symbol + 1] - 1 - counts[symbol], -1):
+            rank -= 1
+            position, suffixes[unsigned(rank)] = suffixes[unsigned(rank)], 0
+            suffixes[unsigned(slot)] = position
+
+
+@inline
+def _fetch_ahead(text: Symbols, buckets: Ints, suffixes: Ints, far: int, near: int) -> None:
+    """Prefetch the text of one entry and, where the buckets outgrow the cache, the bucket of a nearer one."""
+    prefetch(text, max(suffixes[unsigned(far)] - 2, 0))
+    if len(buckets) > _CACHED_BUCKETS:
+        prefetch(buckets, text[unsigned(max(suffixes[unsigned(near)] - 1, 0))])
 
 
 @kernel
 def _induce_larger(text: Symbols, heads: Ints, suffixes: Ints, start: int, stop: int, final: bool) -> None:
     for rank in range(start, stop):
-        prefetch(text, max(suffixes[unsigned(min(rank + _AHEAD, len(text) - 1))] - 2, 0))
+        _fetch_ahead(text, heads, suffixes, min(rank + _AHEAD, len(text) - 1), min(rank + _AHEAD // 2, len(text) - 1))
         entry = wide(suffixes[unsigned(rank)])
         suffixes[unsigned(rank)] = entry ^ _SIGN if final else (0 if entry > 0 else entry & _POSITION)
         if entry > 0:
@@ -128,7 +174,7 @@ def _induce_larger(text: Symbols, heads: Ints, suffixes: Ints, start: int, stop:
 @kernel
 def _induce_smaller(text: Symbols, tails: Ints, suffixes: Ints, start: int, stop: int, final: bool) -> None:
     for rank in range(stop - 1, start - 1, -1):
-        prefetch(text, max(suffixes[unsigned(max(rank - _AHEAD, 0))] - 2, 0))
+        _fetch_ahead(text, tails, suffixes, max(rank - _AHEAD, 0), max(rank - _AHEAD // 2, 0))
         entry = wide(suffixes[unsigned(rank)])
         if final:
             suffixes[unsigned(rank)] = entry & _POSITION

@@ -17,7 +17,7 @@ from kugiri.arrays import Ints, Symbols
 from kugiri.corpus.corpus import DOCUMENT_END
 from kugiri.corpus.index import Index
 from kugiri.intrinsics import LANES, prefetch, unsigned, wide
-from kugiri.jit import kernel
+from kugiri.jit import inline, kernel
 from kugiri.monitor import Monitor
 from kugiri.structures.bit_vector import BitVector, rank
 from kugiri.structures.lcp import common_prefix, sample_prefixes
@@ -55,13 +55,20 @@ def maximal_substrings(index: Index, suffixes: Ints, repeats: int, monitor: Moni
         found = np.empty((len(piece), len(MaximalSubstrings._fields)), np.int32)
         stack, following = np.empty((len(piece) + 1, 4), np.int32), np.empty_like(piece)
         recent = np.zeros((len(index.corpus), 3), np.int32)
-        return found[: _walk(text, piece, sampled, document_ends, repeats, stack, recent, following, found)].T.copy()
+        return found[: _walk(text, piece, sampled, document_ends, repeats, stack, recent, following, found)]
 
     cuts = _cuts_between_symbols(text, suffixes)
-    pieces = in_parallel(walk, [suffixes[start:stop] for start, stop in itertools.pairwise(cuts)], monitor.part(0.1, 1))
-    for piece, start in zip(pieces, cuts, strict=False):
-        piece[0] += start
-    return MaximalSubstrings(*np.concatenate(pieces, axis=1))
+    parts = [suffixes[start:stop] for start, stop in itertools.pairwise(cuts)]
+    pieces = dict(enumerate(in_parallel(walk, parts, monitor.part(0.1, 0.95))))
+    rows = np.cumsum([0, *map(len, pieces.values())])
+    columns = np.empty((len(MaximalSubstrings._fields), rows[-1]), np.int32)
+
+    def gather(number: int) -> None:
+        _transpose(pieces.pop(number), rows[number], columns)  # Each piece is freed as the columns fill.
+        columns[0, rows[number] : rows[number + 1]] += cuts[number]
+
+    in_parallel(gather, range(len(pieces)), monitor.part(0.95, 1))
+    return MaximalSubstrings(*columns)
 
 
 def _cuts_between_symbols(text: Symbols, suffixes: Ints) -> list[int]:
@@ -69,6 +76,13 @@ def _cuts_between_symbols(text: Symbols, suffixes: Ints) -> list[int]:
     size = max(_PIECE, len(suffixes) // _MOST_PIECES)
     cuts = {bisect.bisect_left(suffixes, symbol, key=text.item) for symbol in text[suffixes[size::size]].tolist()}
     return [0, *sorted(cuts - {0}), len(suffixes)]
+
+
+@kernel
+def _transpose(rows: Ints, first: int, columns: Ints) -> None:
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            columns[column, unsigned(first + row)] = rows[row, column]
 
 
 @kernel
@@ -118,7 +132,7 @@ def _walk(
 
         ahead = suffixes[unsigned(min(here + _AHEAD, len(suffixes) - 1))]
         prefetch(text, ahead - 1)
-        prefetch(text, ahead + LANES - 1)
+        prefetch(text, ahead + 2 * LANES - 1)
         prefetch(document_ends, ahead >> 5)
         left = text[position - 1]  # Position 0 wraps round to the last document's end.
         left_changed = here if left != previous_left or left == DOCUMENT_END else left_changed
@@ -132,14 +146,18 @@ def _walk(
 
         # Three binary searches in step, each for the innermost open interval that reaches back to a rank.
         with_latest = with_oldest = with_leaving = 0
-        span = top + 1
-        while span > 1:
-            half = span >> 1
-            with_latest += half * (stack[unsigned(with_latest + half), _FIRST] <= latest)
-            with_oldest += half * (stack[unsigned(with_oldest + half), _FIRST] <= oldest)
-            with_leaving += half * (stack[unsigned(with_leaving + half), _FIRST] <= leaving)
-            span -= half
+        step = 8 if top < 16 else 1 << int(np.log2(top))  # mostly the same, so the processor foresees the loop's end
+        while step:
+            with_latest = _deeper(stack, with_latest, min(with_latest + step, top), latest)
+            with_oldest = _deeper(stack, with_oldest, min(with_oldest + step, top), oldest)
+            with_leaving = _deeper(stack, with_leaving, min(with_leaving + step, top), leaving)
+            step >>= 1
         stack[unsigned(with_latest), _PAIRS] += seen >= 1
         stack[unsigned(with_oldest), _REPEATING] += seen >= repeats - 1
         stack[unsigned(with_leaving), _REPEATING] -= seen >= repeats
     return count
+
+
+@inline
+def _deeper(stack: Ints, level: int, inner: int, reached: int) -> int:
+    return level + (inner - level) * (stack[unsigned(inner), _FIRST] <= reached)

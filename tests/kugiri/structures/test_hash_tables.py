@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,7 +28,9 @@ def test_a_crowded_pair_table_behaves_as_a_set(pairs):
     assert {(first, second) for first, second, count, _ in table.tolist() if count} == expected
 
 
-def test_spans_are_numbered_as_a_dict_would_while_the_table_grows():
+@pytest.mark.parametrize("block", [150_000, 1_000_000])
+def test_spans_are_numbered_as_a_dict_would_while_the_table_grows(block, monkeypatch):
+    monkeypatch.setattr("kugiri.structures.span_table._BLOCK", block)
     generator = np.random.default_rng(0)
     text = generator.integers(0, 30, 400_000).astype(np.uint16)
     starts = np.arange(len(text) - 6, dtype=np.int32)

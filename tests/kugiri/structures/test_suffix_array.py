@@ -79,3 +79,12 @@ def test_sorting_can_be_cancelled():
     monitor = Monitor(lambda fraction, step: fraction > 0.2 and monitor.cancel())
     with pytest.raises(Cancelled):
         suffix_array(fibonacci_word(1000).astype(np.uint16), 3, monitor)
+
+
+@given(symbol_lists)
+def test_sorting_only_the_distinct_lms_substrings_gives_the_same_order(symbols):
+    symbols = symbols * 12
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kugiri.structures.suffix_array._SAMPLE", 8)
+        found = suffix_array(np.array(symbols, np.uint16), 4).tolist()
+    assert found == sorted(range(len(symbols)), key=lambda start: symbols[start:])

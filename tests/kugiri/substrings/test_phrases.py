@@ -75,7 +75,7 @@ def test_filters_agree_with_testing_each_phrase(texts, where):
 
 
 def test_an_unknown_script_names_those_of_the_text():
-    with pytest.raises(kugiri.InputError, match="Kanji is not a Unicode script. This text has Han, Latin"):
+    with pytest.raises(kugiri.InputError, match=r"Kanji is not a Unicode script\. This text has Han, Latin"):
         phrases_of(["海a海"]).table(PhraseFilter(script="Kanji"))
 
 

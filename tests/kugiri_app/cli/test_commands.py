@@ -127,6 +127,7 @@ def test_a_word_list_and_background_text(kugiri, tmp_path):
 )
 def test_bad_input_is_one_line_and_status_2(kugiri, tmp_path, line, message):
     (tmp_path / "empty.txt").touch()
+    (tmp_path / "survey.csv").write_text(SURVEY.replace("M,", "M,山"), encoding="utf-8")
     (tmp_path / "other.txt").write_text("山 です\n", encoding="utf-8")
     printed = kugiri(line, status=2)
     assert (printed.out, printed.err.count("\n")) == ("", 1)
