@@ -12,12 +12,15 @@ import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.errors import InputError
+from kugiri.monitor import Monitor
+from kugiri.threads import over_blocks
 
 Cell = str | int | float | None
 """None is an undefined number: shown as a dash, exported as an empty cell, sorted last."""
 SortKey = Callable[[Ints], Array]
 
 _ROWS_AT_ONCE = 20_000
+_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +147,15 @@ def _directed(key: SortKey, descending: bool) -> SortKey:
 
 def _first_rows(rows: Ints, keys: Sequence[SortKey], limit: int) -> Ints:
     """Select the `limit` first rows, unsorted. Each key is asked only about the rows still tied at the edge."""
+    if 0 < limit <= _BLOCK // 4 and len(rows) > 2 * _BLOCK:
+        # No row that a sample would already leave out can be among the first.
+        bound = np.partition(keys[0](rows[:: len(rows) // _BLOCK]), limit - 1)[limit - 1]
+        every = rows
+
+        def within(start: int, stop: int) -> Ints:
+            return every[start:stop][keys[0](every[start:stop]) <= bound]
+
+        rows = np.concatenate(over_blocks(within, len(rows), Monitor(), _BLOCK))
     chosen = []
     for key in keys:
         if not 0 < limit < len(rows):

@@ -23,16 +23,18 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_parallel(work: Callable[[_Piece], _Result], pieces: Sequence[_Piece], monitor: Monitor) -> list[_Result]:
+def in_parallel(
+    work: Callable[[_Piece], _Result], pieces: Sequence[_Piece], monitor: Monitor, threads: int | None = None
+) -> list[_Result]:
     """Return `work(piece)` for each piece, in order. Cancelling takes effect between pieces."""
+    monitor.check()
     if len(pieces) == 1:
-        monitor.check()
         return [work(pieces[0])]
-    # A pool of its own for each call, so that a search never queues behind training.
-    pool = ThreadPoolExecutor(thread_count())
+    threads = threads or thread_count()
+    pool = ThreadPoolExecutor(threads)  # one for each call, so that a search never queues behind training
     try:
         results = []
-        for result in pool.map(work, pieces):
+        for result in pool.map(work, pieces) if threads > 1 else map(work, pieces):
             results.append(result)
             monitor.progress(len(results) / len(pieces))
         return results

@@ -15,6 +15,12 @@ def test_sorting_is_stable_and_its_first_rows_are_those_of_the_whole(pairs, desc
     assert table.sorted_by("pair", descending=descending, limit=limit).rows.tolist() == expected[:limit]
 
 
+@pytest.mark.parametrize("distinct", [3, 10**6])
+def test_the_first_rows_of_a_long_table_are_those_of_the_whole(distinct):
+    table = Table.of([number_column("x", "", np.random.default_rng(0).integers(distinct, size=300_000))], 300_000)
+    assert np.array_equal(table.ranked_by("x", limit=500).rows, table.ranked_by("x").rows[:500])
+
+
 @pytest.mark.parametrize(("descending", "expected"), [(False, [0.5, 2.0, None]), (True, [2.0, 0.5, None])])
 def test_an_undefined_number_is_empty_and_last(descending, expected):
     table = Table.of([number_column("x", "", np.array([np.nan, 2, 0.5]))], 3)

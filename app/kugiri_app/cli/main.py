@@ -1,6 +1,7 @@
 """Parses the command line and runs one command. Nothing here imports numba or Qt."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -38,6 +39,8 @@ _COMMANDS = [
     score,
 ]
 _INTERRUPTED = 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's 700, looking for cycles takes a good part of importing numba and of reading a table."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -58,6 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     console = Console()
     try:
         with console:

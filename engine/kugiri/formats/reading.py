@@ -85,7 +85,10 @@ def read_sources(paths: Sequence[Path], settings: ReadSettings, monitor: Monitor
             for done, member in enumerate(members)
         ]
 
-    return Reading([outcome for outcomes in in_parallel(read, entries, monitor) for outcome in outcomes])
+    # Only unpacking lets go of the GIL for long. Threads that read plain files would just wait for one another.
+    packed = any(entry.path.lower().endswith((".gz", ".zip")) for entry in entries)
+    found = in_parallel(read, entries, monitor, threads=None if packed else 1)
+    return Reading([outcome for outcomes in found for outcome in outcomes])
 
 
 def read_words(path: Path, encoding: str, monitor: Monitor) -> Documents:

@@ -16,7 +16,7 @@ from kugiri.messages import _, ngettext
 
 SAMPLE_ROWS = 1000
 """The header and the text column are chosen from this many rows, so a preview chooses as the import will."""
-_ROWS_AT_ONCE = 5000
+_ROWS_AT_ONCE = 500
 
 Numbered = tuple[int, Row]
 

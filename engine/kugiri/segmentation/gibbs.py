@@ -29,7 +29,6 @@ from kugiri.segmentation.word_model import (
 )
 from kugiri.structures.pair_table import COUNT, VALUE, fetch, find
 
-
 _PADDING = LONGEST_WORD
 """Rows of zeros before a clause's first, so that every position can look back over all lengths."""
 _OPENING, _CONTINUING, _GAP_WEIGHT, _BACKING_OFF = range(4)

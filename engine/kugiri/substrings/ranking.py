@@ -22,7 +22,7 @@ from kugiri.structures.suffix_search import count_span
 from kugiri.substrings.maximal import MaximalSubstrings
 from kugiri.threads import over_blocks
 
-SCORED_PHRASES = 200_000
+SCORED_PHRASES = 100_000
 """Only about this many of the commonest phrases are scored, which keeps ranking cheap in any corpus."""
 
 _LONGEST = 32

@@ -134,7 +134,8 @@ class Workspace:
 
     def computed(self, name: str, inputs: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
         """Return the last result of this name if its inputs and the filter are the same, and else compute it."""
-        return self._once(name, (inputs, self.fold_case, tuple(self.filter.items())), compute, monitor)
+        slot = f"{name}, filtered" if self.filter else name  # so that lifting the filter costs nothing
+        return self._once(slot, (inputs, self.fold_case, tuple(self.filter.items())), compute, monitor)
 
     def run(
         self,
