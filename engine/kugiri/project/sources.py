@@ -23,8 +23,9 @@ from kugiri.project.database import utf8
 from kugiri.project.labels import columns_of, ints, with_columns
 from kugiri.project.layers import Layout, placed_layer, stored_layer
 from kugiri.project.locations import Location
+from kugiri.threads import blocks
 
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,12 @@ def new_ids(database: Connection, count: int) -> Ints:
 
 
 def write_texts(database: Connection, ids: Ints, texts: Iterable[str], monitor: Monitor) -> None:
-    rows = zip(ids.tolist(), map(utf8, texts), strict=True)
-    for done in range(0, len(ids), _ROWS_AT_ONCE):
-        monitor.progress(done / len(ids))
-        database.executemany("INSERT INTO documents VALUES (?, CAST(? AS TEXT))", itertools.islice(rows, _ROWS_AT_ONCE))
+    """Insert many rows with each statement, which takes half the time of a statement for each."""
+    cells = itertools.chain.from_iterable(zip(ids.tolist(), map(utf8, texts), strict=True))
+    for start, stop in blocks(len(ids), _ROWS_AT_ONCE):
+        monitor.progress(start / len(ids))
+        rows = ", ".join(["(?, CAST(? AS TEXT))"] * (stop - start))
+        database.execute(f"INSERT INTO documents VALUES {rows}", list(itertools.islice(cells, 2 * (stop - start))))
 
 
 def write_source(database: Connection, record: SourceRecord, documents: Documents, ids: Ints) -> None:
