@@ -3,10 +3,12 @@
 import argparse
 from pathlib import Path
 
+import kugiri
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_, _, ngettext
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
+from kugiri_app.cli.results import new_file
 
 NAME = "import"
 SUMMARY = N_("Make a project of files and folders, or add them to one.")
@@ -16,6 +18,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE", help=_("Files, folders and archives."))
     help = _("The project, which is made if it does not exist.")
     parser.add_argument("--into", required=True, type=Path, metavar="NAME.kugiri", help=help)
+    help = _("Write a table that accounts for every file and row.")
+    parser.add_argument("--report", type=new_file, metavar="FILE", help=help)
     add_settings(parser, ReadSettings, _("reading"))
 
 
@@ -31,3 +35,5 @@ def run(options: argparse.Namespace, console: Console) -> None:
         "{count} document was added to {project}.", "{count} documents were added to {project}.", imported.added
     )
     console.note(template.format(count=imported.added, project=options.into))
+    if options.report:
+        kugiri.export(imported.report(), options.report)

@@ -22,6 +22,7 @@ from kugiri_app.cli import (
     score,
     segment,
     substrings,
+    words,
 )
 from kugiri_app.cli.console import BAD_INPUT, Console
 
@@ -33,6 +34,7 @@ _COMMANDS = [
     kwic,
     substrings,
     segment,
+    words,
     classes,
     differences,
     layers,

@@ -53,6 +53,8 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if settings.method != "pyhsmm" and not _classes_are_seen(options, workspace, reference):
         settings = dataclasses.replace(settings, classes=0)
     words = named_layer(workspace, options.layer) if options.layer else None
+    if words is None and not options.model:
+        _tell_spacing(workspace, settings, console)
     learned = kugiri.segment(
         workspace, words=words, reference=reference, monitor=console.monitor, **known, **dataclasses.asdict(settings)
     )
@@ -76,6 +78,14 @@ def _known(options: argparse.Namespace, console: Console) -> dict[str, Any]:
         "background": read_all(options.background, console) if options.background else None,
         "gold": options.gold,
     }
+
+
+def _tell_spacing(workspace: "Workspace", settings: WordSettings, console: Console) -> None:
+    scripts = kugiri.spacing(workspace, settings)
+    for script in scripts:
+        if script.spaced and script.by_rule and script.spaces and 10 * script.letters > scripts[0].letters:
+            template = _("{script} has a space every {letters:.1f} letters and keeps its words; see --unspaced.")
+            console.note(template.format(script=script.script, letters=script.letters / script.spaces))
 
 
 def _reference(workspace: "Workspace", path: Path, console: Console) -> "Layer":

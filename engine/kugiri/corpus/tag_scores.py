@@ -6,10 +6,10 @@ import numpy as np
 
 from kugiri.arrays import Array
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.scores import measure_table
 from kugiri.errors import InputError
 from kugiri.labels import Labels
-from kugiri.messages import _
-from kugiri.table import Column, Table, text_column
+from kugiri.table import Table
 
 CLASS = "class"
 TAG_COLUMNS = (CLASS, "xpos", "upos")
@@ -36,10 +36,7 @@ class TagScores:
 
     def table(self) -> Table:
         names = ["many_to_one", "v_measure", "homogeneity", "completeness", "accuracy", "words"]
-        values = [getattr(self, name) for name in names]
-        cells = [None if np.isnan(value) else round(value, 4) for value in values]
-        value = Column("value", _("Value"), lambda rows: [cells[row] for row in rows], [np.array(values).take])
-        return Table.of([text_column("measure", _("Measure"), names), value], len(names))
+        return measure_table({name: getattr(self, name) for name in names})
 
 
 def tag_column(layer: Layer) -> str | None:

@@ -51,6 +51,25 @@ def test_count_under_a_filter_and_by_case(kugiri):
     assert rows(kugiri("count survey.csv --phrase 海 --where id=01 --where id=02"))[1] == ["海", "1", "1"]
 
 
+def test_count_by_document_and_with_extensions(kugiri):
+    assert rows(kugiri("count survey.csv --phrase 青い --by-document")) == [
+        ["document", "count", "id", "Sex"],
+        ["1", "2", "01", "F"],
+    ]
+    assert [row[0] for row in rows(kugiri("count survey.csv --phrase 青い --extend left"))[1:]] == ["が青い", "も青い"]
+
+
+def test_words_of_spaced_text_and_why_they_were_kept(kugiri, tmp_path):
+    (tmp_path / "a.txt").write_text("The cat and the category")
+    assert rows(kugiri("words a.txt --top 2"))[1:] == [["the", "2", "1", "2", "3"], ["cat", "1", "1", "2", "3"]]
+    assert "Latin has a space every 5.0 letters and keeps its words" in kugiri("segment a.txt").err
+
+
+def test_an_import_can_write_its_report(kugiri, tmp_path):
+    kugiri("import survey.csv --into a.kugiri --report report.tsv")
+    assert "survey.csv" in (tmp_path / "report.tsv").read_text(encoding="utf-8").splitlines()[1]
+
+
 def test_kwic_sorted_by_context(kugiri):
     assert rows(kugiri("kwic survey.csv --phrase 海 --context 2 --sort right")) == [
         ["document", "left", "match", "right"],
