@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask
+from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer, line_ends
 from kugiri.corpus.search_copy import SearchCopy
@@ -19,12 +19,14 @@ from kugiri.segmentation.projection import Projection
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.spacing import script_spacing
 from kugiri.segmentation.units import Units, over_units
+from kugiri.threads import blocks
 
 MOST_UNITS = 4_800_000
 """A larger corpus is learned from a sample of this size, and then cut in full."""
 
 _KATAKANA = r"[\p{Katakana}ーｰ]"
 _LEAST_KATAKANA_CUTS = 50
+_CLAUSES_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,16 @@ class Prepared:
 
     def projection(self, starts: Array, ends: Array) -> Projection:
         return Projection(self.copy, self.units, self.origins, starts, ends)
+
+    def gap_slots(self, length: int) -> Ints:
+        """Return, for each stored position, the sample's gap between two units there, or 0."""
+        slots = np.zeros(length, np.int32)
+        for first, stop in blocks(len(self.origins.copies), _CLAUSES_AT_ONCE):
+            starts, ends, copies = (column[first:stop] for column in self.origins)
+            ends = np.where(copies < 0, starts + 1, ends)
+            positions = self.copy.stored(self.units.starts[ranges(starts + 1, ends)])
+            slots[positions] = ranges(copies + 1, copies + ends - starts)
+        return slots
 
     def tagged(self, inputs: Inputs, cuts: Mask, classes: Ints) -> Layer:
         """Return the lines that the sample holds, with its words and classes. The first classes are the gold tags."""
@@ -63,7 +75,9 @@ def choose_rules(inputs: Inputs, settings: SegmentationSettings) -> Rules:
     return replace(Rules.of(scripts), whole_katakana=bool(whole), listed=tuple(inputs.word_list))
 
 
-def prepare(inputs: Inputs, rules: Rules, generator: np.random.Generator, monitor: Monitor) -> Prepared:
+def prepare(
+    inputs: Inputs, rules: Rules, generator: np.random.Generator, monitor: Monitor, most_units: int | None = None
+) -> Prepared:
     corpus, gold = inputs.corpus, inputs.gold
     copy = SearchCopy.of(corpus, fold_case=False, monitor=monitor.part(0, 0.1))
     units = Units(*map(np.concatenate, zip(*over_units(copy, rules, tuple, monitor.part(0.1, 0.3)), strict=True)))
@@ -76,7 +90,7 @@ def prepare(inputs: Inputs, rules: Rules, generator: np.random.Generator, monito
         starts, ends = map(copy.searched, gold.sentence_spans)
         return own + 2 * (np.searchsorted(starts, positions, "right") > np.searchsorted(ends, positions, "right"))
 
-    clauses, origins = distinct_clauses(units, MOST_UNITS, generator, monitor.part(0.3, 0.5), urgency)
+    clauses, origins = distinct_clauses(units, most_units or MOST_UNITS, generator, monitor.part(0.3, 0.5), urgency)
     known_tags = np.full(len(clauses.units), UNKNOWN, np.int32)
     known_cuts = known_tags.astype(np.int8)
     sample = Sample(clauses, build_lattice(clauses, monitor.part(0.5, 1)), known_cuts, known_tags)

@@ -68,4 +68,4 @@ def estimates(
         latest = Estimate(shares, sum(likelihoods) / len(copies), vocabulary_size(uses[0], copies[0]))
         yield latest
     if has_gold:
-        yield latest._replace(shares=corrected_shares(sample, gaps, examples, shares, generator, monitor.part(0.78, 1)))
+        yield latest._replace(shares=corrected_shares(sample, shares, generator, monitor.part(0.78, 1)))

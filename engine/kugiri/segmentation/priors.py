@@ -1,0 +1,43 @@
+"""How sure to be of a layer's cuts before any gold, whatever made them.
+
+A classifier that cannot memorise words learns the cuts, and the pieces beside each gap have their say. Where
+this second opinion goes against a cut, the cut is often wrong.
+"""
+
+import numpy as np
+
+from kugiri.arrays import Array, Floats, Ints
+from kugiri.learning import logistic
+from kugiri.monitor import Monitor
+from kugiri.segmentation.clauses import inner_gaps
+from kugiri.segmentation.gap_features import DENSE_COUNT, gap_examples, sparse_count
+from kugiri.segmentation.leanings import leanings
+from kugiri.segmentation.method import Sample
+from kugiri.segmentation.settings import SegmentationSettings
+
+SURE = 6.0
+"""The log odds of a cut beside an edge."""
+
+_RATE = 0.12
+_TRUST, _OPINION, _LEAST_MARGIN = 1.6, 0.4, 0.5
+_GAPS_AT_ONCE = 1 << 20
+
+
+def prior_logits(sample: Sample, cuts: Array, uses: Ints, monitor: Monitor) -> Floats:
+    """Return log odds for each gap, whose signs are the cuts."""
+    priors, gaps = np.full(len(cuts), SURE, np.float32), inner_gaps(sample.clauses)
+    parts = np.array_split(gaps, len(gaps) // _GAPS_AT_ONCE + 1)
+    for number, part in enumerate(parts):
+        opinions = _second_opinions(sample, cuts, part, monitor.part(number / len(parts), (number + 1) / len(parts)))
+        opinions += leanings(sample, uses, cuts, part, SegmentationSettings(split_numbers=False))
+        signs = cuts[part] * np.float32(2) - 1
+        priors[part] = signs * (_TRUST + _OPINION * signs * opinions).clip(_LEAST_MARGIN, SURE)
+    return priors
+
+
+def _second_opinions(sample: Sample, cuts: Array, gaps: Ints, monitor: Monitor) -> Floats:
+    examples = gap_examples(sample.clauses, sample.lattice, gaps, monitor)
+    weights, logits = logistic.untrained(sparse_count(sample.clauses), DENSE_COUNT), np.empty(len(gaps), np.float32)
+    logistic.train(weights, examples, cuts[gaps].astype(np.float32), np.arange(len(gaps), dtype=np.int32), _RATE)
+    logistic.predict(weights, examples, 0, len(gaps), logits)
+    return logits
