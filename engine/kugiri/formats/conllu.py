@@ -3,6 +3,7 @@
 A word's fields become the layer's columns of the same names, with `_` as the empty string. `form` is empty where the
 text gives it. Ranges and empty nodes are not tokens: `lines_before` holds those above a word, and the sentence column
 `lines_after` those below the last. The sentence column `comments` holds the comments.
+A file whose one tag set is in XPOS also gives it as `class`.
 """
 
 import re
@@ -15,6 +16,7 @@ import numpy as np
 
 from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.tag_scores import CLASS
 from kugiri.errors import InputError
 from kugiri.formats.label_column import LabelColumn
 from kugiri.formats.open_file import OpenFile, listed
@@ -87,6 +89,9 @@ class _LayerBuilder:
         self._flush()
         starts, ends = np.array(self._spans, np.int32).reshape(-1, 2).T.copy()
         columns = {name: column.labels(str if name == "form" else _known) for name, column in self._columns.items()}
+        universal, own = columns["upos"], columns["xpos"]
+        if any(own.values) and (not any(universal.values) or universal.strings() == own.strings()):
+            columns[CLASS] = own
         by_sentence = {"comments": Labels.of(self._comments), "lines_after": Labels.of(self._lines_after)}
         return Layer(starts, ends, np.array(self._firsts, np.int32), columns, by_sentence)
 

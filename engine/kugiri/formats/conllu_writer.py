@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.tag_scores import CLASS
+from kugiri.formats.annotation import filled
 from kugiri.formats.conllu import FIELDS, NO_SPACE
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
 from kugiri.threads import blocks
 
 _SENTENCES_AT_ONCE = 1000
+_UNIVERSAL_TAGS = {
+    *("ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB"),
+    *("ADP", "AUX", "CCONJ", "DET", "NUM", "PART", "PRON", "SCONJ"),
+    *("PUNCT", "SYM", "X"),
+}
 _BREAKS = re.compile(r"[\t\n]")
 
 
@@ -20,6 +28,12 @@ def conllu_text(corpus: Corpus, layer: Layer, monitor: Monitor) -> Iterator[str]
     """Yield the file's text, many sentences at a time."""
     documents = corpus.ids[corpus.documents_at(layer.sentence_spans[0])]
     opened = np.where(np.diff(documents, prepend=-1), documents, -1).tolist()
+    if CLASS in layer.columns:
+        classes = layer.columns[CLASS]
+        columns = {**layer.columns, CLASS: replace(classes, values=[_BREAKS.sub(" ", tag) for tag in classes.values])}
+        if _UNIVERSAL_TAGS.issuperset(filter(None, classes.values)) and not filled(layer, "upos").any():
+            columns["upos"] = classes
+        layer = replace(layer, columns=columns)
     for first, stop in blocks(layer.sentence_count, _SENTENCES_AT_ONCE):
         monitor.progress(first / layer.sentence_count)
         part = layer.take_sentences(np.arange(first, stop))
@@ -40,7 +54,7 @@ def _comments(new_document: int, number: int, text: str) -> str:
 
 
 def _word_lines(corpus: Corpus, layer: Layer) -> list[str]:
-    cells = {name: _strings(layer.columns, name, len(layer)) for name in (*FIELDS, "class", "lines_before")}
+    cells = {name: _strings(layer.columns, name, len(layer)) for name in (*FIELDS, CLASS, "lines_before")}
     numbers = np.arange(len(layer)) - np.repeat(layer.sentences[:-1], np.diff(layer.sentences)) + 1
     joined = np.append(layer.ends[:-1] == layer.starts[1:], False).tolist()
     cells["misc"] = [
@@ -51,7 +65,7 @@ def _word_lines(corpus: Corpus, layer: Layer) -> list[str]:
     cells["form"] = _either(
         cells["form"], [_BREAKS.sub(" ", form) for form in corpus.extract_all(layer.starts, layer.ends)]
     )
-    cells["xpos"] = _either(cells["class"], cells["xpos"])
+    cells["xpos"] = _either(cells[CLASS], cells["xpos"])
     fields = zip(*([cell or "_" for cell in cells[name]] for name in FIELDS), strict=True)
     return [before + "\t".join(word) + "\n" for before, word in zip(cells["lines_before"], fields, strict=True)]
 

@@ -11,11 +11,13 @@ from kugiri.formats.docx import read_docx
 from kugiri.formats.eaf import read_eaf
 from kugiri.formats.html import read_html
 from kugiri.formats.json_records import read_json, read_json_lines
+from kugiri.formats.kytea import read_kytea, read_kytea_partial
 from kugiri.formats.open_file import OpenFile
 from kugiri.formats.pdf import read_pdf
 from kugiri.formats.segmented import read_segmented
 from kugiri.formats.spreadsheet import read_spreadsheet
 from kugiri.formats.subtitles import read_srt, read_vtt
+from kugiri.formats.tagged import read_tagged
 from kugiri.formats.text import read_text
 from kugiri.formats.xml import read_xml
 
@@ -42,8 +44,13 @@ READERS = {
     "vtt": Reader(read_vtt, (".vtt",)),
     "eaf": Reader(read_eaf, (".eaf",)),
     "segmented": Reader(read_segmented, (".seg",)),
+    "tagged": Reader(read_tagged, (".tagged", ".pos")),
+    "kytea": Reader(read_kytea, (".full", ".kytea")),
+    "kytea-partial": Reader(read_kytea_partial, (".part",)),
     "conllu": Reader(read_conllu, (".conllu",)),
 }
+WORD_FORMATS = ("segmented", "tagged", "conllu", "kytea", "kytea-partial", "eaf")
+"""The formats that mark words."""
 
 _FORMAT_OF = {extension: name for name, reader in READERS.items() for extension in reader.extensions}
 EXTENSIONS = (*_FORMAT_OF, ".gz", ".zip")

@@ -12,7 +12,7 @@ from kugiri.formats.finding import Entry, find_files
 from kugiri.formats.open_file import listed
 from kugiri.formats.outcome import Outcome, Source, read_entry
 from kugiri.formats.previews import Preview, preview
-from kugiri.formats.readers import EXTENSIONS, format_of
+from kugiri.formats.readers import EXTENSIONS, WORD_FORMATS, format_of
 from kugiri.formats.report import report_table
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _, ngettext
@@ -20,7 +20,7 @@ from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri.threads import in_parallel
 
-__all__ = ["EXTENSIONS", "Preview", "Reading", "Source", "preview", "read_sources", "read_words"]
+__all__ = ["EXTENSIONS", "WORD_FORMATS", "Preview", "Reading", "Source", "preview", "read_sources", "read_words"]
 
 _NOTES_SHOWN = 20
 
@@ -91,12 +91,18 @@ def read_sources(paths: Sequence[Path], settings: ReadSettings, monitor: Monitor
     return Reading([outcome for outcomes in found for outcome in outcomes])
 
 
-def read_words(path: Path, encoding: str, monitor: Monitor) -> Documents:
-    """Read a reference or a prediction: CoNLL-U by its extension, and anything else as segmented text."""
-    settings = ReadSettings(encoding=encoding, format="conllu" if format_of(str(path)) == "conllu" else "segmented")
+def read_words(path: Path, encoding: str, monitor: Monitor, format: str = "") -> Documents:
+    """Read a file that marks words, in one of `WORD_FORMATS`. If no format or extension names one, it is segmented."""
+    named = format or format_of(str(path))
+    settings = ReadSettings(encoding=encoding, format=named if format or named in WORD_FORMATS else "segmented")
     reading = read_sources([path], settings, monitor)
     if reading.failures:
         raise reading.failures[0]
     if len(reading.sources) > 1:
-        raise InputError("{file} holds several files. Choose one of segmented text or CoNLL-U.", file=path)
+        raise InputError("{file} holds several files. Choose one of them.", file=path)
+    if reading.sources[0].documents.words is None:
+        raise InputError(
+            "{file} marks no words. Choose segmented or tagged text, CoNLL-U, KyTea, or ELAN with a tier of words.",
+            file=path,
+        )
     return reading.sources[0].documents

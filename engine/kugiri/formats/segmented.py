@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask
+from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.corpus.corpus import DOCUMENT_END, Corpus, decode
 from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
+from kugiri.formats.annotation import Sentence
 from kugiri.formats.open_file import OpenFile
 from kugiri.formats.outline import pieces
 from kugiri.formats.spacing import UNSPACED
@@ -40,6 +41,18 @@ def _real_spaces(marked: Corpus, words: Layer) -> Mask:
     steps = np.zeros(len(marked.symbols), np.int8)
     steps[starts[real]], steps[ends[real]] = 1, -1
     return np.cumsum(steps, dtype=np.int8).astype(bool)
+
+
+def segmented_line(sentence: Sentence) -> str:
+    return " ".join(word.form for word in sentence) + "\n"
+
+
+def covers(corpus: Corpus, layer: Layer, selected: Mask) -> bool:
+    """Tell whether the layer's sentences hold all the text of the selected documents, white space aside."""
+    starts, ends = layer.sentence_spans
+    outside = ranges(np.append(0, ends), np.append(starts, len(corpus.symbols)))
+    solid = outside[~corpus.symbols_matching(WHITE_SPACE)[corpus.symbols[outside]]]
+    return not selected[corpus.documents_at(solid)].any()
 
 
 def segmented_text(corpus: Corpus, layer: Layer, selected: Mask, monitor: Monitor) -> Iterator[str]:

@@ -23,6 +23,9 @@ FORMATS = {
     "vtt": N_("WebVTT subtitles"),
     "eaf": N_("ELAN annotations"),
     "segmented": N_("Segmented text"),
+    "tagged": N_("Tagged text (word/tag)"),
+    "kytea": N_("KyTea full annotation"),
+    "kytea-partial": N_("KyTea partial annotation"),
     "conllu": N_("CoNLL-U"),
 }
 

@@ -1,5 +1,7 @@
 """Which scripts put no space between words, and so none where a line was wrapped."""
 
+from functools import cache
+
 import regex
 
 UNSPACED = (
@@ -11,6 +13,7 @@ UNSPACED = (
 _SOURCE_SPACE = regex.compile(r"[ \t\n\r\f]{2,}|[\t\n\r\f]")
 
 
+@cache
 def is_unspaced(character: str) -> bool:
     return bool(regex.match(UNSPACED, character, regex.V1))
 

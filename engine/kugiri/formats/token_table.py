@@ -5,10 +5,9 @@ import numpy as np
 from kugiri.arrays import Array, Ints
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
+from kugiri.formats.annotation import BOOKKEEPING
 from kugiri.labels import Labels
 from kugiri.table import Column, Table, number_column
-
-_BOOKKEEPING = ("id", "form", "lines_before")
 
 
 def token_table(corpus: Corpus, layer: Layer) -> Table:
@@ -29,7 +28,7 @@ def token_table(corpus: Corpus, layer: Layer) -> Table:
 
     columns = [number_column(name, name, values) for name, values in numbers.items()]
     columns.append(Column("word", "word", words, []))
-    columns += [_labels(name, labels) for name, labels in layer.columns.items() if name not in _BOOKKEEPING]
+    columns += [_labels(name, labels) for name, labels in layer.columns.items() if name not in BOOKKEEPING]
     return Table.of(columns, len(layer))
 
 
