@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from kugiri.errors import InputError
 from kugiri.formats import limits
-from kugiri.formats.decoding import detect_encoding
+from kugiri.formats.decoding import best_guess
 from kugiri.formats.finding import Entry, is_litter, natural_order
 from kugiri.formats.open_file import password_protected
 from kugiri.monitor import Monitor
@@ -116,8 +116,8 @@ def _named_members(archive: "ZipFile") -> list[tuple[str, "ZipInfo"]]:
     raw = "\n".join(member.orig_filename for member in unmarked).encode("cp437")
     names = {}
     if not raw.isascii():
-        with suppress(InputError, ValueError):  # an odd name is no reason to refuse the text
-            names = dict(zip(unmarked, raw.decode(detect_encoding(raw, "")).split("\n"), strict=True))
+        with suppress(ValueError):  # an odd name is no reason to refuse the text
+            names = dict(zip(unmarked, raw.decode(best_guess(raw)[0]).split("\n"), strict=True))
     return [(names.get(member, member.filename).replace("\\", "/"), member) for member in archive.infolist()]
 
 

@@ -1,61 +1,83 @@
 """Bytes to text: one detection and a strict decode."""
 
 import io
+import math
+import re
 from typing import TextIO
 
 from kugiri.errors import InputError
 
-MIN_CONFIDENCE = 0.03
 _EVIDENCE_BYTES = 1 << 19
-_OPENING_BYTES = 1 << 12
-_STRIDE = 1 << 12
+_BLOCK = 1 << 12
 _ESCAPE = b"\x1b"
 """ISO-2022-JP is ASCII with escapes."""
+_ASCII = bytes(range(128))
+_ASCII_RUN = re.compile(rb"([^\x1b\x80-\xff]{16})(?:[^\x1b\x80-\xff]{4})+(?=[^\x1b\x80-\xff]{16})")
+"""All but the end of a run. Whole groups of four go, which keeps UTF-16 and UTF-32 in step."""
 _MIN_UNMARKED_WIDE_BYTES = 512
 """In fewer bytes than this, noise and NULs pass for UTF-16 without a byte order mark."""
 
 
 def detect_encoding(data: bytes, name: str) -> str:
+    evidence = _evidence(data)
+    encoding, confidence = best_guess(evidence)
+    if confidence < _confidence_needed(encoding, evidence):
+        raise InputError(
+            "The encoding of {file} is unclear. Set the encoding, such as utf-8, cp932, gb18030 or cp1252; "
+            "the best guess is {encoding}.",
+            file=name,
+            encoding=encoding,
+        )
+    return encoding
+
+
+def best_guess(evidence: bytes) -> tuple[str, float]:
     import chardet
 
-    evidence = _evidence(data)
     found = chardet.detect(
         evidence,
         max_bytes=_EVIDENCE_BYTES,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=["shift_jis_2004"],  # it turns the backslashes of a Windows file into yen signs
         prefer_superset=True,
         compat_names=False,
         no_match_encoding=None,
     )
     encoding = found["encoding"]
-    # chardet names nothing for ASCII with control characters, and cp1252 for the rest of ASCII.
-    if encoding is None or (encoding == "cp1252" and evidence.isascii()):
-        return "utf-8"
-    if encoding.endswith(("-le", "-be")) and len(data) < _MIN_UNMARKED_WIDE_BYTES:
-        raise InputError(
-            "The encoding of {file} is unclear. If it is text, set the encoding: it may be {encoding} or utf-8.",
-            file=name,
-            encoding=encoding,
-        )
-    if found["confidence"] < MIN_CONFIDENCE:
-        raise InputError(
-            "The encoding of {file} is unclear. Set the encoding, such as utf-8, cp932, gb18030 or cp1252.", file=name
-        )
-    return encoding
+    # chardet names nothing for ASCII with control characters, cp1252 for most ASCII, and UTF-16 if it has a few NULs.
+    is_ascii = evidence.isascii() and evidence.count(0) < 0.4 * len(evidence)
+    if encoding is None or (is_ascii and not encoding.startswith("iso2022")):
+        return "utf-8", 1.0
+    # As in browsers, Shift_JIS means the Windows code page. Python's codec would turn backslashes into yen signs.
+    return "cp932" if encoding == "shift_jis_2004" else encoding, found["confidence"]
+
+
+def _confidence_needed(encoding: str, evidence: bytes) -> float:
+    """chardet is wrong with more confidence the less it has to go by. The limits lie above its misses on snippets."""
+    if encoding.endswith(("-le", "-be")):
+        return 0 if len(evidence) >= _MIN_UNMARKED_WIDE_BYTES else math.inf
+    if encoding.startswith(("utf", "iso2022")):
+        return 0
+    if len(evidence) < 64:
+        return math.inf
+    return 0.08 if len(evidence.translate(None, _ASCII)) < 40 else 0.03
 
 
 def _evidence(data: bytes) -> bytes:
-    """Return the bytes to judge by: the opening, where a declaration stands, then what follows any long run of ASCII.
+    """Return the bytes to judge by: the file with its long runs of ASCII cut short, wherever they are.
 
-    chardet holds the GIL, so it is not given all of a large file. The byte too many tells it that the file goes on.
+    chardet weighs only the first 16 kB that it is given, and holds the GIL while it checks the rest. The opening stays
+    whole, since a declaration stands there. The byte too many tells chardet that the file goes on.
     """
-    start = _OPENING_BYTES
-    for offset in range(0, len(data), _STRIDE):
-        if not (block := data[offset : offset + _STRIDE]).isascii() or _ESCAPE in block:
-            start = max(start, offset - _STRIDE)
-            break
-    return (data[:_OPENING_BYTES] + data[start : start + _EVIDENCE_BYTES])[: _EVIDENCE_BYTES + 1]
+    evidence, wanted = bytearray(data[:_BLOCK]), True
+    for start in range(_BLOCK, len(data), _BLOCK):
+        block = data[start : start + _BLOCK]
+        telling = not block.isascii() or _ESCAPE in block
+        if telling or wanted:
+            evidence += _ASCII_RUN.sub(rb"\1", block)
+            if len(evidence) > _EVIDENCE_BYTES:
+                break
+        wanted = telling  # a character may end in the next block
+    return bytes(evidence[: _EVIDENCE_BYTES + 1])
 
 
 def text_stream(data: bytes, encoding: str, name: str) -> TextIO:

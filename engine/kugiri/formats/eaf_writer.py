@@ -24,7 +24,8 @@ PLACEHOLDER = "placeholder"
 
 _PLACEHOLDER_LENGTH = 2000
 """In milliseconds."""
-_SECONDS = re.compile(r"\d{1,7}\.\d{3}")
+_TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,7})\.(\d{3})")
+"""As the readers of ELAN files and subtitles spell it."""
 _MEDIA_FIELDS = ("MIME_TYPE", "RELATIVE_MEDIA_URL", "TIME_ORIGIN", "EXTRACTED_FROM")
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <ANNOTATION_DOCUMENT AUTHOR="" DATE="{date}" FORMAT="3.0" VERSION="3.0" \
@@ -115,7 +116,7 @@ def time_spans(corpus: Corpus, layer: Layer) -> list[Span]:
     spans: list[Span | None] = []
     for (start, end, _tier, timing), run in itertools.groupby(zip(*columns, strict=True)):
         count = len(list(run))
-        first, last = (int(time.replace(".", "")) if _SECONDS.fullmatch(time) else -1 for time in (start, end))
+        first, last = _milliseconds(start), _milliseconds(end)
         if 0 <= first <= last - count:
             cuts = [first + (last - first) * part // count for part in range(count + 1)]
             spans += [Span(*pair, count > 1 or timing == PLACEHOLDER) for pair in itertools.pairwise(cuts)]
@@ -123,6 +124,13 @@ def time_spans(corpus: Corpus, layer: Layer) -> list[Span]:
             spans += [None] * count
     free = itertools.count(max((span.end for span in spans if span), default=0), _PLACEHOLDER_LENGTH)
     return [span or Span(time := next(free), time + _PLACEHOLDER_LENGTH, True) for span in spans]
+
+
+def _milliseconds(time: str) -> int:
+    if not (found := _TIME.fullmatch(time)):
+        return -1
+    hours, minutes, seconds, rest = map(int, found.groups("0"))
+    return ((hours * 60 + minutes) * 60 + seconds) * 1000 + rest
 
 
 def recordings(corpus: Corpus, layer: Layer) -> list[str]:

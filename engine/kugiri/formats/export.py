@@ -17,7 +17,7 @@ from kugiri.formats.conllu_writer import conllu_text
 from kugiri.formats.eaf_writer import eaf_text
 from kugiri.formats.kytea import kytea_line, kytea_partial_line
 from kugiri.formats.segmented import covers, segmented_line, segmented_text
-from kugiri.formats.table_writers import csv_text, json_lines_text, tsv_text
+from kugiri.formats.table_writers import csv_text, inert_tsv_text, json_lines_text, tsv_text
 from kugiri.formats.tagged import tagged_line
 from kugiri.formats.token_table import token_table
 from kugiri.formats.workbook_writer import workbook_bytes
@@ -55,7 +55,7 @@ LAYER_FORMATS = {
     ".conllu": LayerFormat(
         N_("CoNLL-U"),
         conllu_text,
-        [lost.gaps, lost.blank_tags, lost.columns_but_fields, lost.unnormalized, lost.no_heads],
+        [lost.gaps, lost.blank_tags, lost.broken_words, lost.columns_but_fields, lost.unnormalized, lost.no_heads],
     ),
     ".full": LayerFormat(
         N_("KyTea full annotation"),
@@ -72,7 +72,7 @@ LAYER_FORMATS = {
 TABLE_EXTENSIONS = (".csv", ".xlsx", ".tsv", ".jsonl", ".txt")
 LAYER_EXTENSIONS = (*LAYER_FORMATS, ".csv", ".xlsx", ".tsv", ".jsonl")
 
-_TABLE_TEXT = {".csv": csv_text, ".tsv": tsv_text, ".jsonl": json_lines_text, ".txt": tsv_text}
+_TABLE_TEXT = {".csv": csv_text, ".tsv": inert_tsv_text, ".jsonl": json_lines_text, ".txt": tsv_text}
 
 
 def print_table(table: Table, stream: TextIO, monitor: Monitor) -> None:

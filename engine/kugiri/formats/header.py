@@ -14,7 +14,7 @@ Row = Sequence[str]
 
 _TITLE_ROWS = 20
 _SUBHEADERS = 2
-_FIGURE = re.compile(r"[\W_]*\d[\d\W_TZ]*")
+FIGURE = re.compile(r"[\W_]*\d[\d\W_TZ]*")
 """A number, a date or a time."""
 _NOT_PROSE = re.compile(r"\w+://\S+|[\w.+-]+@[\w.-]+|[A-Za-z_.-]*\d[\w.-]*", re.ASCII)
 _LETTER = re.compile(r"[^\W\d_]")
@@ -119,11 +119,11 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     columns = list(zip(row, zip_longest(*(other for other in below if other != row), fillvalue=""), strict=False))
     figures = [cell for cell, cells in columns if cell.strip() and _are_figures(cells)]
     if figures:
-        return all(map(_FIGURE.fullmatch, figures))
+        return all(map(FIGURE.fullmatch, figures))
     repeats = any(cell.strip() and cells.count(cell) > max(1, len(cells) / 50) for cell, cells in columns)
     return repeats or all(cell.rstrip().endswith(_FULL_STOPS) for cell in row)
 
 
 def _are_figures(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    return sum(bool(_FIGURE.fullmatch(cell)) for cell in filled) > 0.8 * len(filled)
+    return sum(bool(FIGURE.fullmatch(cell)) for cell in filled) > 0.8 * len(filled)

@@ -100,7 +100,7 @@ def kytea_line(sentence: Sentence) -> str:
 def kytea_partial_line(sentence: Sentence) -> str:
     """Only a cut ends a tag, so the tags of a word before an unknown gap are left out."""
     marks = [" " if word.cells.get(GAP) == UNKNOWN else "|" for word in sentence[1:]]
-    line = []
+    line: list[str] = []
     for word, before, after in zip(sentence, ["", *marks], [*marks, "|"], strict=False):
         for text in filter(None, (word.before, word.form)):
             line += before, "-".join(_escaped(character, _PARTIAL_SPECIAL) for character in text)

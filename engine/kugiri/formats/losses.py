@@ -44,7 +44,8 @@ def tags(_corpus: Corpus, layer: Layer) -> Iterator[str]:
 
 
 def tags_before_unknown_gaps(_corpus: Corpus, layer: Layer) -> Iterator[str]:
-    if count := _count(filled(layer, tag_source(layer))[:-1] & unknown_gaps(layer)[1:]):
+    levels = [filled(layer, name) for name in (tag_source(layer), *filter(LEVEL.fullmatch, layer.columns))]
+    if count := _count(np.any(levels, axis=0)[:-1] & unknown_gaps(layer)[1:]):
         yield ngettext(
             "The tag of {count} word is left out, since an unknown gap follows it.",
             "The tags of {count} words are left out, since an unknown gap follows them.",
@@ -85,6 +86,15 @@ def spaced_words(corpus: Corpus, layer: Layer) -> Iterator[str]:
         yield ngettext(
             "{count} word has a space in it, and will be read back as several.",
             "{count} words have spaces in them, and will be read back as several.",
+            count,
+        ).format(count=count)
+
+
+def broken_words(corpus: Corpus, layer: Layer) -> Iterator[str]:
+    if count := _count(_holding(corpus, r"[\t\n]", layer.starts, layer.ends)):
+        yield ngettext(
+            "{count} word has a tab or a line break in it, which becomes a space.",
+            "{count} words have tabs or line breaks in them, which become spaces.",
             count,
         ).format(count=count)
 

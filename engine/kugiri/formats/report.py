@@ -25,7 +25,9 @@ def report_table(outcomes: Sequence[Outcome]) -> Table:
         words("sheet", _("Sheet"), lambda each: each.found.sheet),
         words("text_column", _("Text column"), lambda each: each.found.text_column),
         counts("rows", _("Rows"), lambda each: each.found.rows, _("All the rows of a table.")),
-        counts("header_rows", _("Header rows"), lambda each: each.found.heading_rows, _("The header and any title.")),
+        counts(
+            "header_rows", _("Header rows"), lambda each: each.found.heading_rows, _("The header, titles and totals.")
+        ),
         counts("empty_rows", _("Empty rows"), lambda each: each.found.empty_rows, _("Rows with nothing in any cell.")),
         words("message", _("Message"), _message),
     ]

@@ -4,7 +4,7 @@ import datetime
 import io
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from kugiri.errors import InputError
 from kugiri.formats.archives import ZIP_MAGIC, open_zip
 from kugiri.formats.header import folded, prose
 from kugiri.formats.open_file import OpenFile, listed, no_text, password_protected
+from kugiri.formats.padded_numbers import padded, padded_cells
 from kugiri.formats.tabular import SAMPLE_ROWS, read_grid
 from kugiri.messages import _
 
@@ -25,8 +26,7 @@ _LABEL_LENGTH = 40
 def read_spreadsheet(file: OpenFile) -> Documents:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
-    if file.data.startswith(ZIP_MAGIC):
-        open_zip(file.data, file.name).close()
+    archive = open_zip(file.data, file.name) if file.data.startswith(ZIP_MAGIC) else None
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
     except PasswordError:
@@ -34,7 +34,8 @@ def read_spreadsheet(file: OpenFile) -> Documents:
     file.found.sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheet = _sheet(book, _named_sheet(file)) if file.settings.sheet else _likeliest_sheet(book, file)
     file.found.sheet = sheet.name
-    return read_grid(_rows(sheet), file)
+    patterns = padded_cells(archive, sheet.name, file.monitor) if archive else {}
+    return read_grid(_rows(sheet, patterns), file)
 
 
 def _named_sheet(file: OpenFile) -> str:
@@ -58,7 +59,7 @@ def _likeliest_sheet(book: "CalamineWorkbook", file: OpenFile) -> "CalamineSheet
 
     def merit(sheet: "CalamineSheet") -> tuple[bool, bool, int]:
         file.monitor.check()
-        cells = list(itertools.chain.from_iterable(itertools.islice(_rows(sheet), SAMPLE_ROWS)))
+        cells = list(itertools.chain.from_iterable(itertools.islice(_rows(sheet, {}), SAMPLE_ROWS)))
         has_column = bool(file.settings.text) and folded(file.settings.text) in map(folded, cells)
         return sheet.name in visible, has_column, prose(cells)
 
@@ -84,7 +85,7 @@ def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
+def _rows(sheet: "CalamineSheet", patterns: Mapping[int, list[tuple[int, str]]]) -> Iterator[list[str]]:
     """Yield the rows. A label that is merged down over several belongs to each of them."""
     if sheet.start is None:
         return
@@ -92,6 +93,9 @@ def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
     labels: list[tuple[int, int, str]] = []
     for number, values in enumerate(sheet.iter_rows()):
         row = list(map(_shown, values))
+        for column, pattern in patterns.get(number, []):
+            if 0 <= (at := column - sheet.start[1]) < len(row):
+                row[at] = padded(row[at], pattern)
         labels = [(last, at, label) for last, at, label in labels if last >= number]
         for _last, at, label in labels if any(row) else []:
             row[at] = label

@@ -29,11 +29,15 @@ def tsv_text(table: Table, monitor: Monitor) -> Iterator[str]:
         yield _delimited(rows, "\t", "\n")
 
 
+def inert_tsv_text(table: Table, monitor: Monitor) -> Iterator[str]:
+    """Yield TSV for a file, which a spreadsheet may open."""
+    return _inert_text(table, "\t", "\n", monitor)
+
+
 def csv_text(table: Table, monitor: Monitor) -> Iterator[str]:
-    """Yield CSV for spreadsheets: the byte order mark tells Excel that it is UTF-8, and no text is a formula."""
-    yield "\ufeff" + _delimited([map(inert, table.header)], ",", "\r\n")
-    for rows in row_batches(table, monitor):
-        yield _delimited((map(inert, row) for row in rows), ",", "\r\n")
+    """Yield CSV for spreadsheets: the byte order mark tells Excel that it is UTF-8."""
+    yield "\ufeff"
+    yield from _inert_text(table, ",", "\r\n", monitor)
 
 
 def json_lines_text(table: Table, monitor: Monitor) -> Iterator[str]:
@@ -49,6 +53,12 @@ def finite(cell: Cell) -> Cell:
 
 def inert(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _inert_text(table: Table, separator: str, line_end: str, monitor: Monitor) -> Iterator[str]:
+    """Yield the table with no text that a spreadsheet would run as a formula."""
+    for rows in itertools.chain([[table.header]], row_batches(table, monitor)):
+        yield _delimited((map(inert, row) for row in rows), separator, line_end)
 
 
 def _delimited(rows: Iterable[Iterable[Cell]], separator: str, line_end: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from kugiri.corpus.documents import Documents
 from kugiri.errors import InputError
 from kugiri.formats.decoding import with_line_feeds
+from kugiri.formats.footer import footer_labels
 from kugiri.formats.header import Row, column_names, count_subheaders, find_header, find_text_column, folded
 from kugiri.formats.label_column import LabelColumn
 from kugiri.formats.open_file import OpenFile, listed, no_text
@@ -59,7 +60,7 @@ def read_mappings(records: Sequence[Mapping[str, str]], file: OpenFile) -> Docum
         records = [_respelled(record, spelling) for record in records]
         names = list(dict.fromkeys(itertools.chain.from_iterable(records)))
     rows = ([record.get(name, "") for name in names] for record in records)
-    return _documents(names, _filled_rows(rows, file), file)
+    return _documents(names, _filled_rows(rows, file), file, is_grid=False)
 
 
 def _respelled(record: Mapping[str, str], spelling: Mapping[str, str]) -> Mapping[str, str]:
@@ -108,7 +109,7 @@ def _checked(rows: Iterable[Numbered], header: Row, file: OpenFile) -> Iterator[
         )
 
 
-def _documents(header: Row, numbered: Iterator[Numbered], file: OpenFile) -> Documents:
+def _documents(header: Row, numbered: Iterator[Numbered], file: OpenFile, is_grid: bool = True) -> Documents:
     rows = (row for _number, row in numbered)
     sample = list(itertools.islice(rows, SAMPLE_ROWS))
     used = list(map(any, itertools.zip_longest(header, *sample)))
@@ -119,6 +120,11 @@ def _documents(header: Row, numbered: Iterator[Numbered], file: OpenFile) -> Doc
     text_at = find_text_column(names, sample, file)
     file.found.text_column = names[text_at]
     texts, columns = _columns(itertools.chain(sample, rows), len(names), text_at, file)
+    if is_grid and (footers := footer_labels(texts, list(columns.values()))):
+        del texts[-len(footers) :]
+        columns = {at: _first_rows(column, len(texts)) for at, column in columns.items()}
+        file.found.heading_rows += len(footers)
+        file.note(_("Totals and notes at the foot of {file} were left out: {labels}."), labels=listed(footers))
     _note_empty_texts(texts, file)
     names = column_names(header, len(columns) + 1)
     metadata = {names[at]: column for at, column in columns.items() if any(header[at : at + 1]) or any(column.values)}
@@ -138,6 +144,12 @@ def _columns(rows: Iterator[Row], width: int, text_at: int, file: OpenFile) -> t
                 columns[at].extend(map(str.strip, cells[at]))
         texts += map(with_line_feeds, cells[text_at])
     return texts, {at: column.labels(with_line_feeds) for at, column in columns.items()}
+
+
+def _first_rows(column: Labels, count: int) -> Labels:
+    """Values are in order of appearance, so those that only later rows have come last."""
+    codes = column.codes[:count]
+    return Labels(column.values[: codes.max() + 1], codes)
 
 
 def _note_empty_texts(texts: Sequence[str], file: OpenFile) -> None:

@@ -3,7 +3,7 @@
 import io
 import itertools
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +16,32 @@ SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_LENGTH = 32_767
 """In UTF-16 units."""
+_PART_LENGTH = CELL_LENGTH // 2
 
 
 def workbook_bytes(table: Table, path: Path, monitor: Monitor) -> bytes:
-    """Return the workbook. Rows that one sheet cannot hold go on in the next, under the same header."""
+    """Return the workbook. Rows past a sheet's end go on in the next, and text past a cell's in the next column."""
     import xlsxwriter
 
-    if len(table.columns) > SHEET_COLUMNS:
+    widths = _widths(table, monitor.part(0, 0.1))
+    header = [
+        f"{name} ({part})" if part > 1 else name
+        for name, width in zip(table.header, widths, strict=True)
+        for part in range(1, width + 1)
+    ]
+    if len(header) > SHEET_COLUMNS:
         raise InputError(
             "{file} cannot hold more than {limit} columns. Export as .csv or .jsonl.", file=path, limit=SHEET_COLUMNS
         )
-    rows = _fitting(itertools.chain.from_iterable(row_batches(table, monitor)), table.header, path)
+    rows: Iterator[Sequence[Cell]] = itertools.chain.from_iterable(row_batches(table, monitor.part(0.1, 1)))
+    if len(header) > len(widths):
+        rows = (_spread(row, widths) for row in rows)
     packed = io.BytesIO()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         try:
             for _first in range(0, len(table) or 1, SHEET_ROWS - 1):
-                _fill(book.add_worksheet(), [table.header], itertools.islice(rows, SHEET_ROWS - 1))
+                _fill(book.add_worksheet(), [header], itertools.islice(rows, SHEET_ROWS - 1))
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -42,19 +51,23 @@ def workbook_bytes(table: Table, path: Path, monitor: Monitor) -> bytes:
     return packed.getvalue()
 
 
-def _fitting(rows: Iterable[Sequence[Cell]], header: Sequence[str], path: Path) -> Iterable[Sequence[Cell]]:
-    for number, row in enumerate(rows, 1):
-        for name, cell in zip(header, row, strict=True):
-            if isinstance(cell, str) and 2 * len(cell) > CELL_LENGTH < len(cell.encode("utf-16-le")) // 2:
-                raise InputError(
-                    "{file} cannot hold row {row} of the column {name}: a cell takes at most {limit} characters. "
-                    "Export as .csv, .tsv or .jsonl.",
-                    file=path,
-                    row=number,
-                    name=name,
-                    limit=f"{CELL_LENGTH:,}",
-                )
-        yield row
+def _widths(table: Table, monitor: Monitor) -> list[int]:
+    """Return how many of the sheet's columns each of the table's needs."""
+    widths = [1] * len(table.columns)
+    for rows in row_batches(table, monitor):
+        for at, cells in enumerate(zip(*rows, strict=True)):
+            widths[at] = max(widths[at], *map(len, map(_parts, cells)))
+    return widths
+
+
+def _spread(row: Sequence[Cell], widths: Sequence[int]) -> list[Cell]:
+    return [part for cell, width in zip(row, widths, strict=True) for part in [*_parts(cell), *[None] * width][:width]]
+
+
+def _parts(cell: Cell) -> Sequence[Cell]:
+    if not isinstance(cell, str) or len(cell) <= _PART_LENGTH or len(cell.encode("utf-16-le")) <= 2 * CELL_LENGTH:
+        return [cell]
+    return [cell[start : start + _PART_LENGTH] for start in range(0, len(cell), _PART_LENGTH)]
 
 
 def _fill(sheet: Any, *parts: Iterable[Sequence[Cell]]) -> None:

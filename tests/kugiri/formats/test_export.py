@@ -66,11 +66,19 @@ def test_every_row_in_the_order_shown(tmp_path, open_paths, extension):
     assert open_paths(path).texts == words[::-1]
 
 
-def test_a_cell_too_long_for_excel_is_refused(save):
-    path = save("a.xlsx", "old")
-    with pytest.raises(InputError, match="row 2 of the column text"):
-        write_table(Table.of([text_column("text", "", ["a", "𠮷" * 20_000])], 2), path, Monitor())
-    assert path.read_text() == "old"
+def test_a_cell_too_long_for_excel_goes_on_in_further_columns(tmp_path):
+    texts = ["海" * 32_767, "𠮷" * 20_000]
+    table = Table.of([text_column("text", "", texts), number_column("n", "", np.arange(2))], 2)
+    write_table(table, path := tmp_path / "a.xlsx", Monitor())
+    ((header, *rows),) = sheets(path)
+    assert header == ["text", "text (2)", "n"]
+    assert [(first + second, number) for first, second, number in rows] == [(texts[0], 0), (texts[1], 1)]
+    assert rows[0][1] == ""
+
+
+def test_a_tsv_file_holds_no_formula(tmp_path):
+    write_table(TABLE.head(2), path := tmp_path / "a.tsv", Monitor())
+    assert path.read_bytes().decode() == "word\tscore\n海𠮷\t1.5\n'=1+1\t\n"
 
 
 @pytest.mark.parametrize("extension", TABLE_EXTENSIONS)

@@ -214,3 +214,40 @@ def test_bad_json(refusal):
     assert "line 2, column 2" in refusal("a.json", '[{"text":"a"},\n oops]')
     for depth in 300, 100_000:
         assert "256 levels" in refusal("a.json", '[{"a":' + "[" * depth + "]" * depth + "}]")
+
+
+@pytest.mark.parametrize(
+    "foot", ["Total,,5", "合　計,2,5", ",TOTAL:,5", "total,,5\n\nSource: our survey", "※ 複数回答,,\n,,"]
+)
+def test_totals_and_notes_at_the_foot_are_no_documents(read, foot):
+    opened = read("a.csv", f"id,text,n\n1,sea,2\n2,sky,3\n{foot}\n")
+    assert (opened.texts, opened.metadata) == (["sea", "sky"], {"id": ["1", "2"], "n": ["2", "3"]})
+    assert opened.corpus.metadata["id"].values == ["1", "2"]
+    assert "foot of" in opened.notes
+    report = opened.reading.report()
+    assert report["rows"] == [sum(report[name][0] for name in ("documents", "header_rows", "empty_rows"))]
+
+
+@pytest.mark.parametrize("last", ["7,total,4", "Total,a good firm,5", "3,Note: too far,", "Ito,,5"])
+def test_a_last_row_that_only_looks_like_a_total_stays(read, last):
+    assert len(read("a.csv", f"id,text,n\n1,sea,2\n2,sky,3\n{last}\n").texts) == 3
+
+
+def test_a_number_keeps_the_zeros_that_excel_shows(read):
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed) as book:
+        book.add_worksheet("empty")
+        sheet = book.add_worksheet("answers")
+        sheet.write_row("AA3", ["id", "text"])
+        cells = [
+            (7, "000"),
+            (1234, "000"),
+            (600001, "[<=999]000;[<=9999]000\\-00;000\\-0000"),
+            (7, "0.00"),
+            ("7", "000"),
+            (1.5, "000"),
+        ]
+        for row, (value, pattern) in enumerate(cells, 4):
+            sheet.write(f"AA{row}", value, book.add_format({"num_format": pattern}))
+            sheet.write(f"AB{row}", "sea")
+    assert read("a.xlsx", packed.getvalue()).metadata == {"id": ["007", "1234", "060-0001", "7", "7", "1.5"]}

@@ -33,6 +33,7 @@ HEADED = "前書き\n<H1>上</H1>\n<h2>一</h2>\n海\n\n　\n<H2>二</H2>\n空\n
         "海",
         "\0",
         "a\0b",
+        "  \x1b\x1ba\n \0aa\0 ",
         "海\0空",
         "𠮷田と😀",
         "ｶﾞ…①น้ำ",
@@ -131,3 +132,17 @@ def test_other_text_keeps_its_brackets_unless_asked(read):
     assert read("a.txt", text).texts == [text]
     assert "1 editorial note" in read("a.txt", text).notes
     assert read("a.txt", text, aozora="remove").texts == ["我读"]
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "gb18030"])
+def test_a_few_characters_in_a_legacy_encoding_are_right_or_asked_about(save, open_paths, encoding):
+    for start in range(0, 40, 2):
+        for length in 4, 10, 16, 25:
+            text = JAPANESE[start : start + length]
+            assert open_paths(save("a.txt", text.encode(encoding))).texts in ([text], [])
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-8"])
+def test_an_opening_that_fits_many_encodings_does_not_decide(read, encoding):
+    text = ("30°\n" + "plain\n" * 2000) * 100 + JAPANESE * 20
+    assert read("a.txt", text.encode(encoding)).texts == [text]
