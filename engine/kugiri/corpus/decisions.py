@@ -44,7 +44,9 @@ class Step(NamedTuple):
     """The step that brought this one from a packet."""
 
     @classmethod
-    def new(cls, who: str, action: str, decisions: Sequence[Decision] = (), target: str = "", shown: str = "") -> "Step":
+    def new(
+        cls, who: str, action: str, decisions: Sequence[Decision] = (), target: str = "", shown: str = ""
+    ) -> "Step":
         when = datetime.now(UTC).isoformat(timespec="milliseconds")
         return cls(secrets.token_hex(12), who, when, action, decisions, target, shown)
 

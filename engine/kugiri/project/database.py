@@ -45,6 +45,27 @@ CREATE TABLE runs (
     curves TEXT NOT NULL,
     documents TEXT NOT NULL
 );
+CREATE TABLE steps (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    who TEXT NOT NULL,
+    time TEXT NOT NULL,
+    action TEXT NOT NULL,
+    target TEXT NOT NULL,
+    shown TEXT NOT NULL,
+    merge TEXT NOT NULL
+);
+CREATE TABLE decisions (
+    step INTEGER NOT NULL REFERENCES steps,
+    who TEXT NOT NULL,
+    role TEXT NOT NULL,
+    document INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL
+);
+CREATE TABLE review_settings (id INTEGER PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL);
 COMMIT;
 """
 

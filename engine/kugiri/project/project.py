@@ -15,6 +15,7 @@ from kugiri.project.cache import Cache
 from kugiri.project.database import transaction
 from kugiri.project.folder import DATABASE
 from kugiri.project.layers import Layout
+from kugiri.project.log import Log, read_log
 from kugiri.project.results import Result, load_result, result_rows
 from kugiri.threads import in_parallel
 
@@ -41,12 +42,13 @@ class Contents(NamedTuple):
     words: Layer | None
     """Those that the source files marked."""
     results: list[Result]
+    log: Log
 
 
 def open_project(path: Path, monitor: Monitor) -> Contents:
     """Read a project, from its cache if that is sound. Only the cache is ever written."""
     with transaction(path, monitor) as database:
-        cache, rows = Cache(path, sources.revision(database)), result_rows(database)
+        cache, rows, log = Cache(path, sources.revision(database)), result_rows(database), read_log(database)
         if not (coded := cache.corpus()):
             batches, ids = sources.read_corpus(database, monitor.part(0, 0.5))
     if not coded:
@@ -57,4 +59,4 @@ def open_project(path: Path, monitor: Monitor) -> Contents:
     loaded = in_parallel(lambda row: load_result(path, row, layout), rows, monitor.part(0.8, 1))
     read_only = not (os.access(path, os.W_OK) and os.access(path / DATABASE, os.W_OK))
     project = Project(path, cache.revision, read_only, [each for each in loaded if isinstance(each, InputError)])
-    return Contents(project, corpus, words, [each for each in loaded if not isinstance(each, InputError)])
+    return Contents(project, corpus, words, [each for each in loaded if not isinstance(each, InputError)], log)

@@ -38,6 +38,15 @@ def delete_result(project: Path, name: str, monitor: Monitor) -> None:
                 path.unlink()
 
 
+def delete_replaced(project: Path, name: str) -> None:
+    """Delete all but the last of the added layers of a name."""
+    with transaction(project, Monitor(), write=True) as database:
+        database.execute(
+            f"DELETE FROM layers WHERE tokens NOTNULL AND id IN ({_NAMED}) AND id < ({_NAMED} ORDER BY id DESC)",
+            [utf8(name), utf8(name)],
+        )
+
+
 def add_to_settings(project: Path, name: str, values: Mapping[str, Any], monitor: Monitor) -> None:
     """Record more about a run, without writing its files again."""
     with transaction(project, monitor, write=True) as database:

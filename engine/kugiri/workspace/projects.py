@@ -12,6 +12,7 @@ from kugiri.project.database import create_database, transaction
 from kugiri.project.folder import absolute, check_vacant, is_project, staged
 from kugiri.project.importing import Import, import_reading
 from kugiri.project.layers import Layout
+from kugiri.project.log import append_log
 from kugiri.project.reloading import changed_files, reload_files
 from kugiri.project.results import Destination, save_result
 from kugiri.project.run import Run
@@ -38,7 +39,7 @@ def create_project(path: AnyPath) -> Workspace:
 
 
 def save_as(workspace: Workspace, path: AnyPath, monitor: Monitor | None = None) -> Workspace:
-    """Make a new project of all a workspace's documents, layers and runs, and open it under the same filter."""
+    """Make a new project of all a workspace's documents, layers, runs and decisions, and open it under the same filter."""
     folder, corpus = absolute(path), workspace.corpus
     saving = (monitor or Monitor()).part(0, 1, _("Saving"))
     with staged(folder) as draft:
@@ -52,6 +53,7 @@ def save_as(workspace: Workspace, path: AnyPath, monitor: Monitor | None = None)
         for result in list(workspace.unsaved):
             # An added layer replaces the one of its name, in the copy as it did here.
             save_result(to, result, set() if isinstance(result, Run) else {result.name}, saving)
+        append_log(draft, "", workspace.journal.unsaved, saving)
         workspace.memory.copy_to(draft)
         saving.check()
     return _opened(folder).where(workspace.filter).folding_case(workspace.fold_case)

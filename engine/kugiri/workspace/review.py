@@ -150,7 +150,7 @@ class Review:
         decisions = [
             decision
             for place in chosen
-            for decision in edits.decisions(ledger, self.annotator, place.position, everywhere.edits_of(fix))
+            for decision in edits.decisions(ledger, self.annotator, place.position, everywhere.edits_of(fix, place))
         ]
         self.record("everywhere", decisions)
 
@@ -264,9 +264,9 @@ class Review:
     def import_annotation(self, layer: Layer, who: str = "") -> int:
         """Take such a layer over this corpus as a person's decisions, in one step. Return how many sentences changed."""
         who = checked_name(who or self.annotator)
-        decisions = layer_decisions(self.journal.ledger, layer, who, own=who == self.annotator)
-        self.record("import", decisions, seen=False)
-        return sum(decision.kind != "tag" for decision in decisions)
+        found = layer_decisions(self.journal.ledger, layer, who, "own" if who == self.annotator else "given")
+        self.record("import", list(chain.from_iterable(found)), seen=False)
+        return len(found)
 
     def _edit(self, action: str, sentence: int, changes: Sequence[edits.Edit]) -> SentenceView:
         start, end = self.sentences.span(sentence)
@@ -287,7 +287,7 @@ class Review:
         ledger = self.journal.ledger
         with self._editing:
             reviewed, accepts = self.reviewed(), [each for each in cause.decisions if each.kind == "accept"]
-            self.journal.append([step])
+            self.journal.append([step], self._trainer.settings)
             if cause.decisions and len(accepts) <= 1:
                 for decision in ledger.placed(accepts):
                     first, stop = self.sentences.at(decision.start), self.sentences.at(decision.end - 1) + 1

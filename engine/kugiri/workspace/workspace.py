@@ -33,6 +33,8 @@ from kugiri.project.revising import add_to_settings, delete_result, rename_resul
 from kugiri.project.run import Run
 from kugiri.settings import Settings
 from kugiri.workspace.class_names import with_class_names
+from kugiri.workspace.corrections import restore_corrected
+from kugiri.workspace.journal import BASE, LAYER, Journal
 
 if TYPE_CHECKING:
     from kugiri.corpus.index import Index
@@ -76,6 +78,8 @@ class Workspace:
         self.unsaved: list[Result] = []
         """The runs and added layers that are only in memory."""
         self.memory = Memory()
+        self.journal = Journal(corpus)
+        """People's decisions."""
         self._keeping = threading.Lock()
         self._results: dict[str, tuple[Hashable, Any]] = {}
         self._locks: dict[str, threading.Lock] = {}
@@ -95,18 +99,19 @@ class Workspace:
         workspace = cls(corpus, reading=reading)
         workspace.read_settings = settings
         if words is not None:
-            workspace.layers[IMPORTED] = words
+            workspace.layers[IMPORTED] = workspace.journal.ledger.source = words
         return workspace
 
     @classmethod
     def _of_project(cls, path: Path, monitor: Monitor) -> Self:
-        project, corpus, words, results = open_project(path, monitor)
+        project, corpus, words, results, log = open_project(path, monitor)
         workspace = cls(corpus)
-        workspace.project, workspace.memory = project, Memory(path)
+        workspace.project, workspace.memory, workspace.journal = project, Memory(path), Journal(corpus, project, log)
         if words is not None:
-            workspace.layers[IMPORTED] = words
+            workspace.layers[IMPORTED] = workspace.journal.ledger.source = words
         for result in results:
             workspace._show(result)
+        restore_corrected(workspace.layers, workspace.journal)
         return workspace
 
     def where(
@@ -172,7 +177,7 @@ class Workspace:
     def rename_layer(self, name: str, new_name: str, monitor: Monitor | None = None) -> str:
         """Rename a layer, with its run if it has one. Return the name, which has no space at either end."""
         monitor, new_name = monitor or Monitor(), checked_name(new_name)
-        with _holding(self._keeping, monitor):
+        with holding(self._keeping, monitor):
             project = self._store_of(name)
             if new_name == name:
                 return name
@@ -184,12 +189,14 @@ class Workspace:
             self._put(name, dataclasses.replace(run, name=new_name) if run else NamedLayer(new_name, self.layers[name]))
             for later in names[names.index(name) + 1 :]:  # The layer keeps its place.
                 self.layers[later] = self.layers.pop(later)
+            if self.journal.recall(BASE, None) == name:
+                self.journal.remember(BASE, new_name)
         return new_name
 
     def delete_layer(self, name: str, monitor: Monitor | None = None) -> None:
         """Delete a layer for good, with its run if it has one."""
         monitor = monitor or Monitor()
-        with _holding(self._keeping, monitor):
+        with holding(self._keeping, monitor):
             if project := self._store_of(name):
                 delete_result(project, name, monitor)
             self._put(name, None)
@@ -197,7 +204,7 @@ class Workspace:
     def annotate_run(self, name: str, values: Mapping[str, Any], monitor: Monitor | None = None) -> Run:
         """Add JSON values to the settings that a run records."""
         monitor = monitor or Monitor()
-        with _holding(self._keeping, monitor):
+        with holding(self._keeping, monitor):
             if project := self._store_of(name):
                 add_to_settings(project, name, values, monitor)
             run = self.runs[name]
@@ -216,7 +223,7 @@ class Workspace:
         return self.memory.recall(key, default)
 
     def _keep(self, result: Result, monitor: Monitor) -> str:
-        with _holding(self._keeping, monitor):
+        with holding(self._keeping, monitor):
             if self.project and not self.project.read_only:
                 to = Destination(self.project.path, self.project.revision, Layout(self.corpus.ids, self.corpus.starts))
                 result = save_result(to, result, set(self.layers), monitor)
@@ -232,6 +239,8 @@ class Workspace:
         self.layer(name)
         if name == IMPORTED:
             raise InputError("The layer {name} is part of the source files, and stays as it is.", name=name)
+        if name == self.journal.recall(LAYER, None):
+            raise InputError("The layer {name} follows the review, and stays while that has decisions.", name=name)
         if not self.project or any(result.name == name for result in self.unsaved):
             return None
         if self.project.read_only:
@@ -265,7 +274,7 @@ class Workspace:
         return index
 
     def _once(self, name: str, key: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
-        with _holding(self._locks.setdefault(name, threading.Lock()), monitor):
+        with holding(self._locks.setdefault(name, threading.Lock()), monitor):
             if name not in self._results or self._results[name][0] != key:
                 self._results.pop(name, None)
                 self._results[name] = key, compute()
@@ -280,7 +289,7 @@ def checked_name(name: str) -> str:
 
 
 @contextmanager
-def _holding(lock: threading.Lock, monitor: Monitor) -> Iterator[None]:
+def holding(lock: threading.Lock, monitor: Monitor) -> Iterator[None]:
     while not lock.acquire(timeout=0.05):  # waiting for another thread can be cancelled too
         monitor.check()
     try:

@@ -1,0 +1,42 @@
+"""The corrected layer among a workspace's others. It is made from the log, so it need not be saved at each change."""
+
+import hashlib
+from collections.abc import Mapping
+
+import numpy as np
+
+from kugiri.corpus.layer import Layer
+from kugiri.review.corrected import corrected
+from kugiri.review.readings import Readings
+from kugiri.review.tags import renamed
+from kugiri.workspace.journal import BASE, LAYER, SAVED_FROM, Journal
+
+NO_WORDS = Layer(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(1, np.int32))
+
+
+def base_name(layers: Mapping[str, Layer], journal: Journal) -> str:
+    """Return the layer that was last reviewed, or else the newest, or nothing."""
+    names = [name for name in layers if name != journal.recall(LAYER, None)]
+    return name if (name := journal.recall(BASE, "")) in names else "".join(names[-1:])
+
+
+def fingerprint(layer: Layer) -> str:
+    return hashlib.sha256(layer.starts.astype("<i4", copy=False).tobytes()).hexdigest()[:16]
+
+
+def latest_suggestions(layers: Mapping[str, Layer], journal: Journal, base: Layer) -> Layer:
+    """Return the corrected layer if it was retrained from this base and saved, and otherwise the base."""
+    saved = layers.get(journal.recall(LAYER, ""))
+    return renamed(saved, base) if saved and journal.recall(SAVED_FROM, "") == fingerprint(base) else base
+
+
+def under_decisions(journal: Journal, words: Layer) -> Layer:
+    ledger = journal.ledger
+    return corrected(ledger.corpus, words, Readings(ledger).result, ledger.source)
+
+
+def restore_corrected(layers: dict[str, Layer], journal: Journal) -> None:
+    """Show the corrected layer of a project that has just been opened, with all that was decided since it was saved."""
+    if (name := journal.recall(LAYER, "")) and journal.ledger.version:
+        base = layers.get(base_name(layers, journal), NO_WORDS)
+        layers[name] = under_decisions(journal, latest_suggestions(layers, journal, base))
