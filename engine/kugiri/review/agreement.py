@@ -10,8 +10,9 @@ from kugiri.corpus.decisions import CUT, JOIN
 from kugiri.corpus.scores import Agreement, measure_table
 from kugiri.messages import _
 from kugiri.review.exchange import decided_in
+from kugiri.review.ledger import Ledger
 from kugiri.review.marks import gaps_within, is_known
-from kugiri.review.readings import Reading
+from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.table import Table
 
@@ -80,8 +81,9 @@ class PairAgreement:
         return measure_table(measures)
 
 
-def agreement_of(sentences: Sentences, first: Reading, second: Reading, same: bool | None = None) -> PairAgreement:
-    """Compare two readings of the whole corpus."""
+def pair_agreement(ledger: Ledger, sentences: Sentences, one_person: str, another: str) -> PairAgreement:
+    first, second = map(Readings(ledger).of, (one_person, another))
+    shown = ledger.shown_to(one_person), ledger.shown_to(another)
     shared = np.flatnonzero(decided_in(sentences, first.marks) & decided_in(sentences, second.marks))
     gaps = gaps_within(sentences.corpus, sentences.starts[shared], sentences.ends[shared])
     both = gaps[is_known(first.marks[gaps]) & is_known(second.marks[gaps])]
@@ -95,7 +97,7 @@ def agreement_of(sentences: Sentences, first: Reading, second: Reading, same: bo
         words=word_agreement(sentences, shared, gaps, first.marks, second.marks),
         tags_compared=len(tags),
         tags_agreed=sum(a == b for a, b in tags),
-        same_suggestions=same,
+        same_suggestions=bool(shown[0] & shown[1]) if all(shown) else None,
     )
 
 

@@ -141,7 +141,7 @@ class Review:
 
     def occurrences(self, sentence: int, start: int, end: int, monitor: Monitor | None = None) -> Fix:
         """Return a stretch of a sentence, such as a word, as it is shown, with the other places that have its text."""
-        view, words = self.view(sentence), self._trainer.suggested.layer
+        view, words = self.view(sentence), self.suggestions
         return everywhere.find(self.journal.ledger, self.sentences, words, view, start, end, monitor or Monitor())
 
     def fix_everywhere(self, fix: Fix, chosen: Iterable[Occurrence]) -> None:
@@ -174,8 +174,14 @@ class Review:
     def record(self, action: str, decisions: Sequence[Decision], *, seen: bool = True) -> None:
         """Save decisions as one step of this person's. `seen` says that they were made over the suggestions."""
         if decisions:
-            step = Step.new(self.annotator, action, decisions, shown=self._trainer.fingerprint if seen else "")
+            step = Step.new(self.annotator, action, decisions, shown=self.shown if seen else "")
             self._append(step, step)
+
+    def append(self, steps: Sequence[Step]) -> None:
+        """Save steps that were made elsewhere, all or none."""
+        with self._editing:
+            self.journal.append(steps, self._trainer.settings)
+            self.reviewed()
 
     # The set-up, which is saved with the project and travels in packets
 
@@ -217,6 +223,16 @@ class Review:
     def base(self) -> str:
         """The name of the layer that the suggestions began from."""
         return self._trainer.base
+
+    @property
+    def suggestions(self) -> Layer:
+        """The model's words now."""
+        return self._trainer.suggested.layer
+
+    @property
+    def shown(self) -> str:
+        """A fingerprint of the suggestions that the review began from."""
+        return self._trainer.fingerprint
 
     @property
     def layer_name(self) -> str:

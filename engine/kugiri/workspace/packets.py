@@ -1,0 +1,134 @@
+"""Packets as files, and as projects of their own."""
+
+from pathlib import Path
+from typing import Any
+
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.decisions import Step
+from kugiri.errors import InputError
+from kugiri.formats.atomic import atomic_write
+from kugiri.monitor import Monitor
+from kugiri.project.bundle import DAMAGE, Bundle, Newer, pieces, read_bundle, require
+from kugiri.project.folder import SUFFIX, is_project
+from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.review.packets import Home, Packet
+from kugiri.workspace.corrections import NO_WORDS, fingerprint
+from kugiri.workspace.documents import AnyPath, open
+from kugiri.workspace.journal import BASE, FIRST, GUIDELINES, LAYER, PACKET, SET_ASIDE, TAGS, check_setting
+from kugiri.workspace.projects import save_as
+from kugiri.workspace.retraining import CORRECTED
+from kugiri.workspace.workspace import Workspace, checked_name
+
+EXTENSION = ".packet"
+SUGGESTIONS = "suggestions"
+"""The layer of a packet's project."""
+
+_TRAVELLING = TAGS, GUIDELINES, SET_ASIDE, FIRST
+
+
+def is_packet(path: AnyPath) -> bool:
+    return Path(path).suffix.lower() == EXTENSION
+
+
+def open_packet(path: AnyPath, into: AnyPath | None = None, monitor: Monitor | None = None) -> Workspace:
+    """Make a project of a packet, by default beside it, and open that.
+
+    If the project is there from an earlier time, it is opened, and gains any steps that the packet has and it lacks.
+    """
+    packet, folder = read_packet(path), Path(into) if into else Path(path).with_suffix(SUFFIX)
+    if not is_project(folder):
+        return save_as(as_workspace(packet), folder, monitor)
+    workspace = open(folder, monitor=monitor)
+    if workspace.journal.recall(PACKET, {}).get("name") != packet.name:
+        raise InputError(
+            "{project} exists, and is not the project of {file}. Move the packet to another folder.",
+            project=folder,
+            file=path,
+        )
+    if steps := [step for step in packet.steps if not step.merge and not workspace.journal.ledger.has(step)]:
+        workspace.journal.append(steps)
+    return workspace
+
+
+def save_packet(workspace: Workspace, path: AnyPath) -> None:
+    """Write the packet that a project was made from, with all that has been decided, to send back to the lead."""
+    journal, corpus = workspace.journal, workspace.corpus
+    if not (about := journal.recall(PACKET, None)):
+        raise InputError("This project was not made from a packet. Export its annotation instead.")
+    if not is_packet(path):
+        raise InputError("The name of a packet ends in .packet, as in {name}.", name=Path(path).stem + EXTENSION)
+    if Path(path).exists():
+        _check_replaceable(path, about["name"], workspace)
+    own = corpus.ids <= about["documents"]  # Files may have been imported since.
+    packet = Packet(
+        about["name"],
+        about["annotator"],
+        corpus if own.all() else Corpus.from_texts([corpus.text(number) for number in own.nonzero()[0]]),
+        [Home(*home) for home in about["homes"]],
+        workspace.layers.get(SUGGESTIONS, NO_WORDS).within(corpus, own),
+        about["shown"],
+        {key: value for key in _TRAVELLING if (value := journal.recall(key, None))},
+        list(journal.ledger.steps),
+    )
+    write_packet(packet, Path(path))
+
+
+def as_workspace(packet: Packet) -> Workspace:
+    """Return a packet as a workspace in memory."""
+    workspace = Workspace(packet.corpus)
+    workspace.add_layer(SUGGESTIONS, packet.suggestions)
+    about = _about(packet) | {"base": fingerprint(packet.suggestions), "documents": len(packet.corpus)}
+    settings = [*packet.settings.items(), (PACKET, about), (BASE, SUGGESTIONS), (LAYER, CORRECTED)]
+    workspace.journal.append(packet.steps, settings)
+    return workspace
+
+
+def write_packet(packet: Packet, path: Path) -> None:
+    layer = stored_layer(packet.suggestions, Layout(packet.corpus.ids, packet.corpus.starts))
+    details = {
+        "texts": list(packet.corpus.texts()),
+        "settings": packet.settings,
+        "steps": [[step.fields, step.decisions] for step in packet.steps],
+    }
+    with atomic_write(path) as stream:
+        stream.writelines(pieces(Bundle("packet", {**layer.details, **_about(packet), **details}, layer.arrays)))
+
+
+def read_packet(path: AnyPath) -> Packet:
+    try:
+        return _unpacked(read_bundle(Path(path), "packet"))
+    except Newer:
+        raise InputError("{file} was saved by a newer Kugiri. Update Kugiri to open it.", file=path) from None
+    except OSError as error:
+        raise InputError("{file} cannot be read ({reason}).", file=path, reason=error.strerror) from None
+    except (*DAMAGE, AttributeError, InputError):
+        raise InputError("{file} is damaged, or is not a Kugiri packet. Ask for a new copy.", file=path) from None
+
+
+def _about(packet: Packet) -> dict[str, Any]:
+    return {"name": packet.name, "annotator": packet.annotator, "homes": packet.homes, "shown": packet.shown}
+
+
+def _unpacked(bundle: Bundle) -> Packet:
+    details = bundle.details
+    require(all(isinstance(text, str) for text in [*details["texts"], details["name"], details["shown"]]))
+    corpus, homes = Corpus.from_texts(details["texts"]), [Home(*home) for home in details["homes"]]
+    require(all(type(number) is int and 0 <= number < 2**31 for home in homes for number in home))
+    packet = Packet(
+        details["name"],
+        checked_name(details["annotator"]),
+        corpus,
+        homes,
+        placed_layer(bundle, Layout(corpus.ids, corpus.starts)),
+        details["shown"],
+        {key: check_setting(key, value) for key, value in details["settings"].items() if key in _TRAVELLING},
+        [Step.checked(fields, decisions) for fields, decisions in details["steps"]],
+    )
+    require(len(homes) == len(packet.lines) > 0)
+    return packet
+
+
+def _check_replaceable(path: AnyPath, name: str, workspace: Workspace) -> None:
+    old, known = read_packet(path), {step.name for step in workspace.journal.ledger.steps}
+    if old.name != name or any(step.name not in known for step in old.steps):
+        raise InputError("{file} holds work that this project lacks. Choose another name.", file=path)
