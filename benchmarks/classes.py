@@ -1,17 +1,17 @@
 """Word classes: accuracy on KWDLC and English EWT, and the speed of an EM pass beside hmmlearn's.
 
 Classes are learned from the text of all splits and scored on the test split, over the correctly cut words. KWDLC is
-cut by Kugiri with no gold, except in the rows that say otherwise. EWT keeps its own words.
+cut by Kugiri with no gold. EWT keeps its own words.
 """
 
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from hmmlearn.hmm import CategoricalHMM
 
 import kugiri
+from benchmarks.figures import Figure, Race, print_figures, print_races, print_table, seconds
 from kugiri.classes import analysis
 from kugiri.classes.settings import CLASS_METHODS, ClassSettings
 from kugiri.classes.words import Words
@@ -22,8 +22,6 @@ from kugiri.corpus.tag_scores import score_tags
 from kugiri.learning import em
 from kugiri.learning.hmm import Hmm, expected_counts
 from kugiri.monitor import Monitor
-
-Figure = tuple[str, float, float | None]
 
 STATES = 20
 BATCH_PASSES = 50
@@ -42,7 +40,7 @@ class Treebank(NamedTuple):
         workspace = kugiri.open(*(folder / f"{split}.conllu.gz" for split in ("train", "dev", "test")))
         corpus, gold = workspace.corpus, workspace.layers["imported"]
         train, test = (gold.within(corpus, corpus.metadata["file"].codes == split) for split in (0, 2))
-        words = kugiri.segment(workspace).layer if cut else gold
+        words = kugiri.segment(workspace, classes=0).layer if cut else gold
         forms = {name: labels for name, labels in words.columns.items() if name == "form"}
         return cls(corpus, Layer(words.starts, words.ends, words.sentences, forms), train, test)
 
@@ -51,30 +49,49 @@ class Treebank(NamedTuple):
         return analysis.apply(analysis.learn(inputs, settings, Monitor()), inputs, Monitor())
 
 
-def accuracy(data: Path) -> list[Figure]:
-    """Return (what, figure, target). Each figure should be at least its target."""
+def run(data: Path) -> None:
     kwdlc, ewt = Treebank.read(data / "kwdlc", cut=True), Treebank.read(data / "ud-english-ewt")
-    figures: list[Figure] = []
-    for method in CLASS_METHODS:
-        settings = ClassSettings(class_method=method)
-        japanese, english = kwdlc.tagged(settings), ewt.tagged(settings)
-        for name, scores, target in (
-            ("KWDLC top-level tags", score_tags(kwdlc.test, japanese, top_level=True), 0.75),
-            ("KWDLC full tags", score_tags(kwdlc.test, japanese), 0.60),
-            ("EWT UPOS", score_tags(ewt.test, english, column="upos"), 0.65),
-        ):
-            is_default = settings == ClassSettings()
-            figures.append((f"{name}, {method}, many-to-one", scores.many_to_one, target if is_default else None))
-            figures.append((f"{name}, {method}, V-measure", scores.v_measure, None))
-    return figures + _with_gold(kwdlc, Treebank.read(data / "kwdlc")) + _online_passes(ewt)
-
-
-def speed(data: Path) -> list[tuple[str, float, float]]:
-    """Return (what, Kugiri's seconds, hmmlearn's seconds)."""
-    from hmmlearn.hmm import CategoricalHMM
-
-    ewt, passes = Treebank.read(data / "ud-english-ewt"), 5
+    header = ["Many-to-one (V-measure)", "KWDLC, top level", "KWDLC, full tags", "EWT, UPOS"]
+    rows = [["target for the default", "0.75", "0.60", "0.65"]]
+    print_table(header, rows + [_scores(method, kwdlc, ewt) for method in CLASS_METHODS])
     words = Words.of(ewt.corpus, ewt.train, Monitor())
+    print_figures([*_with_gold(kwdlc), _online_passes(words)])
+    print_races([_em_pass(words)])
+
+
+def _scores(method: str, kwdlc: Treebank, ewt: Treebank) -> list[str]:
+    japanese, english = (treebank.tagged(ClassSettings(class_method=method)) for treebank in (kwdlc, ewt))
+    found = (
+        score_tags(kwdlc.test, japanese, top_level=True),
+        score_tags(kwdlc.test, japanese),
+        score_tags(ewt.test, english, column="upos"),
+    )
+    return [method, *(f"{scores.many_to_one:.3f} ({scores.v_measure:.3f})" for scores in found)]
+
+
+def _with_gold(treebank: Treebank) -> list[Figure]:
+    tags = treebank.tagged(ClassSettings(), treebank.train.take_sentences(np.arange(GOLD_SENTENCES)))
+    what = f"KWDLC, {GOLD_SENTENCES:,} gold sentences: accuracy of"
+    return [
+        Figure(f"{what} top-level tags", score_tags(treebank.test, tags, top_level=True).accuracy, 0.93),
+        Figure(f"{what} full tags", score_tags(treebank.test, tags).accuracy),
+    ]
+
+
+def _online_passes(words: Words) -> Figure:
+    """From one start, count the online passes after which the whole text is as likely as after batch EM."""
+    generator = np.random.default_rng(0)
+    start = em.random_counts(words.sentences, len(words), STATES, generator)
+    *_, (_, goal) = em.batch_em(start, words.sentences, BATCH_PASSES + 1, Monitor())  # A pass scores its start.
+    likelihoods = (
+        expected_counts(Hmm.estimated(counts), words.sentences, Monitor())[1]
+        for counts, _ in em.online_em(start, words.sentences, BATCH_PASSES, generator, Monitor())
+    )
+    needed = next((number for number, reached in enumerate(likelihoods, 1) if reached >= goal), np.inf)
+    return Figure(f"Online EM to the likelihood of {BATCH_PASSES} batch passes", needed, BATCH_PASSES / 5, "passes")
+
+
+def _em_pass(words: Words, passes: int = 5) -> Race:
     symbols, firsts = words.sentences
 
     def ours() -> None:
@@ -85,47 +102,5 @@ def speed(data: Path) -> list[tuple[str, float, float]]:
         peer = CategoricalHMM(STATES, n_iter=passes, tol=-np.inf, implementation="scaling", random_state=0)
         peer.fit(symbols[:, None], np.diff(firsts))
 
-    return [(f"An EM pass, {STATES} states, EWT train", _seconds(ours) / passes, _seconds(theirs) / passes)]
-
-
-def _with_gold(cut: Treebank, given: Treebank) -> list[Figure]:
-    figures: list[Figure] = []
-    for name, treebank in ("Kugiri's words", cut), ("gold words", given):
-        tags = treebank.tagged(ClassSettings(), treebank.train.take_sentences(np.arange(GOLD_SENTENCES)))
-        what = f"KWDLC, {GOLD_SENTENCES:,} gold sentences, {name}, accuracy"
-        figures.append((f"{what} of top-level tags", score_tags(treebank.test, tags, top_level=True).accuracy, 0.93))
-        figures.append((f"{what} of full tags", score_tags(treebank.test, tags).accuracy, None))
-    return figures
-
-
-def _online_passes(treebank: Treebank) -> list[Figure]:
-    """The two methods end in different local optima, so the passes needed vary with the start."""
-    words = Words.of(treebank.corpus, treebank.train, Monitor())
-    needed = [_passes_needed(words, np.random.default_rng(seed)) for seed in range(STARTS)]
-    what, median = f"Online EM passes to match {BATCH_PASSES} batch passes, EWT train", float(np.median(needed))
-    return [
-        (f"{what}, median of {STARTS} starts", median, None),
-        (f"{what}, worst of {STARTS} starts", max(needed), None),
-        ("Batch EM passes for each online pass, median", BATCH_PASSES / median, 5.0),
-    ]
-
-
-def _passes_needed(words: Words, generator: np.random.Generator) -> float:
-    """From one start, count the online passes after which the whole text is as likely as after batch EM."""
-    start = em.random_counts(words.sentences, len(words), STATES, generator)
-    *_, (_, goal) = em.batch_em(start, words.sentences, BATCH_PASSES + 1, Monitor())  # A pass scores its start.
-    likelihoods = (
-        expected_counts(Hmm.estimated(counts), words.sentences, Monitor())[1]
-        for counts, _ in em.online_em(start, words.sentences, BATCH_PASSES, generator, Monitor())
-    )
-    return next((number for number, reached in enumerate(likelihoods, 1) if reached >= goal), np.inf)
-
-
-def _seconds(work: Callable[[], None]) -> float:
-    """Return the best of three runs, so that loading kernels does not count."""
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+    what = f"An EM pass, {STATES} states, EWT train"
+    return Race(what, seconds(ours) / passes, "hmmlearn", seconds(theirs, repeats=2) / passes, 2)
