@@ -24,7 +24,7 @@ _MODULES = {
     "workspace.projects": ["changed_sources", "create_project", "import_files", "reload_sources", "save_as"],
     "workspace.review": ["Review"],
     "workspace.scoring": ["read_reference", "score", "score_classes", "score_files", "score_tag_files"],
-    "workspace.teams": ["Adjudication", "agreement", "hand_out", "merge", "open_packet", "save_packet"],
+    "workspace.teams": ["Adjudication", "agreement", "hand_out", "merge", "open_packet", "save_packet", "undo_merge"],
     "workspace.words": ["export_words", "read_word_list", "segment", "sentences", "spacing", "vocabulary"],
     "workspace.workspace": ["Workspace"],
 }

@@ -11,6 +11,7 @@ from typing import NoReturn
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri_app.cli import (
+    agreement,
     classes,
     count,
     differences,
@@ -18,7 +19,10 @@ from kugiri_app.cli import (
     import_files,
     kwic,
     layers,
+    merge,
     open_window,
+    packets,
+    review,
     score,
     segment,
     substrings,
@@ -38,6 +42,10 @@ _COMMANDS = [
     classes,
     differences,
     layers,
+    review,
+    packets,
+    merge,
+    agreement,
     score,
 ]
 _INTERRUPTED = 130

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 def add_sources(parser: argparse.ArgumentParser, nargs: str = "+") -> None:
     parser.add_argument("sources", nargs=nargs, type=Path, metavar="SOURCE", help=_("A project, or files and folders."))
+    add_where(parser)
+    add_settings(parser, ReadSettings, _("reading"))
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--where",
         action="append",
@@ -26,7 +31,6 @@ def add_sources(parser: argparse.ArgumentParser, nargs: str = "+") -> None:
         metavar="COLUMN=VALUE",
         help=_("Use only the documents with this value. Repeat it for more values or more columns."),
     )
-    add_settings(parser, ReadSettings, _("reading"))
 
 
 def add_match_case(parser: argparse.ArgumentParser) -> None:

@@ -11,6 +11,7 @@ from kugiri.corpus.decisions import Step
 from kugiri.monitor import Monitor
 from kugiri.project.bundle import to_json
 from kugiri.project.database import transaction, utf8
+from kugiri.project.review_settings import check_setting
 from kugiri.project.sources import check_descent
 
 _TEXT = "CAST(? AS TEXT)"
@@ -32,7 +33,7 @@ def read_log(database: Connection) -> Log:
     settings = database.execute("SELECT key, value FROM review_settings ORDER BY id")
     return Log(
         [Step.checked(fields, decisions[step]) for step, *fields in steps],
-        [(key, json.loads(value)) for key, value in settings],
+        [(key, check_setting(key, json.loads(value))) for key, value in settings],
     )
 
 

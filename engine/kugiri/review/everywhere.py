@@ -69,7 +69,7 @@ def edits_of(fix: Fix, place: Occurrence) -> list[Edit]:
 
 
 def _wanted(view: SentenceView, start: int, end: int) -> Array:
-    """An end of the stretch is part of the fix only if it is a cut: what is joined to it differs from place to place."""
+    """An end of the stretch is part of the fix only if it is a cut: what joins it differs from place to place."""
     marks = np.frombuffer(bytearray(shown_marks(view, start, end + 1), "ascii"), np.uint8)
     marks[marks == UNKNOWN] = UNDECIDED
     marks[0] = CUT if any(word.start == start for word in view.words) else UNDECIDED

@@ -11,19 +11,23 @@ from kugiri.corpus.tag_scores import same_words, tagged
 from kugiri.labels import Labels
 from kugiri.review.edits import Edit, as_decisions
 from kugiri.review.ledger import Ledger
-from kugiri.review.marks import GAP, UNKNOWN_GAP, gaps_within, layer_marks, white_space, words_of
+from kugiri.review.marks import GAP, UNKNOWN_GAP, gaps_within, is_known, layer_marks, white_space, words_of
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.review.tags import tag_name, tagged_tokens, with_tags
 
 
-def annotation_layer(ledger: Ledger, sentences: Sentences, who: str | None) -> Layer:
-    """Return a person's reading, or with None the result."""
+def annotation_layer(ledger: Ledger, sentences: Sentences, who: str | None, filling: Layer | None = None) -> Layer:
+    """Return a person's reading, or with None the result. `filling` gives the gaps that it leaves open."""
     readings = Readings(ledger)
     reading = readings.result if who is None else readings.of(who)
     theirs = (each for each in readings.decisions if who is None or (each.who == who and each.role != "ruling"))
     chosen = sentences.touched(each for each in theirs if each.kind in ("accept", "tag"))
-    layer = reading_layer(sentences, reading, chosen | decided_in(sentences, reading.marks))
+    chosen |= decided_in(sentences, reading.marks)
+    if filling:
+        guesses = layer_marks(filling, 0, len(reading.marks))
+        reading = replace(reading, marks=np.where(is_known(reading.marks), reading.marks, guesses))
+    layer = reading_layer(sentences, reading, chosen)
     if who is None and (source := ledger.source) and tag_name(source) in source.columns:
         own, in_source = same_words(layer, source)
         layer = with_tags(layer, own, source.columns[tag_name(source)].take(in_source))
@@ -49,6 +53,19 @@ def reading_layer(sentences: Sentences, reading: Reading, chosen: Mask) -> Layer
     unknown = (before == UNKNOWN) | ((before != CUT) & ~sentences.white[layer.starts - 1])
     unknown[layer.sentences[:-1]] = False
     return replace(layer, columns={GAP: Labels(["", UNKNOWN_GAP], unknown.astype(np.int32))} if unknown.any() else {})
+
+
+def decided_words(sentences: Sentences, reading: Reading) -> Layer:
+    """Return the words whose every gap is known. Each unbroken run of them is a sentence."""
+    layer = reading_layer(sentences, reading, decided_in(sentences, reading.marks))
+    if GAP not in layer.columns:
+        return layer
+    unknown = layer.columns[GAP].codes > 0
+    whole = ~(unknown | np.roll(unknown, -1))
+    opens = ~np.roll(whole, 1)
+    opens[layer.sentences[:-1]] = True
+    firsts = np.append(np.flatnonzero(opens[whole]), whole.sum()).astype(np.int32)
+    return Layer(layer.starts[whole], layer.ends[whole], firsts)
 
 
 def layer_decisions(ledger: Ledger, layer: Layer, who: str, role: Role) -> list[list[Decision]]:

@@ -75,6 +75,10 @@ class Ledger:
     def to_redo(self, who: str) -> Step | None:
         return next(reversed(self._redoable.get(who, {}).values()), None)
 
+    def last_merge(self) -> Step | None:
+        with self._lock:
+            return next((s for s in reversed(self.steps) if s.action == MERGE and s.name not in self._undone), None)
+
     def annotators(self) -> list[str]:
         own = (each for each in self.decisions() if each.role != "ruling" and each.kind not in ("flag", "unflag"))
         return list(dict.fromkeys(decision.who for decision in own))
@@ -143,7 +147,8 @@ class Ledger:
                 self._by_block[block].append(entry)
 
     def _stack(self, step: Step) -> None:
-        undoable, redoable = self._undoable[step.who], self._redoable[step.who]
+        who = self._taken.get(step.target, step).who
+        undoable, redoable = self._undoable[who], self._redoable[who]
         if step.action not in (UNDO, REDO):
             undoable[step.name] = step
             redoable.clear()

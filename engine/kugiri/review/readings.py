@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kugiri.arrays import Array, Mask
+from kugiri.arrays import Array, Mask, ranges
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED, Decision
 from kugiri.review.ledger import Ledger
 from kugiri.review.marks import layer_marks, undecided
@@ -30,6 +30,13 @@ class Reading:
             old = self.marks[decision.start + skipped - self.start : decision.end - self.start]
             new = np.frombuffer(decision.value.encode(), np.uint8)[skipped : skipped + len(old)]
             np.copyto(old, new, where=new != UNDECIDED)
+
+    def without(self, starts: Array, ends: Array) -> "Reading":
+        """Return this reading with nothing decided in some spans of positions."""
+        hidden = np.zeros(len(self.marks), bool)
+        hidden[ranges(starts, ends) - self.start] = True
+        tags = {span: decision for span, decision in self.tags.items() if not hidden[span[0] - self.start]}
+        return Reading(self.start, np.where(hidden, np.uint8(UNDECIDED), self.marks), tags)
 
     def under(self, other: "Reading") -> "Reading":
         marks = np.where(other.marks == UNDECIDED, self.marks, other.marks)
@@ -68,7 +75,14 @@ class Readings:
     @cached_property
     def result(self) -> Reading:
         """Rulings, over what the annotators do not dispute, over the source files' words."""
-        marks = layer_marks(self._source, self._start, self._end) if self._source else self._empty().marks
+        return self._over(layer_marks(self._source, self._start, self._end) if self._source else self._empty().marks)
+
+    @property
+    def logged(self) -> Reading:
+        """The result without the source files' words."""
+        return self._over(self._empty().marks)
+
+    def _over(self, marks: Array) -> Reading:
         agreed = Reading(self._start, marks).under(self._agreed())
         agreed.marks[self.disputed] = UNDECIDED
         return agreed.under(self.rulings)

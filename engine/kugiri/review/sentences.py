@@ -75,10 +75,10 @@ class Sentences:
         start, end = int(self.starts[first]), int(self.ends[stop - 1])
         decisions = ledger.decisions() if stop - first == len(self) else ledger.decisions(start, end)
         spans = np.array([(each.start, each.end) for each in decisions if each.kind == "accept"], int).reshape(-1, 2)
-        done = _covered(*np.clip(spans - start, 0, end - start).T, end - start) | self.white[start:end]
+        done = _covered(spans[:, 0] - start, spans[:, 1] - start, end - start) | self.white[start:end]
         if source := ledger.source:
             tokens = tokens_over(source, start, end)
-            edges = np.clip(np.array([source.starts[tokens], source.ends[tokens]]) - start, 0, end - start)
+            edges = np.array([source.starts[tokens], source.ends[tokens]]) - start
             if (gaps := source.columns.get(GAP)) is not None and UNKNOWN_GAP in gaps.values:
                 edges = edges[:, gaps.codes[tokens] != gaps.values.index(UNKNOWN_GAP)]
             done |= _covered(edges[0], edges[1], end - start)
@@ -102,8 +102,8 @@ def _covered(starts: Array, ends: Array, length: int) -> Mask:
     if not len(starts):
         return np.zeros(length, bool)
     depths = np.zeros(length + 1, np.int32)
-    np.add.at(depths, starts, np.int32(1))
-    np.subtract.at(depths, ends, np.int32(1))
+    np.add.at(depths, np.clip(starts, 0, length), np.int32(1))
+    np.subtract.at(depths, np.clip(ends, 0, length), np.int32(1))
     return np.cumsum(depths[:-1], out=depths[:-1]) > 0
 
 

@@ -65,7 +65,7 @@ def flags_of(decisions: Iterable[Decision], sentences: Sentences) -> list[Flag]:
             raised.setdefault((decision.start, decision.end), {})[decision.who] = decision.value
         elif decision.kind == "unflag":
             raised.pop((decision.start, decision.end), None)
-    flags = []
+    flags: list[Flag] = []
     for (start, end), notes in sorted(raised.items()):
         origin = sentences.span(sentence := sentences.at(start))[0]
         flags += (Flag(sentence, start - origin, end - origin, who, note) for who, note in notes.items())

@@ -80,11 +80,8 @@ def _annotation(path: AnyPath, encoding: str, monitor: Monitor) -> tuple[Corpus,
 def _check_wording(one: list[str], other: list[str], first: AnyPath, second: AnyPath) -> None:
     """Each may have sentences of their own, but one that is nearly the other's of the same number was edited."""
     shared = set(one) & set(other)
-    for number, texts in enumerate(zip(one, other, strict=False), 1):
-        if (
-            shared.isdisjoint(texts)
-            and SequenceMatcher(None, *(text[:500] for text in texts)).ratio() >= _NEARLY_THE_SAME
-        ):
+    for number, (a, b) in enumerate(zip(one, other, strict=False), 1):
+        if shared.isdisjoint((a, b)) and SequenceMatcher(None, a[:500], b[:500]).ratio() >= _NEARLY_THE_SAME:
             raise InputError(
                 "{first} and {second} differ in more than spaces in sentence {number}. Mend the text of one.",
                 first=first,

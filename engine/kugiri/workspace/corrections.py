@@ -6,10 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from kugiri.corpus.layer import Layer
+from kugiri.project.review_settings import BASE, LAYER, SAVED_FROM
 from kugiri.review.corrected import corrected
 from kugiri.review.readings import Readings
 from kugiri.review.tags import renamed
-from kugiri.workspace.journal import BASE, LAYER, SAVED_FROM, Journal
+from kugiri.workspace.journal import Journal
 
 NO_WORDS = Layer(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(1, np.int32))
 
@@ -24,9 +25,9 @@ def fingerprint(layer: Layer) -> str:
     return hashlib.sha256(layer.starts.astype("<i4", copy=False).tobytes()).hexdigest()[:16]
 
 
-def latest_suggestions(layers: Mapping[str, Layer], journal: Journal, base: Layer) -> Layer:
-    """Return the corrected layer if it was retrained from this base and saved, and otherwise the base."""
-    saved = layers.get(journal.recall(LAYER, ""))
+def latest_suggestions(journal: Journal, base: Layer) -> Layer:
+    """Return the saved suggestions if they were retrained from this base, and otherwise the base."""
+    saved = journal.saved_suggestions
     return renamed(saved, base) if saved and journal.recall(SAVED_FROM, "") == fingerprint(base) else base
 
 
@@ -38,5 +39,6 @@ def under_decisions(journal: Journal, words: Layer) -> Layer:
 def restore_corrected(layers: dict[str, Layer], journal: Journal) -> None:
     """Show the corrected layer of a project that has just been opened, with all that was decided since it was saved."""
     if (name := journal.recall(LAYER, "")) and journal.ledger.version:
+        journal.saved_suggestions = layers.pop(name, None)
         base = layers.get(base_name(layers, journal), NO_WORDS)
-        layers[name] = under_decisions(journal, latest_suggestions(layers, journal, base))
+        layers[name] = under_decisions(journal, latest_suggestions(journal, base))

@@ -8,50 +8,22 @@ from typing import Any
 
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import Step
+from kugiri.corpus.layer import Layer
 from kugiri.monitor import Monitor
-from kugiri.project.bundle import require, to_json
+from kugiri.project.bundle import to_json
 from kugiri.project.log import Log, append_log
 from kugiri.project.project import Project
 from kugiri.review.ledger import Ledger
-
-TAGS, GUIDELINES, SET_ASIDE, CURVE = "tags", "guidelines", "set_aside", "curve"
-BASE, LAYER, SAVED_FROM = "base", "layer", "saved_from"
-PACKET, FIRST, HANDED_OUT = "packet", "first", "handed_out"
-"""The keys of the settings, which docs/projects.md describes."""
-
-_PLACES = [(int, int)]
-_SHAPES = {
-    TAGS: [(str, str, str)],
-    SET_ASIDE: _PLACES,
-    FIRST: _PLACES,
-    CURVE: (int, float),
-    HANDED_OUT: [str],
-    PACKET: {"name": str, "annotator": str, "shown": str, "base": str, "documents": int, "homes": _PLACES},
-}
-"""Any other setting is a string."""
-
-
-def check_setting(key: str, value: Any) -> Any:
-    """Return a stored setting, or raise one of `DAMAGE`."""
-    require(_fits(value, _SHAPES.get(key, str)))
-    return value
-
-
-def _fits(value: Any, shape: Any) -> bool:
-    match shape:
-        case list():
-            return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
-        case tuple():
-            return isinstance(value, list) and len(value) == len(shape) and all(map(_fits, value, shape))
-        case dict():
-            return isinstance(value, dict) and all(_fits(value.get(key), inner) for key, inner in shape.items())
-    return type(value) is shape and (shape is not int or 0 <= value < 2**31)
 
 
 class Journal:
     def __init__(self, corpus: Corpus, project: Project | None = None, log: Log | None = None) -> None:
         log = log or Log()
         self.ledger = Ledger(corpus, steps=log.steps)
+        self.saved_suggestions: Layer | None = None
+        """The retrained words that were last saved, under the corrected layer's name."""
+        self.corrected_at = self.ledger.version
+        """The ledger's version when the corrected layer was last made."""
         self._project = project if project and not project.read_only else None
         self._lock = threading.Lock()
         self._values: dict[str, list[Any]] = defaultdict(list)

@@ -8,6 +8,7 @@ import numpy as np
 from kugiri.classes.settings import CLASS_METHODS
 from kugiri.corpus.tag_scores import CLASS
 from kugiri.messages import _, ngettext
+from kugiri.project.review_settings import LAYER
 from kugiri.project.run import Run
 from kugiri.segmentation.settings import METHODS
 from kugiri.table import Table, number_column, text_column
@@ -29,6 +30,8 @@ def layers(workspace: Workspace) -> Table:
 
 def describe_layer(workspace: Workspace, name: str) -> str:
     """Say how a layer was made, and whether it is out of date."""
+    if name == workspace.journal.recall(LAYER, None):
+        return _("Follows the review: people's decisions, over what was learned from them")
     if not (run := workspace.runs.get(name)):
         return _("Came with the files") if name == IMPORTED else _("Read from a file, or added by a program")
     parts = [_("Out of date: the documents have changed since")] * run.out_of_date
@@ -62,6 +65,8 @@ def _knowledge(settings: Mapping[str, Any]) -> Iterator[str]:
         yield ngettext("{count:,} gold sentence", "{count:,} gold sentences", count).format(count=count)
     if isinstance(count := settings.get("background_characters"), int):
         yield _("{count:,} characters of background").format(count=count)
+    if isinstance(count := settings.get("decided_gaps"), int):
+        yield ngettext("{count:,} decided gap", "{count:,} decided gaps", count).format(count=count)
     if settings.get("started_from_model"):
         yield _("started from a model")
     if isinstance(count := settings.get("kept_words"), int):

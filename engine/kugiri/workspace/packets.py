@@ -11,10 +11,10 @@ from kugiri.monitor import Monitor
 from kugiri.project.bundle import DAMAGE, Bundle, Newer, pieces, read_bundle, require
 from kugiri.project.folder import SUFFIX, is_project
 from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.project.review_settings import BASE, FIRST, GUIDELINES, LAYER, PACKET, SET_ASIDE, TAGS, check_setting
 from kugiri.review.packets import Home, Packet
 from kugiri.workspace.corrections import NO_WORDS, fingerprint
 from kugiri.workspace.documents import AnyPath, open
-from kugiri.workspace.journal import BASE, FIRST, GUIDELINES, LAYER, PACKET, SET_ASIDE, TAGS, check_setting
 from kugiri.workspace.projects import save_as
 from kugiri.workspace.retraining import CORRECTED
 from kugiri.workspace.workspace import Workspace, checked_name

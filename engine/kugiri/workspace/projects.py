@@ -39,7 +39,7 @@ def create_project(path: AnyPath) -> Workspace:
 
 
 def save_as(workspace: Workspace, path: AnyPath, monitor: Monitor | None = None) -> Workspace:
-    """Make a new project of all a workspace's documents, layers, runs and decisions, and open it under the same filter."""
+    """Make a new project of a workspace's documents, layers, runs and decisions, and open it under the same filter."""
     folder, corpus = absolute(path), workspace.corpus
     saving = (monitor or Monitor()).part(0, 1, _("Saving"))
     with staged(folder) as draft:

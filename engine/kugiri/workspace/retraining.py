@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kugiri.arrays import Array, Mask, ranges
-from kugiri.corpus.decisions import CUT, UNDECIDED
+from kugiri.arrays import Array, Mask
+from kugiri.corpus.decisions import CUT
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.project.layers import Layout
+from kugiri.project.results import Destination, NamedLayer, save_result
+from kugiri.project.review_settings import BASE, CURVE, LAYER, PACKET, SAVED_FROM
 from kugiri.project.revising import delete_replaced
 from kugiri.review import tags
 from kugiri.review.agreement import word_agreement
@@ -21,7 +24,6 @@ from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Retraining
 from kugiri.review.view import Suggested
 from kugiri.workspace.corrections import NO_WORDS, base_name, fingerprint, latest_suggestions, under_decisions
-from kugiri.workspace.journal import BASE, CURVE, LAYER, PACKET, SAVED_FROM
 from kugiri.workspace.workspace import Workspace, holding
 
 if TYPE_CHECKING:
@@ -42,9 +44,7 @@ class Trainer:
             packet["shown"] if packet.get("base") == self._own_fingerprint else self._own_fingerprint
         )
         """Of the suggestions that the review began from: in a packet, of the lead's whole layer."""
-        self.version = self._journal.ledger.version
-        """Of the log when the corrected layer was last made."""
-        self._suggested = Suggested(latest_suggestions(workspace.layers, self._journal, self._base))
+        self._suggested = Suggested(latest_suggestions(self._journal, self._base))
         self._relearner: Relearner | None = None
         self._learned: Suggestions | None = None
         self._is_saved = True
@@ -80,14 +80,14 @@ class Trainer:
             relearner = self._prepared(monitor.part(0, share, _("Preparing to learn from corrections")))
             monitor = monitor.part(share, 1, _("Learning from corrections"))
             result, before = Readings(self._journal.ledger).result, self.suggested.layer
-            lesson = self._without(result, sample)
+            lesson = result.without(self._sentences.starts[sample], self._sentences.ends[sample])
             positions = np.flatnonzero(is_known(lesson.marks) & ~self._sentences.white).astype(np.int32)
             learned = relearner.update(positions, lesson.marks[positions] == CUT, monitor.part(0, 0.8))
             words = Layer(learned.layer.starts, learned.layer.ends, learned.layer.sentences)
             layer, taught = tags.suggest(corpus, words, self._base, lesson.tags, monitor.part(0.8, 0.9))
             tested = sample[reviewed[sample]]
-            unspoiled = self._learned.layer if self._learned else self._base  # A saved layer has the answers in it.
-            scores = [self._score(each, result, tested) for each in (unspoiled, layer)]
+            earlier = self._learned.layer if self._learned else relearner.base
+            scores = [self._score(each, result, tested) for each in (earlier, layer)]
             cuts, joins = _changes(before, layer, result.marks)
             monitor.check()
             if scores[1] is not None:
@@ -104,35 +104,29 @@ class Trainer:
             layer = under_decisions(self._journal, self.suggested.layer)
             if version:
                 self._workspace.layers[self.layer_name] = layer
-            self.version = version
+            self._journal.corrected_at = version
             return layer
 
     def save(self, monitor: Monitor) -> None:
         project = self._workspace.project
         if self._is_saved or not (project and self._journal.is_saved and self._journal.ledger.version):
             return
-        self.corrected()
-        # The suggestions are saved, not the corrected layer, so that what is undone later leaves no trace.
-        shown = self._workspace.layers[self.layer_name]
-        try:
-            self._workspace.add_layer(self.layer_name, self.suggested.layer, monitor)
-        finally:
-            self._workspace.layers[self.layer_name] = shown
+        corpus, layer = self._workspace.corpus, self.suggested.layer
+        to = Destination(project.path, project.revision, Layout(corpus.ids, corpus.starts))
+        save_result(to, NamedLayer(self.layer_name, layer), {self.layer_name}, monitor)
+        self._journal.saved_suggestions = layer
         delete_replaced(project.path, self.layer_name)
         self._journal.append([], [*self.settings, (SAVED_FROM, self._own_fingerprint)])
         self._is_saved = True
 
     def _prepared(self, monitor: Monitor) -> "Relearner":
-        from kugiri.segmentation.relearning import Relearner  # It imports numba, which deciding does not need.
+        from kugiri.segmentation.relearning import Relearner  # These import numba, which deciding does not need.
+        from kugiri.workspace.decided import before_decisions
 
-        self._relearner = self._relearner or Relearner.prepare(self._workspace.corpus, self._base, monitor)
+        if not self._relearner:
+            base = before_decisions(self._workspace, self.base, monitor.part(0, 0.1)) or self._base
+            self._relearner = Relearner.prepare(self._workspace.corpus, base, monitor.part(0.1, 1))
         return self._relearner
-
-    def _without(self, reading: Reading, sample: Array) -> Reading:
-        hidden = np.zeros(len(reading.marks), bool)
-        hidden[ranges(self._sentences.starts[sample], self._sentences.ends[sample])] = True
-        seen = {span: decision for span, decision in reading.tags.items() if not hidden[span[0]]}
-        return Reading(0, np.where(hidden, np.uint8(UNDECIDED), reading.marks), seen)
 
     def _score(self, layer: Layer, answers: Reading, tested: Array) -> float | None:
         if not len(tested):

@@ -9,14 +9,16 @@ import numpy as np
 from kugiri.arrays import Array, Mask
 from kugiri.corpus.decisions import CUT, JOIN, REDO, UNDO, UNKNOWN, Decision, Step
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.scores import measure_table
 from kugiri.errors import InputError
 from kugiri.monitor import Monitor
+from kugiri.project.review_settings import CURVE, FIRST, GUIDELINES, PACKET, SET_ASIDE, TAGS
 from kugiri.review import edits, everywhere
 from kugiri.review.exchange import annotation_layer, layer_decisions
 from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Fix, Flag, Occurrence, Place, Progress, Retraining, SentenceView, Tag
 from kugiri.review.view import Suggested, flags_of, sentence_view
-from kugiri.workspace.journal import CURVE, FIRST, GUIDELINES, PACKET, SET_ASIDE, TAGS
+from kugiri.table import Table
 from kugiri.workspace.retraining import Trainer
 from kugiri.workspace.workspace import Workspace, checked_name
 
@@ -81,6 +83,12 @@ class Review:
     def progress(self) -> Progress:
         reviewed, sample = self.reviewed(), self.sample
         return Progress(int(np.count_nonzero(reviewed)), len(reviewed), int(reviewed[sample].sum()), len(sample))
+
+    def table(self) -> Table:
+        """Return `measure value` for the progress."""
+        reviewed, total, sample_reviewed, sample = self.progress()
+        counts = {"sentences": total, "reviewed": reviewed, "set_aside": sample, "set_aside_reviewed": sample_reviewed}
+        return measure_table(counts | {"annotators": len(self.annotators()), "flags": len(self.flags())})
 
     def flags(self) -> list[Flag]:
         """Return every flag, in text order."""
@@ -242,7 +250,7 @@ class Review:
     @property
     def out_of_date(self) -> bool:
         """Whether anything was decided since the corrected layer was last made."""
-        return self._trainer.version != self.journal.ledger.version
+        return self.journal.corrected_at != self.journal.ledger.version
 
     @property
     def curve(self) -> list[tuple[int, float]]:
@@ -267,18 +275,18 @@ class Review:
         """Return everyone with a reading of their own. The adjudicated result is nobody's."""
         return self.journal.ledger.annotators()
 
-    def annotation(self, who: str | None = None) -> Layer:
+    def annotation(self, who: str | None = None, *, fill: bool = False) -> Layer:
         """Return a person's decisions, or by default the result of everyone's, with nothing of the model's.
 
         The column `gap` is "?" where the gap before a token is unknown or undecided, and `class` holds the tags.
-        Sentences with no decision are absent.
+        Sentences with no decision are absent. With `fill`, the model decides those gaps instead.
         """
         if who is not None and who not in (names := self.annotators()):
             raise InputError("{name} has decided nothing here. These have: {names}.", name=who, names=", ".join(names))
-        return annotation_layer(self.journal.ledger, self.sentences, who)
+        return annotation_layer(self.journal.ledger, self.sentences, who, self.suggestions if fill else None)
 
     def import_annotation(self, layer: Layer, who: str = "") -> int:
-        """Take such a layer over this corpus as a person's decisions, in one step. Return how many sentences changed."""
+        """Take such a layer over this corpus as a person's decisions, in one step. Return the sentences changed."""
         who = checked_name(who or self.annotator)
         found = layer_decisions(self.journal.ledger, layer, who, "own" if who == self.annotator else "given")
         self.record("import", list(chain.from_iterable(found)), seen=False)

@@ -9,18 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Array
-from kugiri.corpus.decisions import MERGE, Step
+from kugiri.corpus.decisions import MERGE, UNDO, Step
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.project.review_settings import FIRST, GUIDELINES, HANDED_OUT, SET_ASIDE, TAGS
 from kugiri.review import adjudication
 from kugiri.review.adjudication import Disagreement
 from kugiri.review.agreement import PairAgreement, pair_agreement
 from kugiri.review.edits import as_decisions
 from kugiri.review.packets import Packet, deal
-from kugiri.table import Table, number_column, text_column
+from kugiri.table import Column, Table, number_column, text_column
 from kugiri.workspace.documents import AnyPath
-from kugiri.workspace.journal import FIRST, GUIDELINES, HANDED_OUT, SET_ASIDE, TAGS
 from kugiri.workspace.packets import EXTENSION, is_packet, open_packet, read_packet, save_packet, write_packet
 from kugiri.workspace.review import Review
 from kugiri.workspace.workspace import checked_name
@@ -34,10 +34,13 @@ __all__ = [
     "PairAgreement",
     "agreement",
     "hand_out",
+    "handed_out_table",
     "is_packet",
     "merge",
+    "merged_table",
     "open_packet",
     "save_packet",
+    "undo_merge",
 ]
 
 
@@ -91,7 +94,7 @@ def hand_out(
 
 
 def merge(review: Review, paths: Iterable[AnyPath], monitor: Monitor | None = None) -> list[Merged]:
-    """Take in what is new in some packets, as one step that `review.undo()` takes back. If one is refused, all are."""
+    """Take in what is new in some packets, as one step that can be undone. If one is refused, all are."""
     monitor, ledger = monitor or Monitor(), review.journal.ledger
     step, new, report = Step.new(review.annotator, MERGE), dict[str, Step](), []
     for path in map(Path, paths):
@@ -106,6 +109,26 @@ def merge(review: Review, paths: Iterable[AnyPath], monitor: Monitor | None = No
     if new:
         review.append([step, *new.values()])
     return report
+
+
+def handed_out_table(packets: Sequence[HandedOut]) -> Table:
+    """Return `annotator file own common`."""
+    own = number_column("own", _("Own sentences"), np.array([each.own for each in packets]))
+    common = number_column("common", _("Common sentences"), np.array([each.common for each in packets]))
+    return Table.of([*_packet_columns(packets), own, common], len(packets))
+
+
+def merged_table(packets: Sequence[Merged]) -> Table:
+    """Return `annotator file steps`."""
+    steps = number_column("steps", _("New steps"), np.array([each.steps for each in packets]))
+    return Table.of([*_packet_columns(packets), steps], len(packets))
+
+
+def undo_merge(review: Review) -> None:
+    """Take back the last merge, whoever made it and whatever was decided since. Rulings stay."""
+    if not (last := review.journal.ledger.last_merge()):
+        raise InputError("There is no merge to undo.")
+    review.append([Step.new(review.annotator, UNDO, target=last.name)])
 
 
 def agreement(review: Review, first: str, second: str) -> PairAgreement:
@@ -136,7 +159,7 @@ class Adjudication:
         return list(adjudication.disagreements_in(ledger, sentences, sentence, self.first, self.second))
 
     def take(self, disagreement: Disagreement, who: str) -> Disagreement:
-        """Rule for the reading of `first` or `second`, as one step of the lead's. Return the place as it then stands."""
+        """Rule for the reading of `first` or `second`, as one step. Return the place as it then stands."""
         if who not in (self.first, self.second):
             raise InputError("Take the reading of {first} or of {second}.", first=self.first, second=self.second)
         review, ledger = self.review, self.review.journal.ledger
@@ -160,6 +183,13 @@ class Adjudication:
             number_column("settled", _("Settled"), np.array([each.settled for each in found], int)),
         ]
         return Table.of(columns, len(found))
+
+
+def _packet_columns(packets: Sequence[HandedOut | Merged]) -> list[Column]:
+    return [
+        text_column("annotator", _("Annotator"), [each.annotator for each in packets]),
+        text_column("file", _("File"), [str(each.path) for each in packets]),
+    ]
 
 
 def _packet_paths(annotators: Sequence[str], folder: Path) -> dict[str, Path]:
@@ -200,7 +230,7 @@ def _check_text(review: Review, packet: Packet, path: Path) -> None:
         start, end = origin + offset, origin + offset + len(line)
         if not (is_ours if length < 0 else end <= origin + length and ledger.corpus.extract(start, end) == line):
             raise InputError(
-                "{file} is for another text: this project lacks “{text}” there. Merge it into the project it came from.",
+                "{file} is for another text: this project lacks “{text}”. Merge it into the project it came from.",
                 file=path,
                 text=line[:20],
             )

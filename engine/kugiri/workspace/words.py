@@ -18,6 +18,7 @@ from kugiri.project.run import Run
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.spacing import ScriptSpacing, script_spacing
 from kugiri.workspace.background import spaced_like, widened
+from kugiri.workspace.decided import Decided
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.scoring import read_layer
 from kugiri.workspace.word_analysis import WORDS
@@ -43,6 +44,7 @@ def segment(
     `gold`, a layer or a file of segmented text or CoNLL-U, is learned from and comes back as given. `background`
     is more text to learn from, `start` a model to go on from, and `keep` lists words that stay whole. With
     `words`, only classes are learned. A `reference` only adds curves. The settings are those of `WordSettings`.
+    What people have decided in a review stands over the result, and is learned from if there is no `gold`.
     """
     monitor, chosen = monitor or Monitor(), WordSettings(**settings)
     inputs = Inputs(workspace.corpus, reference, words=words, start=start, word_list=keep)
@@ -61,6 +63,8 @@ def segment(
     }
     learn_from = None if model else widened(inputs, more, monitor.part(0, 0))
     given = {name: value for name, value in given.items() if value}
+    if words is None and (decided := Decided.of(workspace)):
+        return workspace.run(decided.analysis, model or chosen, monitor, inputs, learn_from, given | decided.record)
     return workspace.run(WORDS, model or chosen, monitor, inputs, learn_from, given)
 
 

@@ -29,12 +29,13 @@ from kugiri.project.layers import Layout
 from kugiri.project.memory import Memory
 from kugiri.project.project import Project, open_project
 from kugiri.project.results import Destination, NamedLayer, Result, free_name, save_result
+from kugiri.project.review_settings import BASE, LAYER
 from kugiri.project.revising import add_to_settings, delete_result, rename_result
 from kugiri.project.run import Run
 from kugiri.settings import Settings
 from kugiri.workspace.class_names import with_class_names
 from kugiri.workspace.corrections import restore_corrected
-from kugiri.workspace.journal import BASE, LAYER, Journal
+from kugiri.workspace.journal import Journal
 
 if TYPE_CHECKING:
     from kugiri.corpus.index import Index

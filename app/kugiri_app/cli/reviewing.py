@@ -1,0 +1,53 @@
+"""What the commands for review and for teams share."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import kugiri
+from kugiri.errors import InputError
+from kugiri.messages import _
+from kugiri_app.cli.console import Console
+from kugiri_app.cli.options import natural_number
+from kugiri_app.cli.sources import read_all
+
+if TYPE_CHECKING:
+    from kugiri.workspace.review import Review
+    from kugiri.workspace.workspace import Workspace
+
+LEAD = "lead"
+
+
+def add_person(parser: argparse.ArgumentParser) -> None:
+    help = _("Record what is done under this name. (default: lead)")
+    parser.add_argument("--as", dest="person", default=LEAD, metavar="NAME", help=help)
+
+
+def add_base(parser: argparse.ArgumentParser) -> None:
+    help = _("Take the suggestions from this layer, not from the one last reviewed or the newest.")
+    parser.add_argument("--layer", default="", metavar="NAME", help=help)
+
+
+def add_set_aside(parser: argparse.ArgumentParser) -> None:
+    help = _("Set this many sentences aside to score on. Training never uses them.")
+    parser.add_argument("--set-aside", type=natural_number, default=0, metavar="N", help=help)
+
+
+def open_project(path: Path, console: Console) -> "Workspace":
+    workspace = read_all([path], console)
+    if not workspace.project:
+        raise InputError("{file} is not a project. Make one with “kugiri import”.", file=path)
+    return workspace
+
+
+def check_writable(workspace: "Workspace") -> None:
+    if not workspace.journal.is_saved:
+        raise InputError("This project is read-only, so nothing could be saved. Work on a copy of it.")
+
+
+def suggesting(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Review":
+    """Return a review that has suggestions, learning words first if the project has none."""
+    review = kugiri.Review(workspace, options.person, options.layer)
+    if review.base:
+        return review
+    return kugiri.Review(workspace, options.person, kugiri.segment(workspace, monitor=console.monitor).name)
