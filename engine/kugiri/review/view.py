@@ -34,13 +34,20 @@ class Suggested(NamedTuple):
 
 
 def sentence_view(
-    ledger: Ledger, sentences: Sentences, number: int, suggested: Suggested, who: str, set_aside: bool
+    ledger: Ledger,
+    sentences: Sentences,
+    number: int,
+    suggested: Suggested,
+    who: str,
+    set_aside: bool,
+    *,
+    alone: bool = False,
 ) -> SentenceView:
     corpus, (start, end), document = ledger.corpus, sentences.span(number), int(sentences.documents[number])
     origin, limit = int(corpus.starts[document]), int(corpus.starts[document + 1]) - 1
     text, before = corpus.extract(start, end), corpus.extract(max(start - CONTEXT, origin), start)
     readings = Readings(ledger, start, end)
-    reading = readings.seen_by(who)
+    reading = readings.of(who) if alone else readings.seen_by(who)
     gaps = _gaps(text, before[-1:], readings, reading, suggested, who)
     return SentenceView(
         sentence=number,

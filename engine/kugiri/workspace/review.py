@@ -62,6 +62,11 @@ class Review:
         set_aside = sentence in self.sample
         return sentence_view(self.journal.ledger, self.sentences, sentence, suggested, self.annotator, set_aside)
 
+    def reading(self, sentence: int, who: str | None) -> SentenceView:
+        """Return a sentence with only one person's own decisions, or with None the result of everyone's."""
+        ledger, suggested = self.journal.ledger, self._trainer.suggested
+        return sentence_view(ledger, self.sentences, sentence, suggested, who or "", False, alone=who is not None)
+
     def hold(self, sentence: int) -> SentenceView:
         """Put the cursor on a sentence, and return it. No retraining changes its suggestions until another is held."""
         if not self._held or self._held[0] != sentence:
@@ -107,7 +112,9 @@ class Review:
         ranked = self._trainer.ranked(np.flatnonzero(waiting), count)
         runs = [ranked[start : start + _SET_ASIDE_EVERY - 1] for start in range(0, len(ranked), _SET_ASIDE_EVERY - 1)]
         mixed = (run + aside for run, aside in zip_longest(runs, sample[:, None].tolist(), fillvalue=list[int]()))
-        return list(islice(dict.fromkeys(chain(first.tolist(), *mixed)), count))
+        done = self.progress()  # A queue that is asked for anew after each sentence never reaches its fifth place.
+        due = sample[: int(done.reviewed + 1 >= _SET_ASIDE_EVERY * (done.set_aside_reviewed + 1))]
+        return list(islice(dict.fromkeys(chain(first.tolist(), due.tolist(), *mixed)), count))
 
     def next_doubtful(self, sentence: int, offset: int, queue: Iterable[int] = ()) -> Place | None:
         """Return the next undecided gap that is doubtful or disputed: after this offset, or else in `queue`."""
@@ -192,6 +199,11 @@ class Review:
             self.reviewed()
 
     # The set-up, which is saved with the project and travels in packets
+
+    @property
+    def in_packet(self) -> bool:
+        """Whether the project was made from a packet."""
+        return bool(self.journal.recall(PACKET, None))
 
     @property
     def tags(self) -> list[Tag]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Array
+from kugiri.arrays import Array, Mask
 from kugiri.corpus.decisions import MERGE, UNDO, Step
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -67,6 +67,7 @@ def hand_out(
     common: int = 50,
     share: int = 0,
     seed: int = 1,
+    selected: Mask | None = None,
     monitor: Monitor | None = None,
 ) -> list[HandedOut]:
     """Write NAME.packet into a folder for each annotator, from the selected sentences that are not yet reviewed.
@@ -76,7 +77,8 @@ def hand_out(
     """
     monitor, generator = monitor or Monitor(), np.random.default_rng(seed)
     paths = _packet_paths(annotators, Path(folder))
-    waiting = ~review.reviewed() & review.workspace.selected[review.sentences.documents]
+    selected = review.workspace.selected if selected is None else selected
+    waiting = ~review.reviewed() & selected[review.sentences.documents]
     sample = review.sample[waiting[review.sample]]
     waiting[sample] = False
     for_all = generator.permutation(np.flatnonzero(waiting))[:common]
