@@ -19,6 +19,8 @@ class GoldWords(NamedTuple):
 
 
 def gold_words(units: Ints, strings: Ints, string_count: int, known: Array) -> GoldWords:
+    known = known.copy()
+    known[1:-1][(units[:-2] == 0) & (known[2:] != UNKNOWN)] = 1  # Nobody need decide that a clause begins a word.
     gold = GoldWords(known, np.zeros((string_count, 2), np.int32))
     _count(units, strings, gold)
     return gold

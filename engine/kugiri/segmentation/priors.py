@@ -15,7 +15,7 @@ from kugiri.segmentation.leanings import leanings
 from kugiri.segmentation.method import Sample
 from kugiri.segmentation.settings import SegmentationSettings
 
-SURE = 6.0
+_SURE = 6.0
 """The log odds of a cut beside an edge."""
 
 _RATE = 0.12
@@ -25,13 +25,13 @@ _GAPS_AT_ONCE = 1 << 20
 
 def prior_logits(sample: Sample, cuts: Array, uses: Ints, monitor: Monitor) -> Floats:
     """Return log odds for each gap, whose signs are the cuts."""
-    priors, gaps = np.full(len(cuts), SURE, np.float32), inner_gaps(sample.clauses)
+    priors, gaps = np.full(len(cuts), _SURE, np.float32), inner_gaps(sample.clauses)
     parts = np.array_split(gaps, len(gaps) // _GAPS_AT_ONCE + 1)
     for number, part in enumerate(parts):
         opinions = _second_opinions(sample, cuts, part, monitor.part(number / len(parts), (number + 1) / len(parts)))
         opinions += leanings(sample, uses, cuts, part, SegmentationSettings(split_numbers=False))
         signs = cuts[part] * np.float32(2) - 1
-        priors[part] = signs * (_TRUST + _OPINION * signs * opinions).clip(_LEAST_MARGIN, SURE)
+        priors[part] = signs * (_TRUST + _OPINION * signs * opinions).clip(_LEAST_MARGIN, _SURE)
     return priors
 
 

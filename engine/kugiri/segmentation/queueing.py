@@ -6,23 +6,27 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 
-_OVERHEAD = 5
+_OVERHEAD = 15
 """What it costs to turn to another sentence, in characters."""
-_SPREAD = 0.3
+_LEAST_REACH = 0.2
 _REPEAT = 0.3
 """What is left of a lesson once a chosen sentence teaches it."""
 _SHORTLIST = 20
 
 
-def best_sentences(doubts: Floats, lessons: Ints, starts: Array, ends: Array, count: int) -> Ints:
+def best_sentences(doubts: Floats, lessons: Ints, decided: Ints, starts: Array, ends: Array, count: int) -> Ints:
     """Return the numbers of up to `count` spans, best first.
 
-    Each position has a doubt and the number of its lesson, which like gaps share. A doubt is worth more if
-    its lesson is doubted all over the text, and less each time that a sentence with that lesson is chosen.
+    Each position has a doubt and the number of its lesson, which like gaps share. A lesson is worth the doubt
+    that it has all over the text, and less the more often it has been taught by a decided or a chosen gap.
     """
-    worth = ((1 + np.bincount(lessons, doubts)) ** _SPREAD).astype(np.float32)
-    costs = ends - starts + _OVERHEAD
-    totals = np.append(0, np.cumsum(doubts * worth[lessons], dtype=float))
+    worth = (np.bincount(lessons, doubts) + _LEAST_REACH).astype(np.float32)
+    taught, times = np.unique(lessons[decided], return_counts=True)
+    worth[taught] /= 1 + times
+    # The root favours mild doubts: the greatest are often oddities, and the classifier is surer than it should be.
+    chances, costs = np.sqrt(doubts), ends - starts + _OVERHEAD
+    totals = np.zeros(len(lessons) + 1)
+    np.cumsum(chances * worth[lessons], dtype=float, out=totals[1:])
     bounds = (totals[ends] - totals[starts]) / costs
     heap = [(-bounds[span], span) for span in np.argsort(-bounds, kind="stable")[: _SHORTLIST * count].tolist()]
 
@@ -32,7 +36,7 @@ def best_sentences(doubts: Floats, lessons: Ints, starts: Array, ends: Array, co
         span = heapq.heappop(heap)[1]
         own = slice(starts[span], ends[span])
         distinct, firsts = np.unique(lessons[own], return_index=True)
-        entry = -float(doubts[own][firsts] @ worth[distinct]) / costs[span], span
+        entry = -float(chances[own][firsts] @ worth[distinct]) / costs[span], span
         if heap and entry > heap[0]:
             heapq.heappush(heap, entry)
         else:

@@ -24,6 +24,10 @@ from kugiri.segmentation.stacking import Stack
 from kugiri.segmentation.tight_gaps import TightGaps
 
 _SEED = 1
+_FEW_CORRECTIONS, _SAFE_SHARE = 5, 0.002
+"""So many corrections may change this many gaps per word. A change spoils at most two words, so F1 loses under .005."""
+_BOLDNESS = 1.5
+_FEWEST_CHANGES = 2
 _NO_GAP = 0
 """The slot of a position that is never in doubt: beside white space, or before a combining mark."""
 
@@ -37,7 +41,7 @@ class Relearner:
     cuts: Mask
     """For each stored position, the base's cut before it."""
     slots: Ints
-    """For each stored position, its gap: one of the stack's, which repeated clauses share, or after those a tight one."""
+    """For each stored position, its gap: one of the stack's, which repeated clauses share, or else a tight one."""
     stack: Stack
     tight: TightGaps
 
@@ -68,13 +72,27 @@ class Relearner:
         if not len(positions):
             return Suggestions(self.base, self, logits, positions)
 
-        # Copies of a clause that the base cut differently stay so, unless something was learned against it.
-        changed = (logits > 0) != np.append(self.stack.evidence.cuts > 0, self.tight.cuts)
-        moved = np.flatnonzero(changed[self.slots])
+        moved = self._moved(logits, positions, int((cuts != self.cuts[positions]).sum()))
         marks = self.cuts.copy()
         marks[moved], marks[positions] = logits[self.slots[moved]] > 0, cuts
         monitor.check()
         return Suggestions(self.marks.layer(marks), self, logits, positions.copy())
+
+    def _moved(self, logits: Floats, decided: Ints, corrections: int) -> Array:
+        """Return the open positions where the model overrules the base: the surest, if corrections are few.
+
+        A change that must wait for more corrections gets a logit of 0, and so the greatest doubt.
+        """
+        against = ((logits > 0) != np.append(self.stack.evidence.cuts > 0, self.tight.cuts))[self.slots]
+        against[decided] = False
+        moved = np.flatnonzero(against)
+        allowed = _allowed_changes(corrections, int(np.count_nonzero(self.cuts & ~self.marks.white)))
+        if len(moved) <= allowed:
+            return moved
+        sureness = np.abs(logits[self.slots[moved]])
+        waiting = sureness <= -np.partition(-sureness, allowed)[allowed]
+        logits[self.slots[moved[waiting]]] = 0
+        return moved[~waiting]
 
     @cached_property
     def lessons(self) -> Ints:
@@ -105,12 +123,17 @@ class Suggestions:
     def queue(self, starts: Array, ends: Array, count: int) -> Ints:
         """Return the numbers of the `count` candidate sentences that will teach the most, best first."""
         lessons = self._relearner.lessons
-        return best_sentences(self._doubts(0, len(lessons)), lessons, starts, ends, count)
+        return best_sentences(self._doubts(0, len(lessons)), lessons, self._decided, starts, ends, count)
 
     def _doubts(self, start: int, end: int) -> Floats:
         doubts = (1 - np.tanh(np.abs(self._logits[self._relearner.slots[start:end]]) / 2)) / 2
         doubts[self._decided[slice(*np.searchsorted(self._decided, np.array([start, end], np.int32)))] - start] = 0
         return doubts
+
+
+def _allowed_changes(corrections: int, words: int) -> int:
+    share = _SAFE_SHARE * max(corrections / _FEW_CORRECTIONS, 1) ** _BOLDNESS
+    return max(int(share * words), _FEWEST_CHANGES)
 
 
 def _base_cuts(prepared: Prepared, marks: CutMarks, slots: Ints, monitor: Monitor) -> Mask:

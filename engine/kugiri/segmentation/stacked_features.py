@@ -14,20 +14,22 @@ from kugiri.jit import inline, kernel
 from kugiri.learning.logistic import Examples
 from kugiri.segmentation.characters import KIND_COUNT
 from kugiri.segmentation.gold_words import GoldWords, gold_rate
-from kugiri.segmentation.lattice import LONGEST_WORD, UNIQUE
+from kugiri.segmentation.lattice import LONGEST_WORD, UNIQUE, Lattice
+from kugiri.segmentation.method import UNKNOWN
 from kugiri.segmentation.pieces import Pieces, pieces_at
 from kugiri.structures.span_table import mix
 
 FEATURES = 1 << 22
 SPARSE_SLOTS = 38
-DENSE_COUNT = 32
+DENSE_COUNT = 30
 PRIOR = 0
 """The dense column of the gap's log odds before any gold."""
-LEFT_ENTROPY, RIGHT_ENTROPY, LOG_COUNT = range(3)
+_LEFT_ENTROPY, _RIGHT_ENTROPY, _LOG_COUNT = range(3)
 
 _GRAMS, _KINDS, _PIECES, _GOLD = 0, 15, 21, 35
 """Where each group of sparse slots begins."""
-_PIECE_COLUMNS, _STRING_COLUMNS, _GOLD_COLUMNS = 3, 14, 27
+_PIECE_COLUMNS, _STRING_COLUMNS, _GOLD_COLUMNS, _BIAS = 3, 13, 26, 29
+_CENTRING_GAPS = 10_000
 _AHEAD = 8
 
 
@@ -44,6 +46,25 @@ class Evidence(NamedTuple):
     """What `string_uses` counts under the cuts."""
     priors: Floats
     """For each gap, the log odds of a cut. Their signs are the cuts."""
+    centre: Floats
+    """What is taken from each dense column."""
+
+
+def string_facts(lattice: Lattice) -> Floats:
+    facts = np.zeros((len(lattice.counts) + 1, 4), np.float32)
+    facts[:-1, _LEFT_ENTROPY], facts[:-1, _RIGHT_ENTROPY] = lattice.left_entropies, lattice.right_entropies
+    facts[:-1, _LOG_COUNT] = np.log(lattice.counts, dtype=np.float32)
+    return facts
+
+
+def centred(evidence: Evidence, gaps: Ints) -> Evidence:
+    """Return the evidence with the means of its statistics as their centre."""
+    unknown = np.full(len(evidence.units), UNKNOWN, np.int8)
+    no_gold = GoldWords(unknown, np.zeros((len(evidence.facts), 2), np.int32))
+    dense = describe(evidence, no_gold, gaps[:: len(gaps) // _CENTRING_GAPS + 1].copy()).dense
+    centre = dense.sum(axis=0) / np.float32(max(len(dense), 1))
+    centre[[PRIOR, _BIAS]] = 0
+    return evidence._replace(centre=centre)
 
 
 def describe(evidence: Evidence, gold: GoldWords, gaps: Ints) -> Examples:
@@ -75,6 +96,9 @@ def _describe(evidence: Evidence, gold: GoldWords, gaps: Ints, examples: Example
         _piece_statistics(evidence, pieces, gap, dense)
         _string_statistics(evidence, first, gap, stop, dense)
         _gold_words(evidence, gold, first, gap, stop, kinds, sparse, dense)
+        dense[_BIAS] = 1
+        for column in range(DENSE_COUNT):
+            dense[column] -= evidence.centre[column]
 
 
 @inline
@@ -160,9 +184,8 @@ def _piece_statistics(evidence: Evidence, pieces: Pieces, gap: int, dense: Float
     own[2] = 2 * pieces.pairings / (pieces.left_words + pieces.pairings + 1) - 0.6
     own[3] = 2 * pieces.pairings / (pieces.right_words + pieces.pairings + 1) - 0.6
     for side, string in enumerate((pieces.left, pieces.right, pieces.joined)):
-        own[4 + 2 * side] = evidence.facts[string, LEFT_ENTROPY] / 3
-        own[5 + 2 * side] = evidence.facts[string, RIGHT_ENTROPY] / 3
-    own[10] = 1
+        own[4 + 2 * side] = evidence.facts[string, _LEFT_ENTROPY] / 3
+        own[5 + 2 * side] = evidence.facts[string, _RIGHT_ENTROPY] / 3
 
 
 @inline
@@ -172,9 +195,9 @@ def _string_statistics(evidence: Evidence, first: int, gap: int, stop: int, dens
     for last in range(3):
         before = strings[gap - 1 - last, last] if gap - 1 - last > first else UNIQUE
         after = strings[gap, last] if gap + last < stop else UNIQUE
-        own[1 + 4 * last], own[2 + 4 * last] = facts[before, RIGHT_ENTROPY] / 2, facts[before, LOG_COUNT] / 4
-        own[3 + 4 * last], own[4 + 4 * last] = facts[after, LEFT_ENTROPY] / 2, facts[after, LOG_COUNT] / 4
-    own[0] = facts[strings[gap - 1, 1], LOG_COUNT] / 2 - 2 * (own[2] + own[4])
+        own[1 + 4 * last], own[2 + 4 * last] = facts[before, _RIGHT_ENTROPY] / 2, facts[before, _LOG_COUNT] / 4
+        own[3 + 4 * last], own[4 + 4 * last] = facts[after, _LEFT_ENTROPY] / 2, facts[after, _LOG_COUNT] / 4
+    own[0] = facts[strings[gap - 1, 1], _LOG_COUNT] / 2 - 2 * (own[2] + own[4])
 
 
 @inline

@@ -12,20 +12,21 @@ from kugiri.arrays import Array, Floats, Ints
 from kugiri.learning import logistic
 from kugiri.monitor import Monitor
 from kugiri.segmentation.clauses import inner_gaps
-from kugiri.segmentation.gold_words import gold_words
+from kugiri.segmentation.gold_words import GoldWords, gold_words
 from kugiri.segmentation.method import UNKNOWN, Sample
 from kugiri.segmentation.pieces import string_uses
 from kugiri.segmentation.priors import prior_logits
-from kugiri.segmentation.stacked_features import DENSE_COUNT, FEATURES, PRIOR, Evidence, describe
+from kugiri.segmentation.stacked_features import DENSE_COUNT, FEATURES, PRIOR, Evidence, centred, describe, string_facts
 from kugiri.threads import blocks, over_blocks
 
 _ANCHORS = 100
 """Gaps labelled by the base cuts, without which one gold sentence makes the whole text worse."""
 _ANCHORS_PER_CORRECTION = 8
 """A gap that is corrected by itself stands for several that were passed over as right."""
-_PASSES = 5
+_TRUST = 2.0
+"""The weight of the prior's column before training."""
+_FEWEST_PASSES, _MOST_PASSES, _STEPS = 2, 5, 1_500_000
 _RATE = 0.1
-_CENTRING = 5000
 _GAPS_AT_ONCE = 1 << 13
 
 
@@ -39,14 +40,11 @@ class Stack:
     @classmethod
     def on(cls, sample: Sample, cuts: Array, monitor: Monitor) -> Self:
         clauses, lattice = sample.clauses, sample.lattice
-        uses = string_uses(lattice, cuts)
-        facts = np.zeros((len(uses), 4), np.float32)
-        for column, fact in enumerate((lattice.left_entropies, lattice.right_entropies, np.log(lattice.counts))):
-            facts[:-1, column] = fact
-        priors = prior_logits(sample, cuts, uses, monitor)
-        return cls(
-            Evidence(clauses.units, clauses.kinds, lattice.strings, facts, cuts, uses, priors), inner_gaps(clauses)
-        )
+        uses, gaps = string_uses(lattice, cuts), inner_gaps(clauses)
+        priors, no_centre = prior_logits(sample, cuts, uses, monitor), np.zeros(DENSE_COUNT, np.float32)
+        facts = string_facts(lattice)
+        evidence = Evidence(clauses.units, clauses.kinds, lattice.strings, facts, cuts, uses, priors, no_centre)
+        return cls(centred(evidence, gaps), gaps)
 
     def logits(self, known: Array, generator: np.random.Generator, monitor: Monitor) -> Floats:
         """Return each gap's log odds of a cut, given the known ones. Theirs are infinite."""
@@ -57,53 +55,52 @@ class Stack:
         if not len(labelled) or not len(others):
             return logits
         gold = gold_words(evidence.units, evidence.strings, len(evidence.facts), known)
-        centre = describe(evidence, gold, generator.choice(others, _CENTRING)).dense.mean(axis=0)
-        centre[[PRIOR, 13]] = 0
-        anchors = generator.choice(others, min(self._anchor_count(known, labelled), len(others)), replace=False)
-        training = describe(evidence, gold, np.append(labelled, anchors))
-        training.dense[:] -= centre
-        targets = np.append(known[labelled], evidence.cuts[anchors]).astype(np.float32)
-        weights = logistic.untrained(FEATURES, DENSE_COUNT)
-        weights.dense[PRIOR] = 4
-        fit(weights, training, targets, generator, monitor.part(0, 0.3))
-        shift = weights.dense @ centre
+        weights = self._learn(gold, labelled, generator, monitor.part(0, 0.3))
 
         def predict(start: int, stop: int) -> None:
             found = np.empty(stop - start, np.float32)
             logistic.predict(weights, describe(evidence, gold, others[start:stop]), 0, len(found), found)
-            logits[others[start:stop]] = found - shift
+            logits[others[start:stop]] = found
 
         over_blocks(predict, len(others), monitor.part(0.3, 1), _GAPS_AT_ONCE)
         return logits
 
-    def _anchor_count(self, known: Array, labelled: Ints) -> int:
-        """Corrections are always against the base. Alone, they would teach that it is always wrong."""
+    def _learn(
+        self, gold: GoldWords, labelled: Ints, generator: np.random.Generator, monitor: Monitor
+    ) -> logistic.Weights:
+        gaps = np.append(labelled, self._anchors(gold.known, labelled, generator))
+        examples = describe(self.evidence, gold, gaps)
+        targets = np.append(gold.known[labelled], self.evidence.cuts[gaps[len(labelled) :]]).astype(np.float32)
+        weights = logistic.untrained(FEATURES, DENSE_COUNT)
+        weights.dense[PRIOR] = _TRUST
+        passes = min(max(_STEPS // len(gaps), _FEWEST_PASSES), _MOST_PASSES)
+        for done in range(passes):
+            order = _stable_order(gaps, generator)
+            for start, stop in blocks(len(order), _GAPS_AT_ONCE):
+                monitor.progress((done + start / len(order)) / passes)
+                logistic.train(weights, examples, targets, order[start:stop], _RATE)
+        return weights
+
+    def _anchors(self, known: Array, labelled: Ints, generator: np.random.Generator) -> Ints:
+        """Corrections always go against the base. By themselves they would teach that it is always wrong."""
         against = labelled[known[labelled] != self.evidence.cuts[labelled]]
-        alone = (known[against - 1] == UNKNOWN) | (known[against + 1] == UNKNOWN) & (
-            self.evidence.units[against + 1] != 0
-        )
-        return _ANCHORS + _ANCHORS_PER_CORRECTION * int(alone.sum())
-
-
-def fit(
-    weights: logistic.Weights,
-    examples: logistic.Examples,
-    targets: Floats,
-    generator: np.random.Generator,
-    monitor: Monitor,
-) -> None:
-    for done in range(_PASSES):
-        order = generator.permutation(len(targets)).astype(np.int32)
-        for start, stop in blocks(len(order), _GAPS_AT_ONCE):
-            monitor.progress(done / _PASSES)
-            logistic.train(weights, examples, targets, order[start:stop], _RATE)
+        open_after = (known[against + 1] == UNKNOWN) & (self.evidence.units[against + 1] != 0)
+        alone = int(((known[against - 1] == UNKNOWN) | open_after).sum())
+        count = min(_ANCHORS + _ANCHORS_PER_CORRECTION * alone, len(self.gaps))
+        anchors = self.gaps[generator.spawn(1)[0].integers(len(self.gaps), size=count)]
+        return anchors[known[anchors] == UNKNOWN]
 
 
 def corrected_shares(sample: Sample, shares: Floats, generator: np.random.Generator, monitor: Monitor) -> Floats:
     """Return each gap's probability of a cut, given the sample's gold and the shares learned without it."""
     stack = Stack.on(sample, (shares > 0.5).astype(np.uint8), monitor.part(0, 0.3))
-    corrected = shares.copy()
-    corrected[stack.gaps] = (
-        1 + np.tanh(stack.logits(sample.known_cuts, generator, monitor.part(0.3, 1))[stack.gaps] / 2)
-    ) / 2
+    logits, corrected = stack.logits(sample.known_cuts, generator, monitor.part(0.3, 1)), shares.copy()
+    corrected[stack.gaps] = (1 + np.tanh(logits[stack.gaps] / 2)) / 2
     return corrected
+
+
+def _stable_order(gaps: Ints, generator: np.random.Generator) -> Ints:
+    """Shuffle by a random hash, so that one more gap leaves the others' order, and so the model, nearly as it was."""
+    first, second = generator.integers(2**64, size=2, dtype=np.uint64) | np.uint64(1)
+    hashes = gaps.astype(np.uint64) * first
+    return np.argsort((hashes ^ hashes >> np.uint64(32)) * second).astype(np.int32)

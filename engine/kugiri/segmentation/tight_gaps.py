@@ -16,13 +16,13 @@ from kugiri.segmentation.method import UNKNOWN
 from kugiri.segmentation.stacked_features import feature
 from kugiri.threads import over_blocks
 
-PRIOR = 4.5
+_PRIOR = 4.5
 """The log odds that the base is right about one."""
 
 _FEATURES = 1 << 20
-_SLOTS = 8
+_SLOTS = 6
 _ANCHORS = 300
-_PASSES, _RATE = 5, 0.45
+_PASSES, _RATE = 5, 0.7
 _GAPS_AT_ONCE = 1 << 16
 
 
@@ -37,13 +37,12 @@ class TightGaps:
     cuts: Mask
     """The base's."""
 
-    @property
-    def priors(self) -> Floats:
-        return np.where(self.cuts, np.float32(PRIOR), np.float32(-PRIOR))
-
     def logits(self, known: Array, generator: np.random.Generator, monitor: Monitor) -> Floats:
         """Return each gap's log odds of a cut, given the known ones."""
-        labelled, logits = np.flatnonzero(known != UNKNOWN), self.priors
+        labelled, logits = (
+            np.flatnonzero(known != UNKNOWN),
+            np.where(self.cuts, np.float32(_PRIOR), np.float32(-_PRIOR)),
+        )
         if (known[labelled] == self.cuts[labelled]).all():
             return logits
         weights = self._learn(labelled, known[labelled], generator, monitor)
@@ -61,7 +60,7 @@ class TightGaps:
         examples = self._examples(np.append(labelled, anchors))
         targets = np.append(cuts, self.cuts[anchors]).astype(np.float32)
         weights = logistic.untrained(_FEATURES, 1)
-        weights.dense[0], weights.dense_squares[0] = PRIOR, 1e12  # never learned
+        weights.dense[0], weights.dense_squares[0] = _PRIOR, 1e12  # never learned
         for _pass in range(_PASSES):
             monitor.check()
             logistic.train(weights, examples, targets, generator.permutation(len(targets)).astype(np.int32), _RATE)
@@ -89,8 +88,6 @@ def _describe(text: Symbols, shapes: Ints, kinds: Array, positions: Ints, cuts: 
                 (pair, 0),
                 (pair, far_left),
                 (pair, far_right),
-                (pair, far_left << 21 | far_right),
-                (pair, wide(kinds[far_left]) << 8 | wide(kinds[far_right])),
             )
         ):
             sparse[example, slot] = feature(2 * slot + cuts[example], one, other) & (_FEATURES - 1)
