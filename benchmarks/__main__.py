@@ -7,7 +7,17 @@ from pathlib import Path
 from kugiri.threads import thread_count
 from kugiri.workspace import warm_up
 
-PARTS = ["phrases", "window", "projects", "word_speed", "word_accuracy", "word_methods", "word_knowledge", "classes"]
+PARTS = [
+    "phrases",
+    "window",
+    "projects",
+    "word_speed",
+    "word_accuracy",
+    "word_methods",
+    "word_knowledge",
+    "classes",
+    "corrections",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("data", type=Path, help="The folder of evaluation data; docs/benchmarks.md says what is in it.")

@@ -26,7 +26,7 @@ from kugiri.segmentation.tight_gaps import TightGaps
 _SEED = 1
 _FEW_CORRECTIONS, _SAFE_SHARE = 5, 0.002
 """So many corrections may change this many gaps per word. A change spoils at most two words, so F1 loses under .005."""
-_BOLDNESS = 1.5
+_BOLDNESS = 2
 _FEWEST_CHANGES = 2
 _NO_GAP = 0
 """The slot of a position that is never in doubt: beside white space, or before a combining mark."""
