@@ -10,7 +10,7 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace import warm_up
 
-_MODULES = {"phrases": ["phrases"], "words": ["words", "classes", "comparing"]}
+_MODULES = {"phrases": ["phrases"], "words": ["words", "classes", "comparing"], "review": ["words"]}
 """The parts of the workspace that a stage's jobs import."""
 
 

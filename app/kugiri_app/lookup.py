@@ -23,6 +23,10 @@ class Lookup:
     find: Callable[[Workspace, Monitor], "Hits"]
     scope: str = ""
     """How the lines differ from a plain search for the text."""
+    of_layer: bool = False
+    """Whether they were read from the chosen layer, and go out of date with it."""
+    anew: Callable[[Layer], "Lookup"] | None = None
+    """Puts the same question to a later state of that layer."""
 
     @classmethod
     def of_string(cls, text: str) -> "Lookup":
@@ -36,7 +40,8 @@ class Lookup:
             tokens = layer.starts.searchsorted(starts, "right") - 1
             return _kept(hits, (layer.starts[tokens] == starts) & (layer.ends[tokens] == ends))
 
-        return cls(text, find, _("As a word in “{layer}”").format(layer=layer_name))
+        scope = _("As a word in “{layer}”").format(layer=layer_name)
+        return cls(text, find, scope, of_layer=True, anew=lambda later: cls.of_word(text, later, layer_name))
 
     @classmethod
     def of_spans(cls, scope: str, spans: Callable[[Workspace, Monitor], tuple[Ints, Ints]]) -> "Lookup":
@@ -47,7 +52,7 @@ class Lookup:
 
             return Hits.of_spans(workspace.index(monitor), *spans(workspace, monitor))
 
-        return cls("", find, scope)
+        return cls("", find, scope, of_layer=True)
 
     def in_document(self, document: int, document_id: int) -> "Lookup":
         return self._narrowed(_("In document {id}").format(id=document_id), lambda hits: hits.documents == document)
@@ -61,7 +66,7 @@ class Lookup:
             hits = self.find(workspace, monitor)
             return _kept(hits, keep(hits))
 
-        return Lookup(self.text, find, scope)
+        return Lookup(self.text, find, scope, self.of_layer)
 
 
 def _kept(hits: "Hits", keep: Mask) -> "Hits":

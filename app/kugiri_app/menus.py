@@ -25,6 +25,7 @@ def _fill_file_menu(menu: QMenu, window: "Window") -> None:
     _add(menu, _("Open files…"), opening.choose_files, "Ctrl+O")
     _add(menu, _("Open a folder…"), opening.choose_folder)
     _add(menu, _("Open a project…"), opening.choose_project, "Ctrl+Shift+O")
+    _add(menu, _("Open a packet…"), opening.choose_packet)
     recent = menu.addMenu(_("Open recent"))
     recent.aboutToShow.connect(partial(_fill_recent, recent, opening))
     _add(menu, _("Try the sample"), opening.open_sample)

@@ -1,6 +1,7 @@
 """Opening files and projects, saving them, and not losing what is unsaved."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -9,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from kugiri.errors import InputError
 from kugiri.formats.reading import EXTENSIONS
 from kugiri.messages import N_, _, ngettext
-from kugiri.workspace import projects
+from kugiri.monitor import Monitor
+from kugiri.workspace import projects, teams
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.dialogs import files, messages, report
 from kugiri_app.dialogs.importing import ImportDialog
@@ -52,12 +54,16 @@ class Opening(QObject):
         else:
             self._banner.say(_("{file} is not a project. Choose a folder named NAME.kugiri.").format(file=folder))
 
+    def choose_packet(self) -> None:
+        if packet := files.choose_file(self._window, _("Open a packet"), [teams.EXTENSION]):
+            self.open(Sources([packet]))
+
     def open_sample(self) -> None:
         self.open(Sources([SAMPLE]))
 
     def offer(self, paths: Sequence[Path]) -> None:
-        """Open a project at once, and anything else through the import dialog."""
-        if any(map(projects.is_project, paths)):
+        """Open a project or a packet at once, and anything else through the import dialog."""
+        if any(map(_opens_at_once, paths)):
             self.open(Sources(paths))
         elif paths:
             self._show_dialog(Sources(paths))
@@ -76,6 +82,16 @@ class Opening(QObject):
     def save_as(self) -> None:
         if self._may_stop(self._state.analyses):
             self._save(then=lambda: None)
+
+    def save_for(self, then: Callable[[], object]) -> None:
+        """Ask where to save a project, and call `then` whether or not one comes of it."""
+
+        def stopped(job: Job) -> None:
+            self._banner.say(job.outcome)
+            then()
+
+        if not (self._may_stop(self._state.analyses) and self._save(then, stopped)):
+            then()
 
     def show_report(self) -> None:
         if self._state.workspace and (reading := self._state.workspace.reading):
@@ -119,25 +135,28 @@ class Opening(QObject):
 
     def _read(self, sources: Sources, conditions: Conditions) -> None:
         def stopped(job: Job) -> None:
-            mendable = any(path.exists() for path in sources.paths) and not any(map(projects.is_project, sources.paths))
+            mendable = any(path.exists() for path in sources.paths) and not any(map(_opens_at_once, sources.paths))
             if isinstance(job.error, InputError) and mendable:
                 self._show_dialog(sources, job.outcome, conditions)
             elif job.status is Status.FAILED:
                 self._banner.say(job.outcome)
 
         title = _("Opening {file}").format(file=sources.name)
-        self._start(title, lambda monitor: Workspace.open(*sources, monitor), sources, conditions, stopped=stopped)
+        self._start(title, partial(_load, sources), sources, conditions, stopped=stopped)
 
     def _add(self, sources: Sources) -> None:
         assert self._state.workspace and self._state.workspace.project
         path, title = self._state.workspace.project.path, _("Adding {file}").format(file=sources.name)
         self.when_safe(lambda: self._start(title, lambda monitor: projects.import_files(path, *sources, monitor)))
 
-    def _save(self, then: Callable[[], object]) -> None:
+    def _save(self, then: Callable[[], object], stopped: Callable[[Job], object] | None = None) -> bool:
+        """Return whether saving has begun."""
         workspace, stem = self._state.workspace, self.name.partition(".")[0]
         if workspace and (path := files.choose_target(self._window, _("Save as project"), stem, _PROJECT_KINDS)):
             title = _("Saving {file}").format(file=path.name)
-            self._start(title, lambda monitor: projects.save_as(workspace, path, monitor), then=then)
+            self._start(title, lambda monitor: projects.save_as(workspace, path, monitor), stopped=stopped, then=then)
+            return True
+        return False
 
     def _start(
         self,
@@ -215,6 +234,22 @@ class Opening(QObject):
             self._banner.say(
                 " ".join([changed.format(files=names), *earlier]), _("Reload"), lambda: self.when_safe(reload)
             )
+
+
+def _opens_at_once(path: Path) -> bool:
+    return projects.is_project(path) or teams.is_packet(path)
+
+
+def _load(sources: Sources, monitor: Monitor) -> Workspace:
+    """A packet becomes a project beside it, which opens at the review."""
+    if not any(map(teams.is_packet, sources.paths)):
+        return Workspace.open(*sources, monitor)
+    if sources.paths[1:]:
+        raise InputError("Open one packet at a time. To merge several, use Team in the Review panel.")
+    workspace = teams.open_packet(sources.paths[0], monitor=monitor)
+    workspace.remember("panel", "Review")
+    workspace.remember("reviewing", True)
+    return workspace
 
 
 def _filtered(workspace: Workspace, conditions: Conditions) -> tuple[Workspace, str]:

@@ -1,4 +1,4 @@
-"""What the window keeps between starts: its layout and the recently opened sources."""
+"""What the window keeps between starts: its layout, the recently opened sources, and the annotator's own choices."""
 
 import dataclasses
 import json
@@ -45,6 +45,16 @@ class Preferences:
         kept = [newest, *(other for other in self.recent() if other.paths != newest.paths)][:_MOST_RECENT]
         entries = [(list(map(str, paths)), dataclasses.asdict(settings)) for paths, settings in kept]
         self._store.setValue("recent", json.dumps(entries))
+
+    def recall(self, key: str) -> object:
+        """Return a JSON value, or None."""
+        try:
+            return json.loads(str(self._store.value(key, "null")))
+        except ValueError:
+            return None
+
+    def remember(self, key: str, value: object) -> None:
+        self._store.setValue(key, json.dumps(value))
 
     def layout(self, name: str) -> QByteArray:
         stored = self._store.value(f"layout/{name}")

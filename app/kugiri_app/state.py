@@ -14,6 +14,7 @@ from kugiri.monitor import Monitor
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Job, Jobs, Latest, Work
 from kugiri_app.kernels import Kernels
+from kugiri_app.preferences import Preferences
 
 _Result = TypeVar("_Result")
 Query = Callable[[Workspace, Monitor], _Result]
@@ -31,6 +32,12 @@ class State(QObject):
     """A layer was added, chosen, changed or deleted."""
     layer_renamed = Signal(str, str)
     """Its old name and its new one, which is empty if it was deleted."""
+    lagging_changed = Signal()
+    """Decisions have left a layer behind, or it has caught up."""
+    project_needed = Signal(object)
+    """Something must be saved at once. The function given is called when a project is open, or is not to be."""
+    review_requested = Signal(int, int)
+    """A document's number and an offset in it, to correct."""
     lines_requested = Signal(object)
     """A `Lookup` for the concordance."""
     document_requested = Signal(object, object)
@@ -42,12 +49,14 @@ class State(QObject):
     warned = Signal(str)
     """News that stays until it is dismissed."""
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.jobs, self.kernels = Jobs(self), Kernels()
+        self.preferences, self.jobs, self.kernels = preferences, Jobs(self), Kernels()
         self.workspace: Workspace | None = None
         self.conditions: Filter = {}
         """The filter as last asked for, which the workspace follows a moment later."""
+        self.lagging = ""
+        """The name of a layer that does not yet hold the latest decisions."""
         self._filtering = Latest(self.jobs, _("Filtering"))
         self._indexing: Job | None = None
         self._analyses: list[Job] = []
@@ -57,7 +66,7 @@ class State(QObject):
         self._filtering.abandon()
         for job in self.analyses:
             job.abandon()
-        self.workspace = workspace
+        self.workspace, self.lagging = workspace, ""
         self._note_filter(workspace.filter)
         self._index_anew()
         self.opened.emit()
@@ -101,6 +110,11 @@ class State(QObject):
     def choose_layer(self, name: str) -> None:
         self.remember("layer", name)
         self.layers_changed.emit()
+
+    def set_lagging(self, name: str) -> None:
+        if name != self.lagging:
+            self.lagging = name
+            self.lagging_changed.emit()
 
     def rename_layer(self, name: str, new_name: str) -> None:
         workspace = self.workspace

@@ -17,6 +17,7 @@ from kugiri_app.opening import Opening
 from kugiri_app.panels.corpus import CorpusPanel
 from kugiri_app.panels.panel import Panel
 from kugiri_app.panels.phrases import PhrasesPanel
+from kugiri_app.panels.review.panel import ReviewPanel
 from kugiri_app.panels.welcome import Welcome
 from kugiri_app.panels.words import WordsPanel
 from kugiri_app.preferences import Preferences
@@ -30,6 +31,7 @@ PANELS: list[type[Panel]] = [
     CorpusPanel,
     PhrasesPanel,
     WordsPanel,
+    ReviewPanel,
 ]
 
 _ANNOUNCED_MS = 8000
@@ -39,7 +41,7 @@ class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self._preferences, self._may_close = preferences, False
-        self.state, self.banner = State(self), Banner()
+        self.state, self.banner = State(preferences, self), Banner()
         self.opening = Opening(self, self.state, self.banner, preferences)
         self.welcome, self.panels = Welcome(self.state, self.opening), [panel(self.state) for panel in PANELS]
         self.filter_bar, self.job_status = FilterBar(self.state), JobStatus(self.state.jobs)
@@ -137,9 +139,10 @@ class Window(QMainWindow):
         state.lines_requested.connect(lambda: self.reveal(self.concordance_dock))
         state.announced.connect(lambda text: self.statusBar().showMessage(text, _ANNOUNCED_MS))
         state.warned.connect(self.banner.say)
+        state.project_needed.connect(self.opening.save_for)
         state.jobs.failed.connect(self._show_failure)
         for signal in self.opening.began, state.jobs.ended:
-            signal.connect(lambda: self._pages.setEnabled(not self.opening.busy))
+            signal.connect(self._lock_pages)
         self.job_list.curves_began.connect(self._show_curves)
         self.panel_list.currentRowChanged.connect(self._turn_to)
         self.panel_list.currentRowChanged.connect(self.banner.fade)
@@ -162,6 +165,12 @@ class Window(QMainWindow):
     def _turn_to(self, number: int) -> None:
         self._pages.setCurrentWidget(self.panels[number] if self.has_documents else self.welcome)
         self.state.remember("panel", self.panels[number].title)
+
+    def _lock_pages(self) -> None:
+        """Let nothing be added to a workspace that is about to be replaced."""
+        self.welcome.setEnabled(not self.opening.busy)
+        for panel in self.panels:
+            panel.setEnabled(not self.opening.busy or panel.awaits_project)
 
     def _show_title(self) -> None:
         workspace = self.state.workspace

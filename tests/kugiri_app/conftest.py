@@ -7,8 +7,10 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog
 
+import kugiri
 from kugiri.formats.settings import ReadSettings
 from kugiri_app.dialogs import files, messages
 from kugiri_app.preferences import Preferences, Sources
@@ -23,6 +25,9 @@ id,sex,answer
 05,女性,<b>沖縄</b>の道は混む。レンタカーが多い。
 06,,=沖縄の海
 """
+LINES = ["国際通りで乗った。", "𠮷田と😀海", "น้ำดี", "שלום עולם", "国際通りは混む。", "海と国際通り。"]
+LINES += [f"{place}の{thing}が良かった。" for place in ("沖縄", "那覇", "宿") for thing in ("海", "空", "朝食", "道")]
+BY_LINE = ReadSettings(split="line")
 PATIENCE_MS = 180_000  # The first test may have to compile the kernels.
 
 
@@ -38,7 +43,7 @@ class User:
         self.window = Window(Preferences(self.folder / "window.ini"))
         self.windows.append(self.window)
         self.state, self.concordance = self.window.state, self.window.concordance
-        self.corpus, self.phrases, self.words = self.window.panels[:3]
+        self.corpus, self.phrases, self.words, self.review = self.window.panels[:4]
         self._monkeypatch.setattr("kugiri_app.window.show_fault", lambda parent, error: self.faults.append(error))
         self.window.resize(1366, 768)
         self.window.show()
@@ -136,6 +141,35 @@ class User:
         self.turn_to(self.words)
         self.press(self.words.learn_button)
 
+    def start_reviewing(self, name="Lead"):
+        self.turn_to(self.review)
+        self.type(self.review.name, name)
+        self.press(self.review.start_button)
+
+    def keys(self, *names, wait=True):
+        """Press keys wherever the focus is."""
+        for name in names:
+            pressed = QKeySequence(name)[0]
+            self.qtbot.keyClick(self.window.focusWidget(), pressed.key(), pressed.keyboardModifiers())
+        if wait:
+            self.wait()
+
+    def view_page(self, title):
+        views = self.review.views
+        views.setCurrentIndex([views.tabText(number) for number in range(views.count())].index(title))
+        self.wait()
+
+    def reads(self, widget=None):
+        """Return a sentence as drawn: | is a decided cut, - a decided join, ? unknown, and /TAG a decided tag."""
+        marked = (widget or self.review.correcting.sentence).marked
+        marks = ["?" if gap.unknown else "-|"[gap.cut] * gap.decided for gap in marked.gaps] + [""]
+        tags = {place: f"/{tag.name}" for place, tag in marked.tags.items() if tag.decided}
+        return "".join(each + tags.get(place, "") + marks[place] for place, each in enumerate(marked.graphemes))
+
+    def go_to(self, document, offset=0):
+        self.state.review_requested.emit(document, offset)
+        self.wait()
+
 
 @pytest.fixture
 def user(qtbot, monkeypatch, tmp_path):
@@ -157,4 +191,15 @@ def user(qtbot, monkeypatch, tmp_path):
 def analyst(user):
     """A user who has opened a small survey."""
     user.open(user.write("survey.csv", SURVEY))
+    return user
+
+
+@pytest.fixture
+def annotator(user):
+    """A user who is reviewing a project with a sentence in each document, and has the tags N and V."""
+    workspace = kugiri.import_files(user.folder / "work.kugiri", [user.write("lines.txt", "\n".join(LINES))], BY_LINE)
+    kugiri.Review(workspace).set_tags([kugiri.Tag("NOUN", "N"), kugiri.Tag("VERB", "V")])
+    user.open(workspace.project.path)
+    user.start_reviewing()
+    user.go_to(0)
     return user

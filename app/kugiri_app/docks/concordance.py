@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from kugiri.corpus.layer import Layer
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Table
@@ -14,7 +15,7 @@ from kugiri_app.jobs import Job, Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
-from kugiri_app.widgets.plain import button, caption, clipped, column, label, menu_box, search_box, tool_tip
+from kugiri_app.widgets.plain import add_action, button, caption, clipped, column, label, menu_box, search_box, tool_tip
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import Order, TableView
 
@@ -35,6 +36,8 @@ class Concordance(QWidget):
         self._state, self._finding = state, Latest(state.jobs, _("Searching"))
         self._lookup: Lookup | None = None
         self._hits: Hits | None = None
+        self._basis: tuple[str, Layer | None] = ("", None)
+        """The layer that the lines were read from, by name and as it was then."""
         self.search = search_box(_("Search for any string"))
         self.search.setMinimumWidth(170)
         self.scope = button("", self._search_as_typed, look="chip", help=_("Click to show every occurrence instead."))
@@ -61,19 +64,45 @@ class Concordance(QWidget):
         self.table.chosen.connect(self._preview)
         self.table.activated.connect(self._open_document)
         state.lines_requested.connect(self.look_up)
+        add_action(self.table.grid, _("Open in Review"), "Ctrl+R", self._review_line)
+        state.layers_changed.connect(self._follow_layer)
+        state.lagging_changed.connect(self._show_scope)
         state.opened.connect(self._forget)
         state.changed.connect(self._find)
         self._forget()
 
     def look_up(self, lookup: Lookup | None) -> None:
         self._lookup = lookup
-        text, scope = (lookup.text, lookup.scope) if lookup else ("", "")
+        self._basis = (self._state.layer_name, self._state.layer) if lookup and lookup.of_layer else ("", None)
+        text = lookup.text if lookup else ""
         if self.search.text() != text:
             with QSignalBlocker(self.search):
                 self.search.setText(text)
-        self.scope.setText(caption(clipped(scope, 40)) + "  ×")
-        self.scope.setVisible(bool(scope))
+        self._show_scope()
         self._find()
+
+    @property
+    def _layer_now(self) -> Layer | None:
+        return self._state.workspace.layers.get(self._basis[0]) if self._state.workspace else None
+
+    def _follow_layer(self) -> None:
+        (name, before), now = self._basis, self._layer_now
+        if self._lookup and self._lookup.anew and now is not None and now is not before:
+            self._lookup, self._basis = self._lookup.anew(now), (name, now)
+            self._find()
+        self._show_scope()
+
+    def _show_scope(self) -> None:
+        (name, layer), scope = self._basis, clipped(self._lookup.scope, 40) if self._lookup else ""
+        if name and (name == self._state.lagging or layer is not self._layer_now):
+            scope = _("{name} (out of date)").format(name=scope)
+        self.scope.setText(caption(scope) + "  ×")
+        self.scope.setVisible(bool(scope))
+
+    def _review_line(self) -> None:
+        if self._hits and (index := self.table.grid.currentIndex()).isValid():
+            place = self._hits.place(int(self.table.table.rows[index.row()]))
+            self._state.review_requested.emit(place.document, place.start)
 
     def _forget(self) -> None:
         with QSignalBlocker(self.match_case):

@@ -24,6 +24,11 @@ class Panel(QWidget):
         state.opened.connect(self.reset)
         state.changed.connect(self.invalidate)
 
+    @property
+    def awaits_project(self) -> bool:
+        """Whether it has asked for the project that is being saved, and keeps what is typed meanwhile."""
+        return False
+
     def reset(self) -> None:
         """Forget the last corpus."""
         raise NotImplementedError

@@ -27,7 +27,7 @@ class LayerControls:
         with QSignalBlocker(self.menu):
             self.menu.clear()
             for number, name in enumerate(list(workspace.layers)):
-                self.menu.addItem(_titled(workspace, name), name)
+                self.menu.addItem(_titled(workspace, name, name == self._state.lagging), name)
                 self.menu.setItemData(number, tool_tip(describe_layer(workspace, name)), Qt.ItemDataRole.ToolTipRole)
             self.menu.setCurrentIndex(self.menu.findData(chosen))
         self.menu.setEnabled(bool(chosen))
@@ -47,6 +47,7 @@ class LayerControls:
             self._state.delete_layer(name)
 
 
-def _titled(workspace: Workspace, name: str) -> str:
+def _titled(workspace: Workspace, name: str, lagging: bool) -> str:
     run = workspace.runs.get(name)
-    return _("{name} (out of date)").format(name=clipped(name, 20)) if run and run.out_of_date else clipped(name, 30)
+    out_of_date = lagging or (run and run.out_of_date)
+    return _("{name} (out of date)").format(name=clipped(name, 20)) if out_of_date else clipped(name, 30)

@@ -62,7 +62,10 @@ class WordsPanel(Panel):
         self.class_style.activated.connect(lambda: self._style_classes(self.class_style.currentData()))
         self.knowledge.changed.connect(self._count_knowledge)
         self.text.word_clicked.connect(self._show_lines)
+        self.text.offer_review()
+        self.text.review_requested.connect(state.review_requested)
         state.layers_changed.connect(self.invalidate)
+        state.lagging_changed.connect(self.invalidate)
         state.jobs.ended.connect(self._show_learning)
 
     def _lay_out(self) -> None:

@@ -59,6 +59,8 @@ class Tiles(NamedTuple):
 
 class CutText(LazyText[Tiles]):
     word_clicked = Signal(str)
+    review_requested = Signal(int, int)
+    """A document's number, and the offset of the current word in it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,6 +73,9 @@ class CutText(LazyText[Tiles]):
         self._stretches: tuple[Ints, Ints] | None = None
         self.setAccessibleName(_("Cut text"))
         add_action(self, _("Copy this line"), QKeySequence.StandardKey.Copy, self._copy_line)
+
+    def offer_review(self) -> None:
+        add_action(self, _("Open in Review"), "Ctrl+R", self._request_review)
 
     def show_words(
         self, passages: Passages, layer: Layer, placeholder: str, classes: TokenClasses | None = None
@@ -183,6 +188,12 @@ class CutText(LazyText[Tiles]):
         near = range(max(here - (self.current >= 0), 0), min(here + 2, len(self.passages)))
         starts = [tile.start for passage in near for tile in self.laid(passage).tiles][::direction]
         self.reveal(next((start for start in starts if (start - self.current) * direction > 0), starts[-1]))
+
+    def _request_review(self) -> None:
+        if self.passages and self.current >= 0:
+            corpus = self.passages.corpus
+            document = int(corpus.documents_at(np.array([self.current]))[0])
+            self.review_requested.emit(document, self.current - int(corpus.starts[document]))
 
     def _copy_line(self) -> None:
         if self.passages and self.current >= 0:

@@ -40,8 +40,9 @@ def label(text: str = "", *, faint: bool = False, bold: bool = False, wrap: bool
 class ElidedLabel(QLabel):
     """One line that takes the room it is given, and ends in an ellipsis if that is too little."""
 
-    def __init__(self, *, faint: bool = False) -> None:
+    def __init__(self, *, faint: bool = False, keeps_end: bool = False) -> None:
         super().__init__()
+        self._elision = Qt.TextElideMode.ElideLeft if keeps_end else Qt.TextElideMode.ElideRight
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         if faint:
@@ -49,8 +50,8 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self.alignment(), text)
+            text = self.fontMetrics().elidedText(self.text(), self._elision, self.contentsRect().width())
+            painter.drawText(self.contentsRect(), self.alignment(), text)
 
 
 def scaled(font: QFont, scale: float, *, bold: bool = False) -> QFont:

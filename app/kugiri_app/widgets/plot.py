@@ -26,9 +26,10 @@ _SYMBOLS = ["o", "s", "t1", "d", "t", "star", "+"]
 
 
 class Plot(QWidget):
-    def __init__(self, state: State, title: str) -> None:
+    def __init__(self, state: State, title: str, axis: str = N_("Round")) -> None:
+        """`axis` is the untranslated name of what the points are counted by."""
         super().__init__()
-        self._state, self._title = state, title
+        self._state, self._title, self._axis = state, title, axis
         self.series: Series = {}
         self._chart, self._latest = _Chart(title, theme.colours()), ElidedLabel(faint=True)
         self.save_button = button(_("Save…"), self.save, look="link", help=_("As PNG or SVG, or its points as CSV."))
@@ -51,17 +52,18 @@ class Plot(QWidget):
         self.show_series({"": points})
         number, latest = points[-1]
         value = f"{latest:,.0f}" if float(latest).is_integer() else f"{latest:,.4f}"
-        self._latest.setText(_("Round {number:g}: {value}").format(number=number, value=value))
+        self._latest.setText(_("{axis} {number:g}: {value}").format(axis=_(self._axis), number=number, value=value))
 
     def save(self) -> None:
         """Save a figure for a page: of one size and on white, whatever the window is like."""
         figure, series = _Chart(self._title, theme.LIGHT), self.series
         figure.show_series(series)
-        pictures = figure.pictures()  # Only the window's thread may draw a scene.
+        pictures = figure.pictures(_(self._axis))  # Only the window's thread may draw a scene.
         figure.view.setParent(self)  # Or a worker's garbage collection might be what deletes it.
         figure.view.deleteLater()
+        points = _table(series, self._axis.lower().replace(" ", "_"))
         exporting.export_figure(
-            self, self._state, self._title, pictures, N_("The points, as CSV"), lambda monitor: _table(series)
+            self, self._state, self._title, pictures, N_("The points, as CSV"), lambda monitor: points
         )
 
     def changeEvent(self, event: QEvent) -> None:
@@ -111,10 +113,10 @@ class _Chart:
             axis.setPen(colours.faint)
             axis.setTextPen(colours.faint)
 
-    def pictures(self) -> dict[str, bytes]:
+    def pictures(self, axis: str) -> dict[str, bytes]:
         """Return the chart in each format, by extension."""
         self.view.setTitle(html.escape(self._title), color=self._colours.text, size=f"{self.view.font().pointSize()}pt")
-        self.view.setLabel("bottom", html.escape(_("Round")))
+        self.view.setLabel("bottom", html.escape(axis))
         self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.view.resize(_FIGURE)
         self.view.show()
@@ -145,8 +147,8 @@ class _Chart:
             self.view.scene().render(painter, whole, whole)
 
 
-def _table(series: Series) -> Table:
+def _table(series: Series, axis: str) -> Table:
     runs = [name for name, points in series.items() for _point in points]
     numbers = np.array([point for points in series.values() for point in points]).reshape(-1, 2)
-    columns = [number_column(name, "", numbers[:, at], digits=8) for at, name in enumerate(["round", "value"])]
+    columns = [number_column(name, "", numbers[:, at], digits=8) for at, name in enumerate([axis, "value"])]
     return Table.of([text_column("run", "", runs), *columns] if any(series) else columns, len(runs))

@@ -82,6 +82,22 @@ def _run_knowledge() -> None:
         segment(workspace, gold=gold)
 
 
+def _run_review() -> None:
+    from kugiri.workspace.review import Review
+    from kugiri.workspace.words import segment
+
+    workspace, _lines = _sample()
+    segment(workspace)
+    review = Review(workspace)
+    review.set_aside()
+    review.retrain()
+    for sentence in *review.sample.tolist(), *review.queue(2):
+        review.tag(sentence, 0, "N")
+        review.accept(sentence)
+        review.retrain()
+    review.occurrences(0, 0, 1)
+
+
 def _run_method(**settings: Any) -> None:
     from kugiri.workspace.words import segment
 
@@ -105,6 +121,7 @@ _RUNS: dict[str, Callable[[], None]] = {
     "phrases": _run_phrases,
     "words": _run_words,
     "knowledge": _run_knowledge,
+    "review": _run_review,
     **{f"words.{name}": partial(_run_method, method=name) for name in METHODS if name != "default"},
     **{f"classes.{name}": partial(_run_method, class_method=name) for name in CLASS_METHODS if name != "exchange"},
 }

@@ -1,0 +1,1 @@
+"""The Review panel: correcting, learning from the corrections, teams and exchange."""

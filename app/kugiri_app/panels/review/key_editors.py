@@ -1,0 +1,96 @@
+"""Choosing a key by pressing it, and the tag set with a key for each tag."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QScrollArea, QWidget
+
+from kugiri.messages import _
+from kugiri.review.shown import Tag
+from kugiri_app.panels.review import keys
+from kugiri_app.widgets.plain import STRETCH, button, caption, column, holding, label, row
+
+_KEY = Qt.Key
+_ONLY_MODIFY = (_KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_AltGr, _KEY.Key_Meta, _KEY.Key_unknown)
+
+
+class KeyEdit(QPushButton):
+    """Once pressed, it takes the next key, even Tab or Enter. Escape leaves it with none."""
+
+    def __init__(self, key: str, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setCheckable(True)
+        self.setAutoDefault(False)
+        self.setMinimumWidth(120)
+        self.toggled.connect(self._show)
+        self.set_key(key)
+
+    def set_key(self, key: str) -> None:
+        self.key = key
+        self.setChecked(False)
+        self._show()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self.isChecked():
+            if event.key() not in _ONLY_MODIFY:
+                self.set_key("" if event.key() == _KEY.Key_Escape else keys.key_of(event))
+            return True
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setChecked(False)
+        super().focusOutEvent(event)
+
+    def _show(self) -> None:
+        self.setText(_("Press a key") if self.isChecked() else caption(keys.shown(self.key)) or _("No key"))
+
+
+class TagRow(NamedTuple):
+    name: QLineEdit
+    key: KeyEdit
+    description: QLineEdit
+
+
+class TagEditor(QWidget):
+    """A row for each tag, and always an empty one for the next."""
+
+    def __init__(self, tags: Iterable[Tag]) -> None:
+        super().__init__()
+        self.rows: list[TagRow] = []
+        self._list, scroll = column(), QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setWidget(holding(column(self._list, STRETCH)))
+        hint = _("A new tag gets its first free letter as its key. Words keep a tag that is removed here.")
+        self.setLayout(column(scroll, label(hint, faint=True, wrap=True), margin=10, grow=scroll))
+        for tag in *tags, Tag(""):
+            self._add(tag)
+
+    def chosen(self) -> list[Tag]:
+        tags = (Tag(each.name.text().strip(), each.key.key, each.description.text().strip()) for each in self.rows)
+        return [tag for tag in tags if tag.name]
+
+    def _add(self, tag: Tag) -> None:
+        new = TagRow(
+            QLineEdit(tag.name, placeholderText=_("New tag")),
+            KeyEdit(tag.key, _("Key")),
+            QLineEdit(tag.description, placeholderText=_("What it means")),
+        )
+        new.name.setFixedWidth(130)
+        new.name.textChanged.connect(lambda: self._follow_name(new))
+        self.rows.append(new)
+        self._list.addLayout(row(*new, button(_("Remove"), new.name.clear, look="link"), grow=new.description))
+
+    def _follow_name(self, changed: TagRow) -> None:
+        name = changed.name.text()
+        if not name:
+            changed.key.set_key("")
+            changed.description.clear()
+        elif not changed.key.key:
+            taken = {each.key.key for each in self.rows}
+            letters = [key for key in keys.keys_typed(name) if len(key) == 1 and key.isascii() and key.isalnum()]
+            changed.key.set_key(next((key for key in [*letters, *"1234567890"] if key not in taken), ""))
+        if name and changed is self.rows[-1]:
+            self._add(Tag(""))

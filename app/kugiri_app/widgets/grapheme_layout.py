@@ -1,0 +1,83 @@
+"""Sets a sentence's graphemes apart, with room for a mark in every gap, so that no decision moves the text."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+from PySide6.QtGui import QFontMetricsF
+
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{Nd}]")
+_JOINS_NEXT = regex.compile(r"[\p{Joining_Type=D}\p{Joining_Type=C}]")
+_JOINS_PREVIOUS = regex.compile(r"[\p{Joining_Type=D}\p{Joining_Type=C}\p{Joining_Type=R}]")
+_JOINER, _RIGHT_TO_LEFT_MARK = "\u200d", "\u200f"
+
+
+class Cell(NamedTuple):
+    """A grapheme's place. Its width includes half a gap on either side."""
+
+    glyphs: str
+    line: int
+    left: float
+    width: float
+    right_to_left: bool
+
+    @property
+    def gap(self) -> float:
+        """Where the gap after it lies."""
+        return self.left if self.right_to_left else self.left + self.width
+
+
+def is_right_to_left(text: str) -> bool:
+    first = regex.search(r"\p{L}", text)
+    return bool(first and _RIGHT_TO_LEFT.match(first[0]))
+
+
+def lay_out(graphemes: Sequence[str], metrics: QFontMetricsF, gap: float, room: float) -> list[Cell]:
+    """Return a cell for each grapheme, in reading order, on as many lines as they need."""
+    backwards = is_right_to_left("".join(graphemes))
+    directions, advance = _directions(graphemes, backwards), cache(metrics.horizontalAdvance)
+    cells, line, x = [], 0, 0.0
+    for number, direction in enumerate(directions):
+        glyphs = _RIGHT_TO_LEFT_MARK * direction + _shaped(graphemes, number)
+        width = advance(glyphs) + gap
+        if x and x + width > room:
+            line, x = line + 1, 0.0
+        cells.append(Cell(glyphs, line, x, width, direction))
+        x += width
+    placed = []
+    for (_line, direction), cells_of_run in groupby(cells, lambda cell: (cell.line, cell.right_to_left)):
+        run = list(cells_of_run)
+        if direction != backwards:
+            run = _mirrored(run, run[0].left + run[-1].left + run[-1].width)
+        placed += run
+    return _mirrored(placed, room) if backwards else placed
+
+
+def _mirrored(cells: list[Cell], span: float) -> list[Cell]:
+    return [cell._replace(left=span - cell.left - cell.width) for cell in cells]
+
+
+def _directions(graphemes: Sequence[str], backwards: bool) -> list[bool]:
+    """Say which graphemes run right to left. Signs and spaces follow their neighbours, if those agree."""
+    strong = [bool(_RIGHT_TO_LEFT.match(each)) if _LETTER_OR_DIGIT.match(each) else None for each in graphemes]
+    runs = [(direction, len(list(run))) for direction, run in groupby([backwards, *strong, backwards])]
+    directions: list[bool] = []
+    for number, (direction, length) in enumerate(runs):
+        if direction is None:
+            direction = bool(runs[number - 1][0]) if runs[number - 1][0] == runs[number + 1][0] else backwards
+        directions += [direction] * length
+    return directions[1:-1]
+
+
+def _shaped(graphemes: Sequence[str], number: int) -> str:
+    """Keep the form that a letter of a cursive script has between its neighbours."""
+
+    def joins(left: int) -> bool:
+        inside = 0 <= left < len(graphemes) - 1 and not graphemes[left][-1].isspace()
+        return bool(inside and _JOINS_NEXT.match(graphemes[left]) and _JOINS_PREVIOUS.match(graphemes[left + 1]))
+
+    grapheme = regex.sub(r"\s+", " ", graphemes[number])
+    return _JOINER * joins(number - 1) + grapheme + _JOINER * joins(number)
