@@ -37,6 +37,7 @@ CREATE TABLE sources (
     words BLOB
 );
 CREATE INDEX sources_by_place ON sources (place);
+CREATE INDEX sources_by_revision ON sources (revision);
 CREATE TABLE layers (id INTEGER PRIMARY KEY, name TEXT NOT NULL, saved TEXT NOT NULL, tokens BLOB);
 CREATE TABLE runs (
     layer INTEGER PRIMARY KEY REFERENCES layers,

@@ -113,7 +113,9 @@ def shared_tags(first: Reading, second: Reading) -> list[tuple[tuple[int, int], 
 def has_tagged_word(reading: Reading, start: int, end: int) -> bool:
     """A tag no longer counts once its word was cut up or joined to another."""
     marks = reading.marks[start - reading.start : end - reading.start + 1].tolist()
-    return bool(reading.tags[start, end].value) and JOIN not in (marks[0], marks[-1]) and CUT not in marks[1:-1]
+    return (
+        bool(reading.tags[start, end].value) and JOIN not in marks[:: end - start] and CUT not in marks[1 : end - start]
+    )
 
 
 def word_agreement(sentences: Sentences, chosen: Array, gaps: Array, first: Array, second: Array) -> Agreement:

@@ -73,13 +73,15 @@ def layer_decisions(ledger: Ledger, layer: Layer, who: str, role: Role) -> list[
     corpus, readings = ledger.corpus, Readings(ledger)
     marks, white, old = layer_marks(layer, 0, len(corpus.symbols)), white_space(corpus), readings.of(who)
     marks[white] = UNDECIDED
+    spaced = layer.starts[white[layer.starts - 1] & ~white[layer.starts]]
+    marks[spaced[marks[spaced] == UNDECIDED]] = UNKNOWN  # Left undecided, a gap at a space would read as a cut.
     is_new, spelled = (marks != UNDECIDED) & (marks != old.marks), marks.tobytes().decode()
     tags, surface, found = layer.columns.get(tag_name(layer)), layer.surface, []
     with_tag = surface & tagged(tags) if tags is not None else np.zeros(len(layer), bool)
     for number, (start, end) in enumerate(zip(*(edges.tolist() for edges in layer.sentence_spans), strict=True)):
         edits = []
         if end > start and is_new[start : end + 1].any():
-            whole = ((marks[start:end] != UNDECIDED) | white[start:end]).all()
+            whole = (is_known(marks[start:end]) | white[start:end]).all()
             edits.append(Edit(start, end, "accept" if whole else "gaps", spelled[start:end]))
             edits += [Edit(end, end + 1, "gaps", spelled[end])] * bool(is_new[end])
         for token in range(layer.sentences[number], layer.sentences[number + 1]) if tags is not None else ():

@@ -47,3 +47,10 @@ def test_the_model_opens_whole():
     model = kugiri.load_model(SAVED / "pieces.model")
     assert (model.kind, model.details) == ("pieces", {"width": 3})
     assert model.arrays["letters"].tolist() == sorted(set(map(ord, "海が青い晴れだ𠮷\0田\nSea風")))
+
+
+def test_the_project_keeps_its_decisions(workspace):
+    review = kugiri.Review(workspace, "a")
+    view = review.view(0)
+    assert [(word.end, word.tag) for word in view.words] == [(1, "NOUN"), (2, ""), (4, "")] and view.accepted
+    assert review.tags == [("NOUN", "N", "")] and review.can_undo
