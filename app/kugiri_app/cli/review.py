@@ -30,6 +30,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     help = _("Whose decisions the imported ones are. (default: each file's name)")
     parser.add_argument("--by", default="", metavar="NAME", help=help)
     parser.add_argument("--encoding", default="", help=_("The encoding of the files, if it is not detected."))
+    parser.add_argument("--format", default="", help=_("The format of the files, if their extension does not say."))
     parser.add_argument("--retrain", action="store_true", help=_("Learn from the decisions, and cut the rest again."))
     help = _("Write a packet's project back as a packet, for the lead.")
     parser.add_argument("--save-packet", type=new_file, metavar="FILE", help=help)
@@ -77,7 +78,8 @@ def _review(options: argparse.Namespace, console: Console) -> "Review":
 
 
 def _import(review: "Review", path: Path, options: argparse.Namespace, console: Console) -> None:
-    layer, absent = kugiri.read_reference(review.workspace, path, encoding=options.encoding, monitor=console.monitor)
+    reading = {"encoding": options.encoding, "format": options.format}
+    layer, absent = kugiri.read_reference(review.workspace, path, **reading, monitor=console.monitor)
     count = review.import_annotation(layer, options.by or path.stem)
     template = ngettext(
         "{file}: {count} sentence with new decisions.", "{file}: {count} sentences with new decisions.", count

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kugiri.arrays import Array
+from kugiri.arrays import Array, ranges
 from kugiri.corpus.decisions import CUT, JOIN
 from kugiri.corpus.scores import Agreement, measure_table
 from kugiri.messages import _
@@ -123,8 +123,8 @@ def word_agreement(sentences: Sentences, chosen: Array, gaps: Array, first: Arra
 
     A stretch between two shared cuts is left out if it has a gap that either does not know.
     """
-    spaces = np.flatnonzero(sentences.white[:-1] & ~sentences.white[1:]) + 1
-    spaces = spaces[np.isin(sentences.holding(spaces), chosen)]
+    inside = ranges(sentences.starts[chosen], sentences.ends[chosen])
+    spaces = inside[sentences.white[inside - 1] & ~sentences.white[inside]]
     places = np.union1d(gaps, np.append(spaces, sentences.starts[chosen]))
     if not len(places):
         return Agreement(0, 0, 0)

@@ -1,17 +1,20 @@
 """Lays decisions over a model's words, which they always overrule."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import JOIN
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.tag_scores import CLASS
+from kugiri.corpus.tag_scores import CLASS, same_words
 from kugiri.labels import Labels
 from kugiri.review.marks import GAP, layer_marks, words_of
 from kugiri.review.readings import Reading, Tags
-from kugiri.review.tags import carried, tag_name, tagged_tokens, with_tags
+from kugiri.review.tags import carried, relabelled, tag_name, tagged_tokens, with_tags
 
+_OF_A_WORD = CLASS, "lemma", "upos", "xpos", "feats"
 _UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 
 
@@ -22,27 +25,35 @@ def corrected(corpus: Corpus, words: Layer, reading: Reading, source: Layer | No
     """
     cuts, breaks = np.append(words.starts, words.ends), (source or words).sentence_spans
     layer = carried(words_of(corpus, reading.marks, cuts, np.append(*breaks)), words)
-    layer = with_tags(layer, *tagged_tokens(layer, reading.tags))
-    return _keeping(source, layer, reading.tags, len(corpus.symbols)) if source else layer
+    if source:
+        return _retagged(_keeping(source, layer, len(corpus.symbols)), reading.tags)
+    return with_tags(layer, *tagged_tokens(layer, reading.tags))
 
 
-def _keeping(source: Layer, layer: Layer, tags: Tags, length: int) -> Layer:
-    columns = {name: labels for name, labels in source.columns.items() if name != GAP}
-    source = Layer(source.starts, source.ends, source.sentences, columns, source.sentence_columns)
-    before, now = layer_marks(source, 0, length), layer_marks(layer, 0, length)
-    changed = np.flatnonzero((before == JOIN) != (now == JOIN))
+def _keeping(source: Layer, layer: Layer, length: int) -> Layer:
+    source = replace(source, columns={name: labels for name, labels in source.columns.items() if name != GAP})
+    changed = np.flatnonzero((layer_marks(source, 0, length) == JOIN) != (layer_marks(layer, 0, length) == JOIN))
     starts, ends = source.sentence_spans
     same = np.searchsorted(changed, starts) == np.searchsorted(changed, ends, "right")
-    kept = _retagged(source.take_sentences(np.flatnonzero(same)), tags)
-
-    firsts = layer.sentence_spans[0]
+    kept, firsts = source.take_sentences(np.flatnonzero(same)), layer.sentence_spans[0]
     elsewhere = np.searchsorted(starts[same], firsts, "right") == np.searchsorted(ends[same], firsts, "right")
-    rest = layer.take_sentences(np.flatnonzero(elsewhere))
-    if not len(rest):
+    if not elsewhere.any():
         return kept
-    named = {tag_name(source): rest.columns[CLASS]} if CLASS in rest.columns else {}
-    both = Layer.joined([kept, Layer(rest.starts, rest.ends, rest.sentences, named)])
+    both = Layer.joined([kept, _inheriting(layer.take_sentences(np.flatnonzero(elsewhere)), source)])
     return both.take_sentences(np.argsort(both.sentence_spans[0], kind="stable"))
+
+
+def _inheriting(layer: Layer, source: Layer) -> Layer:
+    """Give sentences that were cut anew what still holds of the source's: all but the tree and the changed words."""
+    tags = {tag_name(source): layer.columns[CLASS]} if CLASS in layer.columns else {}
+    layer, (own, theirs) = replace(layer, columns=tags), same_words(layer, source)
+    alone = np.searchsorted(source.starts, layer.starts[own], "right") == theirs + 1  # not part of a multiword token
+    for name in (name for name in source.columns if name in _OF_A_WORD):
+        layer = with_tags(layer, own[alone], source.columns[name].take(theirs[alone]), name)
+    _starts, rows, sentences = np.intersect1d(layer.sentence_spans[0], source.sentence_spans[0], return_indices=True)
+    blank = Labels.repeated("", layer.sentence_count)
+    comments = {name: relabelled(blank, rows, each.take(sentences)) for name, each in source.sentence_columns.items()}
+    return replace(layer, sentence_columns=comments)
 
 
 def _retagged(layer: Layer, tags: Tags) -> Layer:

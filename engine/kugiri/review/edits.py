@@ -28,7 +28,7 @@ def tag(view: SentenceView, offset: int, name: str) -> list[Edit]:
     word = view.word_at(offset)
     marks = {each.offset: JOIN if word.start < each.offset < word.end else _as_shown(each) for each in view.gaps}
     end = min(word.end + 1, len(view.text))
-    shape = [Edit(word.start, end, "gaps", _spelled(marks, word.start, end))] if name else []
+    shape = [Edit(word.start, end, "gaps", _spelled(view, marks, word.start, end))] if name else []
     return [*shape, Edit(word.start, word.end, "tag", name)]
 
 
@@ -43,7 +43,7 @@ def accept(view: SentenceView, tag_set: Container[str]) -> list[Edit]:
 
 
 def shown_marks(view: SentenceView, start: int, end: int) -> str:
-    return _spelled({each.offset: _as_shown(each) for each in view.gaps}, start, end)
+    return _spelled(view, {each.offset: _as_shown(each) for each in view.gaps}, start, end)
 
 
 def decisions(ledger: Ledger, who: str, origin: int, edits: Sequence[Edit], end: int | None = None) -> list[Decision]:
@@ -92,5 +92,7 @@ def _as_shown(shown: Gap) -> int:
     return UNKNOWN if shown.state == "unknown" else CUT if shown.cut else JOIN
 
 
-def _spelled(marks: Mapping[int, int], start: int, end: int) -> str:
-    return "".join(chr(marks.get(offset, UNDECIDED)) for offset in range(start, end))
+def _spelled(view: SentenceView, marks: Mapping[int, int], start: int, end: int) -> str:
+    """A place inside a grapheme is joined, whatever a later model makes of it."""
+    inner = {offset: JOIN for offset, letter in enumerate(view.text) if offset and not letter.isspace()}
+    return "".join(chr(marks.get(offset, inner.get(offset, UNDECIDED))) for offset in range(start, end))

@@ -28,7 +28,7 @@ class Reading:
         elif decision.kind in ("gaps", "accept"):
             skipped = max(self.start - decision.start, 0)
             old = self.marks[decision.start + skipped - self.start : decision.end - self.start]
-            new = np.frombuffer(decision.value.encode(), np.uint8)[skipped : skipped + len(old)]
+            new = np.frombuffer(decision.value[skipped : skipped + len(old)].encode(), np.uint8)
             np.copyto(old, new, where=new != UNDECIDED)
 
     def without(self, starts: Array, ends: Array) -> "Reading":

@@ -86,8 +86,9 @@ def _gaps(text: str, previous: str, readings: Readings, reading: Reading, sugges
     disputed = (readings.disputed & (readings.rulings.marks == UNDECIDED)).tolist()
     deciders = _deciders(readings.decisions, reading, who)
     gaps = []
-    # A file or a model may cut inside a grapheme, and such a cut must be there to be mended.
-    for offset in sorted({*grapheme_starts(text).tolist(), *(n for n, mark in enumerate(marks) if mark == CUT)}):
+    # A file may cut inside a grapheme, and a mark may follow a space. Such a cut must be there to be mended.
+    odd = (offset for offset, mark in enumerate(marks) if mark == CUT or text[offset - 1].isspace())
+    for offset in sorted({*grapheme_starts(text).tolist(), *odd}):
         spaced = (text[offset - 1] if offset else previous or " ").isspace()
         is_gap = offset > 0 or (not spaced and (re.match(r"\w", previous) or JOIN in (model[0], marks[0])))
         if is_gap and not text[offset].isspace():

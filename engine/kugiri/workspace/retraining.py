@@ -18,7 +18,7 @@ from kugiri.project.review_settings import BASE, CURVE, LAYER, PACKET, SAVED_FRO
 from kugiri.project.revising import delete_replaced
 from kugiri.review import tags
 from kugiri.review.agreement import word_agreement
-from kugiri.review.marks import gaps_within, is_known, layer_marks
+from kugiri.review.marks import gaps_within, is_known, layer_marks, undecided
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Retraining
@@ -133,7 +133,9 @@ class Trainer:
             return None
         corpus, tested = self._workspace.corpus, np.sort(tested)
         starts, ends = self._sentences.starts[tested], self._sentences.ends[tested]
-        guesses = layer_marks(layer, 0, len(corpus.symbols))
+        guesses = undecided(len(corpus.symbols))
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            guesses[start:end] = layer_marks(layer, start, end)
         f1 = word_agreement(self._sentences, tested, gaps_within(corpus, starts, ends), answers.marks, guesses).f1
         return None if math.isnan(f1) else f1
 

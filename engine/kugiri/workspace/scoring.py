@@ -18,11 +18,11 @@ from kugiri.workspace.workspace import Workspace
 
 
 def read_reference(
-    workspace: Workspace, path: AnyPath, *, encoding: str = "", monitor: Monitor | None = None
+    workspace: Workspace, path: AnyPath, *, encoding: str = "", format: str = "", monitor: Monitor | None = None
 ) -> tuple[Layer, int]:
     """Read segmented text or CoNLL-U as a layer over the corpus. Also return how many of its sentences it lacks."""
     monitor = monitor or Monitor()
-    corpus, given = read_layer(path, encoding, monitor.part(0, 0.7, _("Reading")))
+    corpus, given = read_layer(path, encoding, monitor.part(0, 0.7, _("Reading")), format)
     layer = align(given, corpus, workspace.corpus, monitor)
     if not len(layer):
         raise InputError("No sentence of {file} is in the corpus. Choose a segmentation of this same text.", file=path)
@@ -79,8 +79,8 @@ def _side_by_side(gold: AnyPath, predicted: AnyPath, encoding: str, monitor: Mon
     return reference, words, corpus
 
 
-def read_layer(path: AnyPath, encoding: str, monitor: Monitor) -> tuple[Corpus, Layer]:
+def read_layer(path: AnyPath, encoding: str, monitor: Monitor, format: str = "") -> tuple[Corpus, Layer]:
     """Read segmented text or CoNLL-U, with its own text."""
-    corpus, words = assemble([read_words(Path(path), encoding, monitor)], monitor.part(1, 1))
+    corpus, words = assemble([read_words(Path(path), encoding, monitor, format)], monitor.part(1, 1))
     assert words is not None
     return corpus, words

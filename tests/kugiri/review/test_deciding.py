@@ -30,6 +30,8 @@ def test_gaps_lie_between_graphemes_and_offsets_count_code_points():
     assert [gap.offset for gap in review.view(0).gaps] == [3] and shown(review.view(0)) == "น้ำ|ดี"
     with pytest.raises(kugiri.InputError, match="no gap at offset 1"):
         review.cut(0, 1)
+    review.accept(0)
+    assert corrected(review)[0] == "น้ำ|ดี"
     review.tag(1, 4, "NOUN")
     assert review.journal.ledger.steps[-1].decisions[-1][2:] == (2, 4, 5, "tag", "NOUN")
 
@@ -142,6 +144,10 @@ def test_one_changed_tag_changes_one_field_of_a_treebank(tmp_path):
     review.tag(0, 4, "PROPN")
     kugiri.export_words(review.workspace, review.corrected(), tmp_path / "b.conllu")
     assert (tmp_path / "b.conllu").read_text("utf-8") == given.replace("NOUN", "PROPN")
+    review.cut(0, 1)
+    layer = review.corrected()
+    assert layer.columns["lemma"].strings() == ["", "", "mar"] and layer.columns["upos"][2] == "PROPN"
+    assert "text_en" in layer.sentence_columns["comments"][0] and not any(layer.columns["head"].strings())
 
 
 def test_decisions_stand_over_a_later_run_which_learns_from_them():

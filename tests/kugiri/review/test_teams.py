@@ -1,11 +1,12 @@
 import math
+import re
 
 import pytest
 
 import kugiri
 from kugiri.project.bundle import read_bundle, to_bytes
-from tests.kugiri.project.samples import write, write_table
-from tests.kugiri.review.reviews import TAXI, corrected, decide, lines, review_of, shown
+from tests.kugiri.project.samples import ROOT, write, write_table
+from tests.kugiri.review.reviews import TAXI, corrected, decide, lines, review_of, shown, workspace_of
 
 FINE, COARSE = "国際|通り|で|タクシー|に|乗っ|た", "国際通り|で|タクシー|に|乗った"
 
@@ -176,3 +177,11 @@ def test_a_damaged_packet_is_one_sentence(tmp_path, damage):
     for use in kugiri.open_packet, lambda path: kugiri.merge(lead, [path]):
         with pytest.raises(kugiri.InputError, match=r"B\.packet is damaged"):
             use(path)
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workspace_of(*(f"{TAXI}{number}" for number in range(20)), project="study.kugiri")
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/review.md").read_text("utf-8"), re.DOTALL)[1]
+    exec(example, {"kugiri": kugiri})
+    assert kugiri.Review(kugiri.open("study.kugiri")).annotators() == ["lead", "A", "B"]

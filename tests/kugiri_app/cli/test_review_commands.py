@@ -47,9 +47,9 @@ def test_annotation_is_imported_learned_from_and_exported(kugiri):
 
 
 def test_unknown_gaps_are_kept_skipped_or_filled(kugiri):
-    Path("C.part").write_text("海|が 青-い\n", "utf-8")
+    Path("C.txt").write_text("海|が 青-い\n", "utf-8")
     kugiri("segment p.kugiri")
-    kugiri("review p.kugiri --import C.part --decided --out kept.part")
+    kugiri("review p.kugiri --import C.txt --format kytea-partial --decided --out kept.part")
     kugiri("review p.kugiri --decided --out skipped.seg")
     kugiri("review p.kugiri --decided --out filled.seg --unknown fill")
     kept, skipped, filled = (Path(name).read_text("utf-8") for name in ("kept.part", "skipped.seg", "filled.seg"))
