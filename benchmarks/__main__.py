@@ -17,6 +17,7 @@ PARTS = [
     "word_knowledge",
     "classes",
     "corrections",
+    "review_window",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -40,7 +40,7 @@ _ANNOUNCED_MS = 8000
 class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
-        self._preferences, self._may_close = preferences, False
+        self._preferences, self._may_close, self._room_lent = preferences, False, False
         self.state, self.banner = State(preferences, self), Banner()
         self.opening = Opening(self, self.state, self.banner, preferences)
         self.welcome, self.panels = Welcome(self.state, self.opening), [panel(self.state) for panel in PANELS]
@@ -93,6 +93,7 @@ class Window(QMainWindow):
         event.setAccepted(self._may_close)
         if self._may_close:
             self._preferences.set_layout("geometry", self.saveGeometry())
+            self._lend_room(False)
             if self.has_documents:
                 self._preferences.set_layout("docks", self.saveState())
 
@@ -148,6 +149,7 @@ class Window(QMainWindow):
         self.panel_list.currentRowChanged.connect(self.banner.fade)
         for panel in self.panels:
             panel.wanted.connect(partial(self.show_panel, panel))
+            panel.room_wanted.connect(self._lend_room)
 
     def _show_workspace(self) -> None:
         first_time = self.has_documents and self.panel_list.isHidden()
@@ -166,6 +168,20 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(self.panels[number] if self.has_documents else self.welcome)
         self.state.remember("panel", self.panels[number].title)
 
+    def _lend_room(self, wanted: bool) -> None:
+        """Hide the docks for a panel, unless the user has come from a line in one, and bring them back after it."""
+        if wanted and not self.concordance_dock.isHidden() and not self._in_concordance:
+            self._room_lent = True
+            self.toggle_docks()
+        elif not wanted and self._room_lent:
+            self._room_lent = False
+            if self.has_documents and self.concordance_dock.isHidden():
+                self.reveal(self.concordance_dock)
+
+    @property
+    def _in_concordance(self) -> bool:
+        return self.concordance.isAncestorOf(self.focusWidget() or self)
+
     def _lock_pages(self) -> None:
         """Let nothing be added to a workspace that is about to be replaced."""
         self.welcome.setEnabled(not self.opening.busy)
@@ -178,7 +194,7 @@ class Window(QMainWindow):
         self.setWindowModified(bool(workspace and workspace.unsaved))
 
     def _show_curves(self) -> None:
-        if not self.concordance.isAncestorOf(self.focusWidget() or self):  # Nobody is interrupted in a search.
+        if not self._in_concordance:  # Nobody is interrupted in a search.
             self.reveal(self.jobs_dock)
 
     def _show_failure(self, error: BaseException) -> None:

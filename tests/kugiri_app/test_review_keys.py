@@ -150,7 +150,7 @@ def test_fix_everywhere_is_one_step_over_the_ticked_places(annotator):
     dialog = user.dialog(EverywhereDialog)
     assert dialog.fix_button.text() == "Fix 2 places"
     user.click(dialog.table, 1, "fix")
-    user.press(dialog.fix_button)
+    user.key(dialog.table.grid, Qt.Key.Key_Return)
     user.go_to(5)
     assert user.reads() == "海と国際通り。"
     user.go_to(4)
@@ -178,7 +178,7 @@ def test_plain_files_ask_for_a_project_and_keep_the_keys(analyst, monkeypatch):
     user.go_to(0)
     monkeypatch.setattr(files, "choose_target", lambda *asked: None)
     user.keys("Space")
-    assert "|" not in user.reads() and "Nothing was decided" in user.window.statusBar().currentMessage()
+    assert "|" not in user.reads() and "Nothing was saved" in user.window.statusBar().currentMessage()
     path = user.will_choose("saved.kugiri")
     user.keys("Right", "Space", "Right", "?")
     assert user.reads().startswith("沖縄|の?海")

@@ -75,8 +75,13 @@ def test_a_line_or_a_word_opens_in_review(analyst):
     next(each for each in user.concordance.table.grid.actions() if each.text() == "Open in Review").trigger()
     user.wait()
     assert user.review.isVisible() and session.view.text[: session.offset].endswith("海も空")
+    assert user.concordance.isVisible()
     user.turn_to(user.words)
+    user.words.text.setFocus()
     user.words.text.reveal(0)
     next(each for each in user.words.text.actions() if each.text() == "Open in Review").trigger()
     user.wait()
     assert user.review.isVisible() and session.view.sentence == 0
+    assert not user.concordance.isVisible()
+    user.turn_to(user.corpus)
+    assert user.concordance.isVisible()

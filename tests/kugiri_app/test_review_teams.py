@@ -78,4 +78,4 @@ def test_an_export_says_first_what_it_loses_and_skips_or_fills(annotator):
     assert not page.fill.isVisible()
     path = user.will_choose("out.part")
     user.press(page.export_button)
-    assert path.read_text("utf-8").startswith("国-際/NOUN|通-り?で|")
+    assert path.read_text("utf-8").startswith("国-際/NOUN|通-り で|")

@@ -17,6 +17,8 @@ class Panel(QWidget):
 
     wanted = Signal()
     """The panel has something to show that the user asked for elsewhere."""
+    room_wanted = Signal(bool)
+    """Whether the docks should make way, until they are asked for."""
 
     def __init__(self, state: State) -> None:
         super().__init__()

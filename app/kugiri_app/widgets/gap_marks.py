@@ -42,16 +42,16 @@ def paint_gap(painter: QPainter, gap: Gap, x: float, top: float, bottom: float) 
         painter.drawLine(QLineF(x, top + 4, x, bottom))
         painter.drawText(QRectF(x - 10, top - ROOM_ABOVE - 4, 20, ROOM_ABOVE + 8), Qt.AlignmentFlag.AlignCenter, "?")
     elif gap.decided:
-        painter.setPen(QPen(QColor(colours.accent), 3, c=rounded))
+        painter.setPen(QPen(QColor(colours.accent), 3 if gap.cut else 2, c=rounded))
         if gap.cut:
             painter.drawLine(QLineF(x, top + 1, x, bottom - 1))
         else:
-            painter.drawArc(QRectF(x - 7, bottom - 8, 14, 10), 190 * 16, 160 * 16)
+            painter.drawArc(QRectF(x - 6, bottom - 7, 12, 9), 190 * 16, 160 * 16)
     elif gap.cut:
         painter.setPen(QPen(QColor(colours.faint), 1, Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(x, top + 1, x, bottom - 1))
     if not gap.unknown and (gap.disputed or (not gap.decided and gap.doubt >= DOUBTFUL)):
-        size = 6 if gap.disputed else 2.5 + 3.5 * gap.doubt
+        size = 6 if gap.disputed else 3.5 + 3.5 * gap.doubt
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.extra))
         corners = (-size, -1.5 * size), (size, -1.5 * size), (0, 0)
@@ -79,7 +79,7 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for gap, title in self._ENTRIES:
-                top, bottom = (15, 25) if gap.unknown else (22, 22) if gap.doubt else (6, 22 if gap.cut else 17)
+                top, bottom = (14, 28) if gap.unknown else (22, 22) if gap.doubt else (6, 22 if gap.cut else 17)
                 paint_gap(painter, gap, x, top, bottom)
                 painter.setPen(QColor(theme.colours().faint))
                 painter.drawText(QRectF(x + 12, 0, 400, self.height()), Qt.AlignmentFlag.AlignVCenter, _(title))

@@ -74,7 +74,7 @@ class SentenceView(QAbstractScrollArea):
         self.stretch = stretch
 
     def set_text_font(self, font: QFont) -> None:
-        self._text_font = font
+        self._text_font = QFont(font)
         self._lay_out()
         self.updateGeometry()
         self.viewport().update()
@@ -128,9 +128,9 @@ class SentenceView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         metrics = QFontMetricsF(self._text_font)
-        self._text_height = max(metrics.height(), 1.5 * metrics.horizontalAdvance("M")) + 8
+        self._text_height = max(metrics.height(), 1.5 * metrics.horizontalAdvance("M")) + 6
         graphemes, room = self.marked.graphemes if self.marked else [], self.viewport().width() - 2 * _MARGIN
-        self._cells = lay_out(graphemes, metrics, max(14, metrics.height() / 3), room)
+        self._cells = lay_out(graphemes, metrics, max(13, metrics.height() / 2.5), room)
         needed = (self._cells[-1].line + 1) * self._line_height if self._cells else 0
         self.verticalScrollBar().setRange(0, max(round(needed) - self.viewport().height(), 0))
         self.verticalScrollBar().setPageStep(self.viewport().height())

@@ -24,7 +24,8 @@ from kugiri_app.panels.review.page import Page
 from kugiri_app.panels.review.pair import Pair
 from kugiri_app.panels.review.session import Session
 from kugiri_app.panels.review.set_up import text_font
-from kugiri_app.widgets.plain import STRETCH, ElidedLabel, button, column, holding, label, row, split
+from kugiri_app.widgets.gap_marks import Gap
+from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row, split
 from kugiri_app.widgets.sentence_view import SentenceView
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
@@ -38,7 +39,7 @@ class Adjudication(Page):
         self.found: list[Disagreement] = []
         self.current = self._open = 0
         self.pair, self.summary = Pair(session.state, self.invalidate), label()
-        self.readings, self._names = [SentenceView() for _row in range(3)], [ElidedLabel() for _row in range(3)]
+        self.readings = [SentenceView() for _row in range(3)]
         self.result = self.readings[-1]
         self.commands, self._listener = KeyBar(self.result), KeyListener(self.result)
         self.correct_button = button(_("Neither: correct it"), self._correct, look="link")
@@ -59,16 +60,15 @@ class Adjudication(Page):
         self.summary.clear()
         self.table.clear()
         self.correct_button.hide()
-        for reading, name in zip(self.readings, self._names, strict=True):
+        for reading in self.readings:
             reading.show_sentence(None, placeholder=why if reading is self.readings[1] else "")
-            name.clear()
 
     def _lay_out(self) -> None:
         stack = QGridLayout()
-        stack.setSpacing(4)
-        for number, (name, reading) in enumerate(zip(self._names, self.readings, strict=True)):
-            name.setMinimumWidth(90)
-            stack.addWidget(name, number, 0)
+        stack.setSpacing(8)
+        for number, (name, reading) in enumerate(zip((_("A"), _("B"), _("Result")), self.readings, strict=True)):
+            reading.setAccessibleName(name)
+            stack.addWidget(label(name, bold=True), number, 0)
             stack.addWidget(reading, number, 1)
         stack.setColumnStretch(1, 1)
         for reading in self.readings[:2]:
@@ -121,18 +121,15 @@ class Adjudication(Page):
     def _go(self, number: int) -> None:
         if not 0 <= number < len(self.found):
             return
-        self.current, place, (first, second) = number, self.found[number], self.pair.chosen
-        titles = _("A: {name}").format(name=first), _("B: {name}").format(name=second), _("Result")
-        for reading, name, title, who in zip(self.readings, self._names, titles, (first, second, None), strict=True):
+        self.current, place = number, self.found[number]
+        for reading, who in zip(self.readings, (*self.pair.chosen, None), strict=True):
             view = self.session.review.reading(place.sentence, who)
-            ends = marking.stops(view)
-            reading.show_stretch(
-                marking.marked(view), range(bisect_right(ends, place.start), bisect_left(ends, place.end) + 1)
-            )
-            name.setText(title)
-        summary = _("{number:,} of {total:,}: {state}  ·  {open:,} still open")
-        state = _("settled") if place.settled else _("open")
-        self.summary.setText(summary.format(number=number + 1, total=len(self.found), state=state, open=self._open))
+            marked, ends = marking.marked(view), marking.stops(view)
+            gaps = [gap if gap.decided else Gap(cut=False, unknown=True) for gap in marked.gaps]  # No model has a say.
+            stretch = range(bisect_right(ends, place.start), bisect_left(ends, place.end) + 1)
+            reading.show_stretch(marked._replace(gaps=gaps), stretch)
+        summary = _("Disagreement {number:,} of {total:,}  ·  {open:,} still open")
+        self.summary.setText(summary.format(number=number + 1, total=len(self.found), open=self._open))
         self.correct_button.show()
         self.table.point_at(number)
 

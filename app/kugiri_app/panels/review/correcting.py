@@ -9,14 +9,14 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QWidget
 
 from kugiri.messages import _
-from kugiri.review.shown import SentenceView as View
+from kugiri.review import shown
 from kugiri_app.panels.review import marking
 from kugiri_app.panels.review.editor import Editor
 from kugiri_app.panels.review.key_bar import Binding, KeyBar, KeyListener
 from kugiri_app.panels.review.keys import Command, keys_from
 from kugiri_app.panels.review.session import Session
 from kugiri_app.panels.review.set_up import text_font
-from kugiri_app.widgets.gap_marks import Legend
+from kugiri_app.widgets.gap_marks import Gap, Legend
 from kugiri_app.widgets.grapheme_layout import is_right_to_left
 from kugiri_app.widgets.plain import ElidedLabel, clipped, column, row
 from kugiri_app.widgets.sentence_view import SentenceView
@@ -71,6 +71,7 @@ class Correcting(QWidget):
         for context in self.before, self.after:
             context.setFont(font)
             context.setFixedHeight(context.fontMetrics().height() + 4)
+        self._show()
 
     def _moves(self) -> dict[str, Callable[[], object]]:
         def step(rightwards: int, by_word: bool = False) -> None:
@@ -87,27 +88,28 @@ class Correcting(QWidget):
 
     def _show(self) -> None:
         if not (view := self._session.view):
-            self.sentence.show_sentence(None, placeholder=_("The documents hold no sentence."))
             return
         place = bisect_left(marking.stops(view), self._session.offset)
-        marked = marking.marked(view)
+        marked = marking.marked(view, {tag.name for tag in self._session.review.tags})
         self.sentence.show_sentence(marked, place)
-        side = Qt.AlignmentFlag.AlignRight if is_right_to_left(view.text) else Qt.AlignmentFlag.AlignLeft
         for context, text in (self.before, view.before), (self.after, view.after):
             context.setText(clipped(text.strip(), 1000))
+            side = Qt.AlignmentFlag.AlignRight if is_right_to_left(text) else Qt.AlignmentFlag.AlignLeft
             context.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         self.heading.setText("  ·  ".join(self._about(view)))
-        about = [marked.gaps[place].description, view.gaps[place].who] if view.gaps[place:] else [_("End of sentence")]
-        if view.gaps[place:] and view.gaps[place].state is None and view.gaps[place].doubt:
-            about.append(_("doubt {share:.0%}").format(share=view.gaps[place].doubt))
-        if view.gaps[place:] and view.gaps[place].disputed:
-            about.append(_("annotators differ"))
-        self.status.setText(" · ".join(filter(None, about)))
+        self.status.setText(
+            _about_gap(view.gaps[place], marked.gaps[place]) if view.gaps[place:] else _("End of sentence")
+        )
         self.sentence.setAccessibleDescription(self.status.text())
 
-    def _about(self, view: View) -> list[str]:
+    def _about(self, view: shown.SentenceView) -> list[str]:
         document = self._session.workspace.corpus.ids[view.document]
         about = [_("Sentence {number:,} in document {id}").format(number=view.sentence + 1, id=document)]
         about += [_("✓ Accepted")] * view.accepted + [_("Set aside for the score")] * view.set_aside
         flags = (clipped(f"⚑ {view.text[flag.start : flag.end]}  {flag.note}", 60) for flag in view.flags)
         return [*about, *flags]
+
+
+def _about_gap(gap: shown.Gap, drawn: Gap) -> str:
+    doubt = _("doubt {share:.0%}").format(share=gap.doubt) if gap.doubt >= 0.01 else ""
+    return " · ".join(filter(None, [drawn.description, gap.who, doubt, _("annotators differ") * gap.disputed]))

@@ -11,6 +11,7 @@ from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.review.shown import Fix, Occurrence, SentenceView
 from kugiri.table import Table, text_column
+from kugiri.workspace.review import Review
 from kugiri_app.jobs import Latest
 from kugiri_app.panels.review.session import Session
 from kugiri_app.widgets.plain import STRETCH, ElidedLabel, button, clipped, column, label, menu_box, row
@@ -51,6 +52,7 @@ class EverywhereDialog(QDialog):
         self.resize(900, 520)
         self.stretch.activated.connect(self._find)
         self.table.clicked.connect(self._toggle)
+        self.table.filled.connect(lambda: self.table.select(0))
         self.finished.connect(self._stop)
         self.table.grid.setFocus()
         self._find()
@@ -97,10 +99,12 @@ class EverywhereDialog(QDialog):
         assert fix
         news = ngettext("Fixed {count:,} place", "Fixed {count:,} places", len(places)).format(count=len(places))
         self.accept()
-        session.revise(
-            _("Fixing everywhere"),
-            lambda review, monitor: review.fix_everywhere(fix, (fix.occurrences[place] for place in places)),
-            lambda result: session.state.announced.emit(news),
+
+        def apply(review: Review, monitor: Monitor) -> None:
+            review.fix_everywhere(fix, (fix.occurrences[place] for place in places))
+
+        session.do(
+            lambda: session.revise(_("Fixing everywhere"), apply, lambda result: session.state.announced.emit(news))
         )
 
 

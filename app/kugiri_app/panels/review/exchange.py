@@ -63,9 +63,9 @@ class Exchange(Page):
 
     def _lay_out(self) -> None:
         whose, what = QFormLayout(), QFormLayout()
-        whose.addRow(_("Whose work it is"), self.author)
-        what.addRow(_("Annotation"), self.annotation)
-        what.addRow(_("Format"), self.format)
+        whose.addRow(label(_("Whose work it is")), self.author)
+        what.addRow(label(_("Annotation")), self.annotation)
+        what.addRow(label(_("Format")), self.format)
         about = _(
             "Segmented text, word/tag text, CoNLL-U, KyTea or ELAN, with sentences of this corpus. "
             "Its boundaries and tags become decisions, in one step that can be undone."

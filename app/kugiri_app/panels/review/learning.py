@@ -14,7 +14,7 @@ from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.panels.review.session import Session
 from kugiri_app.panels.review.training import Training
-from kugiri_app.widgets.plain import button, clear, column, label, row
+from kugiri_app.widgets.plain import STRETCH, button, clear, column, holding, label, row
 
 if TYPE_CHECKING:
     from kugiri.arrays import Ints
@@ -28,10 +28,10 @@ class LearningTab(QWidget):
         self._loading = Latest(session.state.jobs, _("Preparing plots"))
         self.plot: Plot | None = None
         self.changes, self.score, self.activity = label(wrap=True), label(wrap=True), label(faint=True)
-        self.lines_button = button(_("Show them"), self._show_lines, look="link")
+        self.lines_button = button(_("Show the changed sentences"), self._show_lines, look="link")
         self._holder = column()
-        doing = row(self.activity, self.lines_button, grow=self.activity)
-        self.setLayout(column(self.changes, doing, self.score, self._holder, margin=6, grow=self._holder))
+        doing, room = row(self.lines_button, STRETCH, self.activity), holding(self._holder)
+        self.setLayout(column(self.changes, doing, self.score, room, margin=8, grow=room))
         training.changed.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -41,7 +41,7 @@ class LearningTab(QWidget):
         training, latest = self._training, self._training.latest
         self.activity.setText(_("Retraining…") if training.busy else " ")
         self.changes.setText(training.problem or _changes(latest))
-        self.lines_button.setVisible(bool(latest and latest.sentences))
+        self.lines_button.setEnabled(bool(latest and latest.sentences))
         self.score.setText(_score(latest))
         self._draw()
 
@@ -77,8 +77,8 @@ def _changes(latest: Retraining | None) -> str:
         return _("Accept a sentence, and the rest of the corpus learns from it.")
     learned = ngettext("Learned from {count:,} gap.", "Learned from {count:,} gaps.", latest.learned_from)
     changed = ngettext(
-        "{count:,} sentence changed (cuts: +{cuts:,}, −{joins:,}).",
-        "{count:,} sentences changed (cuts: +{cuts:,}, −{joins:,}).",
+        "{count:,} other sentence changed. New cuts: {cuts:,}. New joins: {joins:,}.",
+        "{count:,} other sentences changed. New cuts: {cuts:,}. New joins: {joins:,}.",
         len(latest.sentences),
     ).format(count=len(latest.sentences), cuts=latest.new_cuts, joins=latest.new_joins)
     return f"{learned.format(count=latest.learned_from)} {changed if latest.sentences else _('Nothing else changed.')}"

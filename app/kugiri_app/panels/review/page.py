@@ -29,9 +29,10 @@ class Page(QWidget):
 
     def invalidate(self) -> None:
         self._reading.abandon()
-        self.show_nothing("")
-        if self.isVisible() and self.session.is_open:
-            self.refresh()
+        if self.isVisible():
+            self.show_nothing("")
+            if self.session.is_open:
+                self.refresh()
 
     def read(self, work: ReviewWork[_Result], done: Callable[[_Result], object]) -> None:
         self._reading.start(partial(work, self.session.review), done, lambda job: self.show_nothing(job.outcome))

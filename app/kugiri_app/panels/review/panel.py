@@ -58,13 +58,13 @@ class ReviewPanel(Panel):
     def refresh(self) -> None:
         if self.state.recall("reviewing"):
             self._open()
-        self._show_stage()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._focus_page()
+        self._show_stage()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self.room_wanted.emit(False)
         self.training.settle()
 
     def _start_page(self) -> QWidget:
@@ -137,6 +137,8 @@ class ReviewPanel(Panel):
         for control in self.start_button, self.name:
             control.setEnabled(not session.opening)
         self._stages.setCurrentIndex(session.is_open)
+        if session.is_open and self.isVisible():
+            self.room_wanted.emit(True)
         self._focus_page()
 
     def _focus_page(self) -> None:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 
 import kugiri
+from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.review.shown import Place, SentenceView
@@ -70,6 +71,8 @@ class Session(QObject):
             if not workspace.layers:
                 kugiri.segment(workspace, monitor=monitor)
             review = Review(workspace, annotator, base)
+            if not len(review.sentences):
+                raise InputError("The documents hold no text to review.")
             if not len(review.sample) and not review.in_packet:
                 review.set_aside()
             return review, Waiting.of(review, workspace.selected)
@@ -162,7 +165,7 @@ class Session(QObject):
         self.opening, last = None, self.state.recall("review sentence")
         if isinstance(last, int) and 0 <= last < len(self.review.sentences):
             self.go_to(last, self.offset if self.awaits_project else 0)
-        elif len(self.review.sentences):
+        else:
             self.go_to(next(iter(self.route.waiting.queue), 0))
         self.awaits_project = False
         self.state.remember("reviewing", True)
@@ -200,6 +203,6 @@ class Session(QObject):
         if not self._can_save:
             self.awaits_project = False
             self._turns.drop()
-            self.state.announced.emit(_("Nothing was decided: decisions need a project to be saved in."))
+            self.state.announced.emit(_("Nothing was saved or decided: that takes a project."))
         elif not self.opening:
             self.open()

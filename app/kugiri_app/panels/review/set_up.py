@@ -33,7 +33,7 @@ def text_font(state: State) -> QFont:
     font, family, size = QApplication.font(), state.recall("review font"), state.recall("review font size")
     if isinstance(family, str):
         font.setFamily(family)
-    font.setPointSize(size if isinstance(size, int) and size in _SIZES else 20)
+    font.setPointSize(size if isinstance(size, int) and size in _SIZES else 18)
     return font
 
 
@@ -62,19 +62,19 @@ class SetUpDialog(QDialog):
 
     def _lay_out(self) -> None:
         general, halves = QFormLayout(), (QFormLayout(), QFormLayout())
-        general.addRow(_("Your name"), self.name)
-        general.addRow(_("Font"), row(self.family, self.points, grow=self.family))
-        general.addRow(_("Suggestions begin from"), self.base)
-        general.addRow(_("Guidelines"), self.guidelines)
+        general.addRow(label(_("Your name")), self.name)
+        general.addRow(label(_("Font")), row(self.family, self.points, grow=self.family))
+        general.addRow(label(_("Suggestions begin from")), self.base)
+        general.addRow(label(_("Guidelines")), self.guidelines)
         for number, (command, edit) in enumerate(self.keys.items()):
-            halves[2 * number // len(self.keys)].addRow(_(command.title), edit)
+            halves[2 * number // len(self.keys)].addRow(label(_(command.title)), edit)
         hint = label(_("Click a key, then press the new one."), faint=True)
         defaults = button(_("Default keys"), self._reset_keys, look="link")
         both = row(*halves)
         both.setSpacing(24)
         self.tabs.addTab(holding(column(general, margin=10)), _("General"))
         self.tabs.addTab(self.tags, _("Tags"))
-        self.tabs.addTab(holding(column(both, row(hint, STRETCH, defaults), STRETCH, margin=10)), _("Keys"))
+        self.tabs.addTab(holding(column(holding(both), row(hint, STRETCH, defaults), STRETCH, margin=10)), _("Keys"))
         foot = row(self.problem, button(_("Cancel"), self.reject), self.save_button, grow=self.problem)
         self.setLayout(column(self.tabs, foot, margin=10, grow=self.tabs))
         self.setWindowTitle(_("Set up the review"))
@@ -92,7 +92,7 @@ class SetUpDialog(QDialog):
             return
         try:
             guidelines = self.guidelines.toPlainText() if self.guidelines.document().isModified() else None
-            self._keep_for_project(tags, guidelines)
+            for_project = self._keep_for_project(tags, guidelines)
         except InputError as error:
             self.problem.setText(str(error))
             return
@@ -107,10 +107,14 @@ class SetUpDialog(QDialog):
         session.set_up.emit()
         if (name, base) != (session.review.annotator, session.review.base):
             session.do(partial(session.open, base))
+        if for_project:
+            session.decide(lambda: None)  # On plain files, this asks for a project to keep them in.
 
-    def _keep_for_project(self, tags: list[Tag], guidelines: str | None) -> None:
+    def _keep_for_project(self, tags: list[Tag], guidelines: str | None) -> bool:
+        """Return whether either is new."""
         review = self._session.review
-        if tags != review.tags:
+        if new_tags := tags != review.tags:
             review.set_tags(tags)
         if guidelines is not None:
             review.set_guidelines(guidelines)
+        return new_tags or guidelines is not None

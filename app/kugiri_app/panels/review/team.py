@@ -76,9 +76,9 @@ class Team(Page):
 
     def _lead_controls(self) -> QWidget:
         form = QFormLayout()
-        form.addRow(_("Annotators"), self.names)
-        form.addRow(_("Sentences for all"), self.common)
-        form.addRow(_("Sentences for each alone"), self.share)
+        form.addRow(label(_("Annotators")), self.names)
+        form.addRow(label(_("Sentences for all")), self.common)
+        form.addRow(label(_("Sentences for each alone")), self.share)
         about = _("Each packet is a file with its sentences, the tags and the guidelines. Nobody sees another's work.")
         return holding(
             column(
