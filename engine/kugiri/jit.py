@@ -71,7 +71,7 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
-        self._source = Path(function.__code__.co_filename)
+        self._stamp = _stamp(Path(function.__code__.co_filename))  # now, as the file may change while Kugiri runs
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
@@ -86,14 +86,14 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         with contextlib.suppress(OSError):  # A full or read-only disk costs a later compilation, not this job.
             path.parent.mkdir(parents=True, exist_ok=True)
             for other in path.parent.glob(f"{self._name}-*"):
-                if _stamp(self._source) not in other.name:
+                if self._stamp not in other.name:
                     other.unlink()
             partial.write_bytes(serialize.dumps(compiled._reduce()))
             partial.replace(path)
 
     def _path(self, signature: Any, context: Any) -> Path:
         target = _digest(f"{signature} {numba.__version__} {context.codegen().magic_tuple()}".encode())
-        return cache_folder() / f"{self._name}-{_stamp(self._source)}-{target}.kernel"
+        return cache_folder() / f"{self._name}-{self._stamp}-{target}.kernel"
 
 
 def _digest(data: bytes) -> str:

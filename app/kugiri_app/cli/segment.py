@@ -45,7 +45,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
-    from kugiri.formats.export import print_layer
+    from kugiri.formats.export import losses, print_layer
 
     settings, known = WordSettings.from_mapping(vars(options)), _known(options, console)
     workspace = open_sources(options, console)
@@ -62,6 +62,8 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if options.save_model:
         kugiri.save_model(learned.model, options.save_model)
     if options.out:
+        for loss in losses(workspace.corpus, learned.layer, options.out, workspace.selected):
+            console.note(loss)
         kugiri.export_words(workspace, learned.layer, options.out, console.monitor)
     else:
         console.clear()

@@ -9,6 +9,7 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.unknown_gaps import known_words
 from kugiri.labels import Labels
 from kugiri.messages import _
 from kugiri.table import Column, Table, text_column
@@ -78,6 +79,7 @@ def measure_table(measures: Mapping[str, float]) -> Table:
 
 def score_words(reference: Layer, predicted: Layer, corpus: Corpus | None = None) -> WordScores:
     """Score the predicted words that overlap the reference's sentences. Rare words need the layers' `corpus`."""
+    reference = known_words(reference)
     sentence_starts, sentence_ends = reference.sentence_spans
     gold_starts, gold_ends = _spans(reference, reference.surface)
     overlapping = np.searchsorted(sentence_starts, predicted.ends) > np.searchsorted(

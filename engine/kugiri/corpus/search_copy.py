@@ -127,7 +127,9 @@ def _recode(symbols: Symbols, recoding: Array, gone: Array, monitor: Monitor) ->
 
     def recode(start: int, stop: int) -> None:
         before, through = np.searchsorted(gone, [start, stop])
-        kept = np.delete(symbols[start:stop], gone[before:through] - start) if through > before else symbols[start:stop]
+        kept: Array = symbols[start:stop]
+        if through > before:
+            kept = np.delete(kept, gone[before:through] - start)
         recoding.take(kept, out=recoded[start - before : stop - through], mode="clip")
 
     over_blocks(recode, len(symbols), monitor, _BLOCK)

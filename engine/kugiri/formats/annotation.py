@@ -16,6 +16,7 @@ from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import CLASS, TAG_COLUMNS
+from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
 from kugiri.errors import InputError
 from kugiri.formats.label_column import LabelColumn
 from kugiri.formats.open_file import OpenFile
@@ -24,8 +25,6 @@ from kugiri.labels import Labels
 from kugiri.monitor import Monitor
 from kugiri.threads import blocks
 
-GAP = "gap"
-UNKNOWN = "?"
 LEVEL = re.compile(r"class([2-9]|[1-9]\d+)?(_alternatives)?")
 """The name of a column of tags."""
 BOOKKEEPING = ("id", "form", "lines_before")
@@ -158,7 +157,7 @@ def filled(layer: Layer, name: str) -> Mask:
 
 def unknown_gaps(layer: Layer) -> Mask:
     """Return which tokens follow an unknown gap. A sentence begins at a cut."""
-    unknown = tokens_where(layer, GAP, UNKNOWN.__eq__)
+    unknown = tokens_where(layer, GAP, UNKNOWN_GAP.__eq__)
     unknown[layer.sentences[:-1]] = False
     return unknown
 

@@ -15,8 +15,9 @@ import numpy as np
 from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import CLASS
+from kugiri.corpus.unknown_gaps import GAP
 from kugiri.errors import InputError
-from kugiri.formats.annotation import GAP, LayerBuilder, Sentence, Word
+from kugiri.formats.annotation import LayerBuilder, Sentence, Word
 from kugiri.formats.header import prose
 from kugiri.formats.open_file import OpenFile, listed
 from kugiri.formats.tabular import read_mappings

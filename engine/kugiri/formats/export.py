@@ -9,9 +9,10 @@ import numpy as np
 from kugiri.arrays import Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.unknown_gaps import GAP
 from kugiri.errors import InputError
 from kugiri.formats import losses as lost
-from kugiri.formats.annotation import GAP, Sentence, sentences_of, sentences_with, unknown_gaps
+from kugiri.formats.annotation import Sentence, sentences_of, sentences_with, unknown_gaps
 from kugiri.formats.atomic import atomic_write
 from kugiri.formats.conllu_writer import conllu_text
 from kugiri.formats.eaf_writer import eaf_text

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from kugiri.corpus.documents import Documents
-from kugiri.formats.annotation import GAP, UNKNOWN, LineError, Sentence, Word, level_cells, levels_of, read_lines
+from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
+from kugiri.formats.annotation import LineError, Sentence, Word, level_cells, levels_of, read_lines
 from kugiri.formats.open_file import OpenFile
 from kugiri.messages import _
 
@@ -70,7 +71,7 @@ def _words(pieces: Iterable[_Piece]) -> Sentence:
         form = text.strip()
         if form:
             leading, _form, trailing = text.partition(form)
-            words.append(Word(before + leading, form, _tag_cells(tags) | ({} if cut else {GAP: UNKNOWN})))
+            words.append(Word(before + leading, form, _tag_cells(tags) | ({} if cut else {GAP: UNKNOWN_GAP})))
             before, cut = trailing, False
         else:
             before += text
@@ -99,7 +100,7 @@ def kytea_line(sentence: Sentence) -> str:
 
 def kytea_partial_line(sentence: Sentence) -> str:
     """Only a cut ends a tag, so the tags of a word before an unknown gap are left out."""
-    marks = [" " if word.cells.get(GAP) == UNKNOWN else "|" for word in sentence[1:]]
+    marks = [" " if word.cells.get(GAP) == UNKNOWN_GAP else "|" for word in sentence[1:]]
     line: list[str] = []
     for word, before, after in zip(sentence, ["", *marks], [*marks, "|"], strict=False):
         for text in filter(None, (word.before, word.form)):

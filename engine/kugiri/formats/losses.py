@@ -9,9 +9,9 @@ from kugiri.arrays import Array, Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import WHITE_SPACE, Layer
 from kugiri.corpus.tag_scores import CLASS
+from kugiri.corpus.unknown_gaps import GAP
 from kugiri.formats.annotation import (
     BOOKKEEPING,
-    GAP,
     LEVEL,
     filled,
     sentences_with,

@@ -9,8 +9,9 @@ from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import JOIN
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import CLASS, same_words
+from kugiri.corpus.unknown_gaps import GAP
 from kugiri.labels import Labels
-from kugiri.review.marks import GAP, layer_marks, words_of
+from kugiri.review.marks import layer_marks, words_of
 from kugiri.review.readings import Reading, Tags
 from kugiri.review.tags import carried, relabelled, tag_name, tagged_tokens, with_tags
 

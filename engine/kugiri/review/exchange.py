@@ -8,10 +8,11 @@ from kugiri.arrays import Array, Mask
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED, UNKNOWN, Decision, Role
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import same_words, tagged
+from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
 from kugiri.labels import Labels
 from kugiri.review.edits import Edit, as_decisions
 from kugiri.review.ledger import Ledger
-from kugiri.review.marks import GAP, UNKNOWN_GAP, gaps_within, is_known, layer_marks, white_space, words_of
+from kugiri.review.marks import gaps_within, is_known, layer_marks, white_space, words_of
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.review.tags import tag_name, tagged_tokens, with_tags

@@ -7,9 +7,7 @@ from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.corpus.corpus import DOCUMENT_END, Corpus
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
-
-GAP, UNKNOWN_GAP = "gap", "?"
-"""The column, and its value, by which a layer says that the gap before a token is unknown."""
+from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
 
 _GRAPHEME = regex.compile(r"\X")
 

@@ -11,8 +11,9 @@ from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import Decision
 from kugiri.corpus.layer import line_ends
+from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
 from kugiri.review.ledger import Ledger
-from kugiri.review.marks import GAP, UNKNOWN_GAP, grapheme_starts, tokens_over, white_space
+from kugiri.review.marks import grapheme_starts, tokens_over, white_space
 
 LONGEST = 160
 """A longer line is split, and so is any longer piece of it."""

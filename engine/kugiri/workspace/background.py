@@ -7,6 +7,7 @@ from kugiri.corpus.alignment import align
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.unknown_gaps import known_words
 from kugiri.monitor import Monitor
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.segmentation.spacing import script_spacing
@@ -20,7 +21,7 @@ def widened(inputs: Inputs, more: Sequence[Inputs], monitor: Monitor) -> Inputs:
     golds, first = [], len(inputs.corpus)
     for part in more:
         if part.gold:
-            golds.append(part.gold.shifted(int(corpus.starts[first])))
+            golds.append(known_words(part.gold).shifted(int(corpus.starts[first])))
         first += len(part.corpus)
     gold = Layer.joined(golds) if golds else inputs.gold
     return replace(inputs, corpus=corpus, gold=gold, background=len(corpus) - len(inputs.corpus))

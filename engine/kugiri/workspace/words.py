@@ -8,6 +8,7 @@ from typing import Any
 from kugiri.corpus.alignment import align_lines
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.unknown_gaps import known_words
 from kugiri.formats.export import write_layer
 from kugiri.formats.settings import ReadSettings
 from kugiri.lexicon.vocabulary import Vocabulary
@@ -47,13 +48,13 @@ def segment(
     What people have decided in a review stands over the result, and is learned from if there is no `gold`.
     """
     monitor, chosen = monitor or Monitor(), WordSettings(**settings)
-    inputs = Inputs(workspace.corpus, reference, words=words, start=start, word_list=keep)
+    inputs = Inputs(workspace.corpus, reference and known_words(reference), words=words, start=start, word_list=keep)
     more = [Inputs(background.corpus)] if background else []
     if gold is None or isinstance(gold, Layer):
-        inputs = replace(inputs, gold=gold)
+        inputs = replace(inputs, gold=gold and known_words(gold))
     else:
         corpus, gold = read_layer(gold, "", monitor.part(0, 0, _("Reading")))
-        inputs = replace(inputs, gold=align_lines(gold, corpus, workspace.corpus))
+        inputs = replace(inputs, gold=known_words(align_lines(gold, corpus, workspace.corpus)))
         more.append(spaced_like(Inputs(corpus, gold=gold), workspace.corpus, chosen))
     given = {
         "gold_sentences": gold.sentence_count if gold else 0,

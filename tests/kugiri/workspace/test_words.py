@@ -143,6 +143,20 @@ def test_gold_of_a_transcription_is_learned_without_its_spaces(tmp_path):
     assert f1(sentences[:10], gold=write_gold(tmp_path / "gold.txt", sentences[10:])) == 1
 
 
+def test_unknown_gaps_of_gold_are_neither_imposed_nor_scored(tmp_path):
+    first, *rest = LANGUAGE[0]
+    marked = "|".join(["-".join(first + rest[0]), " ".join("".join(rest[1:]))])
+    (tmp_path / "gold.part").write_text(marked + "\n", encoding="utf-8")
+    workspace = annotated(LANGUAGE)[0]
+    layer = kugiri.segment(workspace, gold=tmp_path / "gold.part", classes=0).layer
+    assert next(kugiri.sentences(workspace, layer)) == [first + rest[0], *rest[1:]]
+    assert kugiri.score(workspace, kugiri.read_reference(workspace, tmp_path / "gold.part")[0], layer).words == (
+        1,
+        1,
+        1,
+    )
+
+
 def test_a_word_that_runs_into_a_gold_sentence_ends_there():
     corpus, words = cut_text("あい|うえお|かきく")
     gold = cut_text("あ|い|う|え|お|か|き|く")[1]
