@@ -43,7 +43,7 @@ def test_export_and_copy_follow_the_filter_and_the_order(user, view):
     user.press(view.export_button)
     assert [row[0] for row in csv.reader(path.read_text("utf-8").splitlines(), delimiter="\t")][1:] == [
         "北海道",
-        "=海",
+        "'=海",
         "海岸",
     ]
     view.grid.selectAll()

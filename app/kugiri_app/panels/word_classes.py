@@ -116,9 +116,9 @@ class ClassesView(LayerView):
 
     def _list_members(self, number: int) -> None:
         summary, layer = self._summary, self.state.layer
-        assert summary and layer is not None
+        assert summary and layer is not None and self.state.workspace
         self._chosen = number
-        self.name_button.setEnabled(CLASS in layer.columns)
+        self.name_button.setEnabled(CLASS in layer.columns and self.state.layer_name in self.state.workspace.runs)
         self.members_title.setText(_("Class {name}").format(name=clipped(summary.names[number], 14)))
         self.members.load(lambda monitor: _without_class(summary.words_table(number)))
 
