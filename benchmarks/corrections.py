@@ -23,9 +23,9 @@ from kugiri.segmentation.relearning import Relearner, Suggestions
 from kugiri.segmentation.settings import SegmentationSettings
 
 _GOAL = 0.92
-_GROWTH = 0.3
+_GROWTH = 0.25
 """Each batch adds this share to the sentences read, where the window learns after every one."""
-_FIRST_BATCH = 20
+_FIRST_BATCH = 10
 _RANDOM_ORDERS = 2
 
 

@@ -8,7 +8,8 @@ from kugiri.arrays import Array, Floats, Ints
 
 _OVERHEAD = 15
 """What it costs to turn to another sentence, in characters."""
-_LEAST_REACH = 0.2
+_LEAST_REACH = 0.05
+"""What a lesson is worth if nothing else in the text depends on it."""
 _REPEAT = 0.3
 """What is left of a lesson once a chosen sentence teaches it."""
 _SHORTLIST = 20
@@ -22,7 +23,7 @@ def best_sentences(doubts: Floats, lessons: Ints, decided: Ints, starts: Array, 
     """
     worth = (np.bincount(lessons, doubts) + _LEAST_REACH).astype(np.float32)
     taught, times = np.unique(lessons[decided], return_counts=True)
-    worth[taught] /= 1 + times
+    worth[taught] /= np.sqrt(1 + times)
     # The root favours mild doubts: the greatest are often oddities, and the classifier is surer than it should be.
     chances, costs = np.sqrt(doubts), ends - starts + _OVERHEAD
     totals = np.zeros(len(lessons) + 1)

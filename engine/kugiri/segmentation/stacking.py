@@ -21,6 +21,8 @@ from kugiri.threads import blocks, over_blocks
 
 _ANCHORS = 100
 """Gaps labelled by the base cuts, without which one gold sentence makes the whole text worse."""
+_GAPS_PER_ANCHOR = 20
+"""The base is wrong about some anchors, so one is given up for so many known gaps."""
 _ANCHORS_PER_CORRECTION = 8
 """A gap that is corrected by itself stands for several that were passed over as right."""
 _TRUST = 2.0
@@ -86,8 +88,8 @@ class Stack:
         against = labelled[known[labelled] != self.evidence.cuts[labelled]]
         open_after = (known[against + 1] == UNKNOWN) & (self.evidence.units[against + 1] != 0)
         alone = int(((known[against - 1] == UNKNOWN) | open_after).sum())
-        count = min(_ANCHORS + _ANCHORS_PER_CORRECTION * alone, len(self.gaps))
-        anchors = self.gaps[generator.spawn(1)[0].integers(len(self.gaps), size=count)]
+        count = max(_ANCHORS - len(labelled) // _GAPS_PER_ANCHOR, 0) + _ANCHORS_PER_CORRECTION * alone
+        anchors = self.gaps[generator.spawn(1)[0].integers(len(self.gaps), size=min(count, len(self.gaps)))]
         return anchors[known[anchors] == UNKNOWN]
 
 
