@@ -72,7 +72,8 @@ def _review(options: argparse.Namespace, console: Console) -> "Review":
     workspace = kugiri.open_packet(path, monitor=console.monitor) if is_packet(path) else open_project(path, console)
     if options.undo or options.set_aside or options.imports or options.retrain:
         check_writable(workspace)
-    if options.retrain:
+    needs_suggestions = options.unknown == "fill" or not (options.of or options.decided)
+    if options.retrain or (options.out and workspace.runs and needs_suggestions):
         return suggesting(workspace, options, console)
     return kugiri.Review(workspace, options.person, options.layer)
 

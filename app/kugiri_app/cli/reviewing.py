@@ -46,8 +46,10 @@ def check_writable(workspace: "Workspace") -> None:
 
 
 def suggesting(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Review":
-    """Return a review that has suggestions, learning words first if the project has none."""
+    """Return a review that has suggestions for every document, learning words first if the project has none."""
     review = kugiri.Review(workspace, options.person, options.layer)
-    if review.base:
-        return review
-    return kugiri.Review(workspace, options.person, kugiri.segment(workspace, monitor=console.monitor).name)
+    if not (options.layer or review.base in workspace.runs or (review.base and review.suggests_everywhere)):
+        return kugiri.Review(workspace, options.person, kugiri.segment(workspace, monitor=console.monitor).name)
+    if not review.suggests_everywhere:
+        review.retrain(console.monitor)
+    return review

@@ -47,7 +47,15 @@ def conditions(options: argparse.Namespace) -> dict[str, list[str]]:
 
 def open_sources(options: argparse.Namespace, console: Console) -> "Workspace":
     """Open the sources under the filter."""
+    for out in filter(None, map(vars(options).get, ("out", "save_model"))):
+        if out.resolve() in map(Path.resolve, options.sources):
+            raise InputError("{file} is a source, and would be written over. Choose another name.", file=out)
     workspace = read_all(options.sources, console, ReadSettings.from_mapping(vars(options)))
+    named = vars(options).get("layer") or []
+    for name in [named] if isinstance(named, str) else named:
+        if name in workspace.runs and workspace.runs[name].out_of_date:
+            template = _("The layer {name} is out of date: it leaves out the documents added or changed since.")
+            console.note(template.format(name=name))
     return workspace.where(conditions(options)).folding_case(not vars(options).get("match_case"))
 
 

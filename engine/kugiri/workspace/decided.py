@@ -58,11 +58,11 @@ class Decided:
 
 
 def before_decisions(workspace: Workspace, name: str, monitor: Monitor) -> Layer | None:
-    """Return a run's words as its model alone cuts them, if decisions were laid over them.
+    """Return a run's words as its model alone cuts them, if decisions were laid over them or documents came later.
 
-    Retraining starts from these, since the run's layer has the answers to the set-aside sample in it.
+    Retraining starts from these, since the run's layer has the set-aside sample's answers, or lacks those documents.
     """
     run = workspace.runs.get(name)
-    if run and run.settings.get(_DECIDED_GAPS) and (cuts := run.model.part(CUTS)):
+    if run and (run.out_of_date or run.settings.get(_DECIDED_GAPS)) and (cuts := run.model.part(CUTS)):
         return segmentation.apply(cuts, Inputs(workspace.corpus), monitor)
     return None

@@ -250,6 +250,12 @@ class Review:
         return self._trainer.suggested.layer
 
     @property
+    def suggests_everywhere(self) -> bool:
+        """Whether the suggestions reach every document that has text. Those imported later lack them."""
+        corpus = self.workspace.corpus
+        return bool(np.isin(self.sentences.documents, corpus.documents_at(self.suggestions.sentence_spans[0])).all())
+
+    @property
     def shown(self) -> str:
         """A fingerprint of the suggestions that the review began from."""
         return self._trainer.fingerprint

@@ -156,6 +156,8 @@ class Workspace:
 
         `learn_from` may hold more than `inputs`, such as background text. `given` is JSON that says what.
         """
+        if not len(self.corpus):
+            raise InputError("There is no document yet. Import some files first.")
         inputs, known = inputs or Inputs(self.corpus), dict(monitor.curves)
         if isinstance(how, Model):
             model, settings, learning = how, {}, 0.0

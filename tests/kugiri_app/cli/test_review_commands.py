@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from kugiri import create_project
 from kugiri_app.cli.main import main
 
 
@@ -54,3 +55,40 @@ def test_unknown_gaps_are_kept_skipped_or_filled(kugiri):
     kugiri("review p.kugiri --decided --out filled.seg --unknown fill")
     kept, skipped, filled = (Path(name).read_text("utf-8") for name in ("kept.part", "skipped.seg", "filled.seg"))
     assert kept in ("海|が 青-い\n", "海|が?青-い\n") and not skipped and filled in ("海 が 青い\n", "海 が青い\n")
+
+
+def test_documents_imported_later_are_cut_by_the_same_model(kugiri):
+    kugiri("segment p.kugiri --gold A.seg --save-model m.model")
+    Path("later.txt").write_text("タクシーに乗った。バスターミナルで降りた\n", "utf-8")
+    kugiri("import later.txt --into p.kugiri")
+    kugiri("review p.kugiri --out all.seg")
+    assert Path("all.seg").read_text("utf-8").splitlines()[-1:] == kugiri("segment later.txt --model m.model")[0]
+    kugiri("packets p.kugiri --annotator A")
+    kugiri("review A.packet --out theirs.seg")
+    assert Path("theirs.seg").read_text("utf-8") == Path("all.seg").read_text("utf-8")
+
+
+def test_words_are_learned_for_text_beside_an_imported_annotation(kugiri):
+    kugiri("import B.seg --into p.kugiri")
+    kugiri("review p.kugiri --retrain --out all.seg")
+    assert [row[0] for row in kugiri("layers p.kugiri")][1:3] == ["imported", "words"]
+    assert Path("all.seg").read_text("utf-8").endswith(Path("B.seg").read_text("utf-8"))
+
+
+def test_an_empty_project_has_nothing_to_learn_from(kugiri):
+    create_project("empty.kugiri")
+    for command in "segment", "words", "classes", "review --retrain", "packets --annotator A":
+        kugiri(f"{command} empty.kugiri", status=2)
+
+
+def test_a_source_is_not_written_over(kugiri):
+    for option in "--out", "--save-model":
+        kugiri(f"segment text.txt {option} ./text.txt", status=2)
+    assert " " not in Path("text.txt").read_text("utf-8")
+
+
+def test_a_layer_that_is_out_of_date_says_so(kugiri, capsys):
+    kugiri("segment p.kugiri")
+    kugiri("import B.seg --into p.kugiri")
+    assert main(["words", "p.kugiri", "--layer", "words"]) == 0
+    assert "out of date" in capsys.readouterr().err
