@@ -109,13 +109,17 @@ class Trainer:
 
     def save(self, monitor: Monitor) -> None:
         project = self._workspace.project
-        if self._is_saved or not (project and self._journal.is_saved and self._journal.ledger.version):
+        if self._is_saved or not self._journal.ledger.version:
             return
-        corpus, layer = self._workspace.corpus, self.suggested.layer
-        to = Destination(project.path, project.revision, Layout(corpus.ids, corpus.starts))
-        save_result(to, NamedLayer(self.layer_name, layer), {self.layer_name}, monitor)
-        self._journal.saved_suggestions = layer
-        delete_replaced(project.path, self.layer_name)
+        corpus, result = self._workspace.corpus, NamedLayer(self.layer_name, self.suggested.layer)
+        if project and self._journal.is_saved:
+            to = Destination(project.path, project.revision, Layout(corpus.ids, corpus.starts))
+            save_result(to, result, {self.layer_name}, monitor)
+            delete_replaced(project.path, self.layer_name)
+        else:  # It waits for `save_as`, as the decisions do.
+            unsaved = self._workspace.unsaved
+            unsaved[:] = [*(each for each in unsaved if each.name != self.layer_name), result]
+        self._journal.saved_suggestions = result.layer
         self._journal.append([], [*self.settings, (SAVED_FROM, self._own_fingerprint)])
         self._is_saved = True
 

@@ -56,14 +56,14 @@ class Review:
 
     def view(self, sentence: int) -> SentenceView:
         """Return a sentence as it stands."""
-        if not 0 <= sentence < len(self.sentences):
-            raise InputError("There is no sentence {number}.", number=sentence)
+        self._check(sentence)
         suggested = self._held[1] if self._held and self._held[0] == sentence else self._trainer.suggested
         set_aside = sentence in self.sample
         return sentence_view(self.journal.ledger, self.sentences, sentence, suggested, self.annotator, set_aside)
 
     def reading(self, sentence: int, who: str | None) -> SentenceView:
         """Return a sentence with only one person's own decisions, or with None the result of everyone's."""
+        self._check(sentence)
         ledger, suggested = self.journal.ledger, self._trainer.suggested
         return sentence_view(ledger, self.sentences, sentence, suggested, who or "", False, alone=who is not None)
 
@@ -309,6 +309,10 @@ class Review:
         found = layer_decisions(self.journal.ledger, layer, who, "own" if who == self.annotator else "given")
         self.record("import", list(chain.from_iterable(found)), seen=False)
         return len(found)
+
+    def _check(self, sentence: int) -> None:
+        if not 0 <= sentence < len(self.sentences):
+            raise InputError("There is no sentence {number}.", number=sentence)
 
     def _edit(self, action: str, sentence: int, changes: Sequence[edits.Edit]) -> SentenceView:
         start, end = self.sentences.span(sentence)

@@ -9,6 +9,7 @@ from kugiri.corpus.corpus import Corpus
 from kugiri.review.sentences import LONGEST, Sentences
 from tests.kugiri.project.samples import write, write_table
 from tests.kugiri.review.reviews import TAXI, corrected, decide, lines, review_of, shown, workspace_of
+from tests.texts import invented_language
 
 texts = st.lists(st.text("海が𠮷น้ำa。 \n", max_size=12), min_size=1, max_size=3)
 
@@ -214,3 +215,19 @@ def test_sentences_are_short_and_hold_every_grapheme_whole(parts):
     assert all(0 < len(text) <= LONGEST and text == text.strip() and "\n" not in text for text in found)
     assert "".join("".join(found).split()) == "".join("".join(parts).split())
     assert np.isin(sentences.starts, [each.start() for each in regex.finditer(r"\X", corpus.text(0))]).all()
+
+
+def test_retrained_suggestions_of_plain_files_go_into_the_project(tmp_path):
+    (tmp_path / "text.txt").write_text("".join("".join(words) + "\n" for words in invented_language(200)), "utf-8")
+    workspace = kugiri.open(tmp_path / "text.txt")
+    kugiri.segment(workspace, classes=0)
+    review = kugiri.Review(workspace)
+    for sentence in range(20):
+        for gap in review.view(sentence).gaps:
+            review.cut(sentence, gap.offset)
+    assert review.retrain().new_cuts
+    review.save_layer()
+    saved = kugiri.save_as(workspace, tmp_path / "p.kugiri")
+    assert saved.layers["corrected"].starts.tolist() == review.corrected().starts.tolist()
+    with pytest.raises(kugiri.InputError, match="no sentence"):
+        review.reading(999, None)
