@@ -27,6 +27,8 @@ _GROWTH = 0.25
 """Each batch adds this share to the sentences read, where the window learns after every one."""
 _FIRST_BATCH = 10
 _RANDOM_ORDERS = 2
+_MOST_TIMES = 5
+"""The baseline is slow on much gold, and is stopped once it has needed so many times Kugiri's key presses."""
 
 
 class Advice(NamedTuple):
@@ -102,10 +104,9 @@ def figures(study: Study) -> Iterator[Figure]:
     yield Figure("In random order, as a multiple", statistics.mean(shuffled) / queued.characters, 2)
     yield Figure("Key presses", queued.keys)
     baseline = _baseline(study)
-    yield Figure(
-        "N-grams alone in random order, as a multiple", effort(study, at_random(baseline, 0)).keys / queued.keys, 3
-    )
-    yield Figure("N-grams alone, least sure first, as a multiple", effort(study, baseline).keys / queued.keys, 3)
+    for order, learner in (("in random order", at_random(baseline, 0)), ("least sure first", baseline)):
+        multiple = min(effort(study, learner, _MOST_TIMES * queued.keys).keys / queued.keys, _MOST_TIMES)
+        yield Figure(f"N-grams alone, {order}, as a multiple (stopped at {_MOST_TIMES})", multiple, 3)
 
     positions = study.gaps(_first_hundred(study))
     decided = positions, study.truth[positions]
@@ -132,13 +133,15 @@ def sessions(study: Study, learner: Learner) -> Iterator[tuple[Array, float, Eff
         keys += int((advice.cuts[shown] != study.truth[shown]).sum()) + len(batch)
 
 
-def effort(study: Study, learner: Learner) -> Effort:
+def effort(study: Study, learner: Learner, most_keys: float = math.inf) -> Effort:
     """Return what it takes to reach the goal, interpolated within the batch that does."""
     for (_, before, earlier), (_, after, later) in itertools.pairwise(sessions(study, learner)):
         if after >= _GOAL:
             return Effort(
                 *(float(np.interp(_GOAL, [before, after], span)) for span in zip(earlier, later, strict=True))
             )
+        if later.keys > most_keys:
+            break
     return Effort(math.inf, math.inf)
 
 
