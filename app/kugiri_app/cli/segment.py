@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import kugiri
+from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.workspace.word_settings import WordSettings
@@ -38,6 +39,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     known.add_argument("--background", action="append", type=Path, metavar="SOURCE", help=help)
     known.add_argument("--start-from", type=Path, metavar="MODEL", help=_("Go on learning from this saved model."))
     known.add_argument("--keep", type=Path, metavar="FILE", help=_("Keep whole the words of this list, one a line."))
+    help = _("The encoding of those files and of the reference, if it is not detected. --encoding is for SOURCE.")
+    known.add_argument("--other-encoding", default="", metavar="ENCODING", help=help)
 
     add_settings(parser, WordSettings, _("learning"))
     add_sources(parser)
@@ -49,7 +52,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
     settings, known = WordSettings.from_mapping(vars(options)), _known(options, console)
     workspace = open_sources(options, console)
-    reference = _reference(workspace, options.score_against, console) if options.score_against else None
+    reference = _reference(workspace, options, console) if options.score_against else None
     if settings.method != "pyhsmm" and not _classes_are_seen(options, workspace, reference):
         settings = dataclasses.replace(settings, classes=0)
     words = named_layer(workspace, options.layer) if options.layer else None
@@ -73,12 +76,14 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
 
 def _known(options: argparse.Namespace, console: Console) -> dict[str, Any]:
+    reading = ReadSettings(encoding=options.other_encoding)
     return {
         "model": kugiri.load_model(options.model) if options.model else None,
         "start": kugiri.load_model(options.start_from) if options.start_from else None,
-        "keep": kugiri.read_word_list(options.keep) if options.keep else (),
-        "background": read_all(options.background, console) if options.background else None,
+        "keep": kugiri.read_word_list(options.keep, encoding=reading.encoding) if options.keep else (),
+        "background": read_all(options.background, console, reading) if options.background else None,
         "gold": options.gold,
+        "gold_encoding": reading.encoding,
     }
 
 
@@ -90,8 +95,9 @@ def _tell_spacing(workspace: "Workspace", settings: WordSettings, console: Conso
             console.note(template.format(script=script.script, letters=script.letters / script.spaces))
 
 
-def _reference(workspace: "Workspace", path: Path, console: Console) -> "Layer":
-    reference, absent = kugiri.read_reference(workspace, path, monitor=console.monitor)
+def _reference(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Layer":
+    path = options.score_against
+    reference, absent = kugiri.read_reference(workspace, path, encoding=options.other_encoding, monitor=console.monitor)
     if absent:
         template = _("{count} sentences of {file} are not in the corpus, and are not scored.")
         console.note(template.format(count=absent, file=path))

@@ -13,6 +13,7 @@ from kugiri.errors import InputError
 from kugiri.formats.reading import read_words
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.project.folder import is_project
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.workspace import Workspace
 
@@ -64,6 +65,8 @@ def _side_by_side(gold: AnyPath, predicted: AnyPath, encoding: str, monitor: Mon
     """Return the words of both files over the predicted one's corpus."""
     gold_corpus, gold_words = read_layer(gold, encoding, monitor.part(0, 0.5, _("Reading")))
     corpus, words = read_layer(predicted, encoding, monitor.part(0.5, 1, _("Reading")))
+    if len(corpus) > 1:  # A gold sentence may span two documents, such as ELAN's utterances. No position moves.
+        corpus = Corpus.from_texts(["\n".join(corpus.texts())])
     reference = align(gold_words, gold_corpus, corpus, monitor)
     if reference.sentence_count < gold_words.sentence_count:
         solid = Solid.of(gold_corpus)
@@ -81,6 +84,8 @@ def _side_by_side(gold: AnyPath, predicted: AnyPath, encoding: str, monitor: Mon
 
 def read_layer(path: AnyPath, encoding: str, monitor: Monitor, format: str = "") -> tuple[Corpus, Layer]:
     """Read segmented text or CoNLL-U, with its own text."""
+    if is_project(Path(path)):
+        raise InputError("{file} is a project. Export one of its layers, and give that file.", file=path)
     corpus, words = assemble([read_words(Path(path), encoding, monitor, format)], monitor.part(1, 1))
     assert words is not None
     return corpus, words

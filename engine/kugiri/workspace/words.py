@@ -9,6 +9,7 @@ from kugiri.corpus.alignment import align_lines
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.unknown_gaps import known_words
+from kugiri.errors import InputError
 from kugiri.formats.export import write_layer
 from kugiri.formats.settings import ReadSettings
 from kugiri.lexicon.vocabulary import Vocabulary
@@ -32,6 +33,7 @@ def segment(
     *,
     model: Model | None = None,
     gold: Layer | AnyPath | None = None,
+    gold_encoding: str = "",
     background: Workspace | None = None,
     start: Model | None = None,
     keep: Sequence[str] = (),
@@ -47,13 +49,16 @@ def segment(
     `words`, only classes are learned. A `reference` only adds curves. The settings are those of `WordSettings`.
     What people have decided in a review stands over the result, and is learned from if there is no `gold`.
     """
+    if model and (background or start or keep):
+        raise InputError("A saved model learns nothing. Start from it instead, to add background or words to keep.")
+    keep = [keep] if isinstance(keep, str) else keep
     monitor, chosen = monitor or Monitor(), WordSettings(**settings)
     inputs = Inputs(workspace.corpus, reference and known_words(reference), words=words, start=start, word_list=keep)
     more = [Inputs(background.corpus)] if background else []
     if gold is None or isinstance(gold, Layer):
         inputs = replace(inputs, gold=gold and known_words(gold))
     else:
-        corpus, gold = read_layer(gold, "", monitor.part(0, 0, _("Reading")))
+        corpus, gold = read_layer(gold, gold_encoding, monitor.part(0, 0, _("Reading")))
         inputs = replace(inputs, gold=known_words(align_lines(gold, corpus, workspace.corpus)))
         more.append(spaced_like(Inputs(corpus, gold=gold), workspace.corpus, chosen))
     given = {

@@ -114,7 +114,7 @@ def test_listed_words_stay_whole_in_any_width_and_travel_with_the_model():
     first, second, _ = kugiri.sentences(workspace, run.layer)
     assert {"ＡＢ社", "Wi-Fi", "category", "cat"} <= set(first)
     assert (second[0][:5], second[-1]) == ("ホテルマン", "ホテル")
-    assert cut("Wi-Fi", model=run.model) == [["Wi-Fi"]]
+    assert cut("Wi-Fi", model=run.model) == cut("Wi-Fi", keep="Wi-Fi") == [["Wi-Fi"]]
 
 
 def test_gold_teaches_its_own_standard(tmp_path):

@@ -92,3 +92,24 @@ def test_a_layer_that_is_out_of_date_says_so(kugiri, capsys):
     kugiri("import B.seg --into p.kugiri")
     assert main(["words", "p.kugiri", "--layer", "words"]) == 0
     assert "out of date" in capsys.readouterr().err
+
+
+def test_files_beside_the_source_take_an_encoding_of_their_own(kugiri):
+    Path("short.txt").write_bytes("海 が 青い\n".encode("cp932"))
+    for option in "--gold", "--keep", "--background", "--score-against":
+        kugiri(f"segment text.txt {option} short.txt", status=2)
+        assert len(kugiri(f"segment text.txt {option} short.txt --other-encoding cp932")) == 2
+
+
+def test_a_saved_model_refuses_what_it_would_ignore(kugiri):
+    kugiri("segment text.txt --save-model m.model")
+    for option in "--keep A.seg", "--background A.seg", "--start-from m.model":
+        kugiri(f"segment text.txt --model m.model {option}", status=2)
+
+
+def test_a_gold_sentence_is_scored_across_two_utterances(kugiri):
+    Path("two.seg").write_text("海 が\n青い\n", "utf-8")
+    Path("one.seg").write_text("海 が 青い\n", "utf-8")
+    kugiri("segment two.seg --layer imported --out two.eaf")
+    assert dict(kugiri("score words one.seg two.eaf"))["f1"] == "1.0"
+    kugiri("score words one.seg p.kugiri", status=2)
