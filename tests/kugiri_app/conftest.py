@@ -1,5 +1,6 @@
 """A window on the offscreen platform, and a user to drive it."""
 
+import gc
 import os
 import threading
 
@@ -175,6 +176,7 @@ class User:
 def user(qtbot, monkeypatch, tmp_path):
     """A user at an empty window. The test fails on an unexpected error or question, or a thread left running."""
     monkeypatch.setattr(messages, "ask", lambda parent, question, *answers: pytest.fail(question))
+    gc.collect()  # Or a worker might be the one to destroy what the last window left behind.
     user = User(qtbot, monkeypatch, tmp_path)
     yield user
     for window in user.windows:

@@ -82,7 +82,15 @@ class _Chart:
         self.view.getPlotItem().layout.setContentsMargins(4, 10, 12, 4)
         self._curves: dict[str, pyqtgraph.PlotDataItem] = {}
         self._legend = pyqtgraph.LegendItem(frame=False, verSpacing=-6)
+        self._adopt_orphans()
         self.paint_in(colours)
+
+    def _adopt_orphans(self) -> None:
+        """Let these go with the view. Otherwise garbage collection deletes them, at any moment and on any thread."""
+        plot = self.view.getPlotItem()
+        self.view.destroyed.connect(plot.ctrlMenu.deleteLater)
+        for orphan in plot.stateGroup, self._legend:
+            orphan.setParent(self.view)
 
     def show_series(self, series: Series) -> None:
         """Draw curves, or draw them again with more points."""
