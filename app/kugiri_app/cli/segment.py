@@ -58,6 +58,8 @@ def run(options: argparse.Namespace, console: Console) -> None:
     words = named_layer(workspace, options.layer) if options.layer else None
     if words is None and not options.model:
         _tell_spacing(workspace, settings, console)
+        if "imported" in workspace.layers:
+            console.note(_("Words are learned afresh. To keep those that the source marks, give --layer imported."))
     learned = kugiri.segment(
         workspace, words=words, reference=reference, monitor=console.monitor, **known, **dataclasses.asdict(settings)
     )

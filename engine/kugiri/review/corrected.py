@@ -6,7 +6,7 @@ import numpy as np
 
 from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus
-from kugiri.corpus.decisions import JOIN
+from kugiri.corpus.decisions import JOIN, UNDECIDED
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import CLASS, same_words
 from kugiri.corpus.unknown_gaps import GAP
@@ -20,12 +20,16 @@ _UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT
 
 
 def corrected(corpus: Corpus, words: Layer, reading: Reading, source: Layer | None = None) -> Layer:
-    """Return the words of the whole corpus under a reading of it.
+    """Return the words under a reading, in each document that has words or decisions.
 
     A sentence of `source` that is still cut as it came keeps all its columns, such as lemmas and heads.
     """
     cuts, breaks = np.append(words.starts, words.ends), (source or words).sentence_spans
-    layer = carried(words_of(corpus, reading.marks, cuts, np.append(*breaks)), words)
+    worked_on = np.zeros(len(corpus), bool)
+    worked_on[corpus.documents_at(np.append(words.sentence_spans[0], np.flatnonzero(reading.marks != UNDECIDED)))] = (
+        True
+    )
+    layer = carried(words_of(corpus, reading.marks, cuts, np.append(*breaks)).within(corpus, worked_on), words)
     if source:
         return _retagged(_keeping(source, layer, len(corpus.symbols)), reading.tags)
     return with_tags(layer, *tagged_tokens(layer, reading.tags))

@@ -172,6 +172,14 @@ def test_a_reload_never_moves_a_decision_onto_other_text(tmp_path):
         assert lines(review.workspace, review.annotation()) == expected
 
 
+def test_a_document_added_later_is_no_word_of_the_corrected_layer(tmp_path):
+    workspace = kugiri.import_files(tmp_path / "p.kugiri", [write(tmp_path / "a.txt", "海が青い")])
+    kugiri.segment(workspace, classes=0)
+    decide(kugiri.Review(workspace, "A"), 0, "海|が|青い")
+    grown = kugiri.import_files(tmp_path / "p.kugiri", [write(tmp_path / "b.txt", "雨が降る")])
+    assert lines(grown, grown.layers["corrected"]) == ["海|が|青い"]
+
+
 def test_saving_plain_files_as_a_project_carries_the_review(tmp_path):
     review = review_of(TAXI)
     review.set_guidelines("Cut \0 after particles.")

@@ -150,7 +150,7 @@ def test_a_packet_still_merges_after_a_reload_has_set_some_of_it_aside(tmp_path)
     write_table(table, [["b", "空だ"], ["a", TAXI]])
     lead = kugiri.Review(kugiri.reload_sources(lead.workspace, [table]), "lead")
     kugiri.merge(lead, paths)
-    assert corrected(lead) == ["空だ", FINE]
+    assert corrected(lead) == [FINE]  # The new text has no words yet.
 
 
 @pytest.mark.parametrize(
