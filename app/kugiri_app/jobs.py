@@ -1,5 +1,7 @@
 """Work on other threads. Each job has a thread of its own, so a search never queues behind training."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +17,7 @@ from kugiri.monitor import Monitor
 _Result = TypeVar("_Result")
 Work = Callable[[Monitor], _Result]
 """What a worker runs. It touches no widget."""
+_NICENESS = 10
 
 
 class Status(Enum):
@@ -127,6 +130,7 @@ class Jobs(QObject):
             thread.join()
 
     def _run(self, job: Job, work: Work[Any]) -> None:
+        _give_way()
         result = None
         try:
             result = work(job.monitor)
@@ -172,3 +176,9 @@ class Latest:
 
 def _ignore(result: object) -> None:
     pass
+
+
+def _give_way() -> None:
+    """Let the window's thread go first when every core is busy. On Linux a thread's helpers inherit this."""
+    if sys.platform == "linux":
+        os.nice(_NICENESS)

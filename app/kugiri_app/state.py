@@ -12,6 +12,7 @@ from kugiri.errors import Cancelled
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.workspace import Workspace
+from kugiri_app.collecting import Collector
 from kugiri_app.jobs import Job, Jobs, Latest, Work
 from kugiri_app.kernels import Kernels
 from kugiri_app.preferences import Preferences
@@ -52,6 +53,7 @@ class State(QObject):
     def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.preferences, self.jobs, self.kernels = preferences, Jobs(self), Kernels()
+        self._collector = Collector(self)
         self.workspace: Workspace | None = None
         self.conditions: Filter = {}
         """The filter as last asked for, which the workspace follows a moment later."""
@@ -66,12 +68,15 @@ class State(QObject):
         self._filtering.abandon()
         for job in self.analyses:
             job.abandon()
+        replacing = self.workspace is not None
         self.workspace, self.lagging = workspace, ""
         self._note_filter(workspace.filter)
         self._index_anew()
         self.opened.emit()
         self.changed.emit()
         self.layers_changed.emit()
+        if replacing:
+            self._collector.collect_all()
 
     def remember(self, key: str, value: object) -> None:
         """Note how the window stands, to restore it when the project is reopened."""
@@ -178,6 +183,7 @@ class State(QObject):
     def close(self) -> None:
         self.jobs.close()
         self.kernels.stop()
+        self._collector.stop()
 
     def _follow_layer(self, name: str, new_name: str) -> None:
         """Let no choice stay with a name that a later layer may take."""

@@ -16,6 +16,15 @@ Symbols = NDArray[np.uint16] | NDArray[np.int32]
 
 def ranges(starts: Array, ends: Array) -> Array:
     """Return every position of the half-open ranges, one range after another."""
-    lengths = ends - starts
-    before = np.cumsum(lengths) - lengths
-    return np.arange(lengths.sum()) + np.repeat(starts - before, lengths)
+    filled = ends > starts
+    starts, ends = starts[filled], ends[filled]
+    lengths = (ends - starts).astype(np.int64)
+    steps = np.ones(lengths.sum(), np.int64)  # summed steps, since np.repeat holds the GIL
+    steps[np.cumsum(lengths) - lengths] = starts - np.append(1, ends[:-1]) + 1
+    return np.cumsum(steps)
+
+
+def distinct(values: Array) -> Array:
+    """Return the distinct values in order. A plain `np.unique` hashes them instead, slowly and holding the GIL."""
+    ordered = np.sort(values)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask, Symbols
+from kugiri.arrays import Array, Ints, Mask, Symbols, distinct
 from kugiri.corpus.columns import shortened
 from kugiri.corpus.corpus import DOCUMENT_END, matching
 from kugiri.corpus.index import Index
@@ -33,7 +33,7 @@ def extension_table(index: Index, starts: Ints, ends: Ints, documents: Ints, sid
     nearest = beside + 1 - lengths if side == "left" else beside
     rows, firsts = number_spans(text, nearest, nearest + lengths, Monitor())
     counts = np.bincount(rows, minlength=len(firsts))
-    in_documents = np.bincount(np.unique(rows.astype(np.int64) << 32 | documents) >> 32, minlength=len(firsts))
+    in_documents = np.bincount(distinct(rows.astype(np.int64) << 32 | documents) >> 32, minlength=len(firsts))
 
     added = lengths[firsts] + _agreed(text, beside + step * lengths, step, rows, firsts, counts > 1)
     starts, ends = starts[inside[firsts]], ends[inside[firsts]]

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask, ranges
+from kugiri.arrays import Array, Ints, Mask, distinct, ranges
 from kugiri.corpus.corpus import DOCUMENT_END, Corpus
 from kugiri.labels import Labels
 
@@ -34,7 +34,7 @@ class Layer:
     def by_line(cls, corpus: Corpus, starts: Ints, ends: Ints) -> Self:
         """Return the layer of these tokens in which each line is a sentence."""
         firsts = np.searchsorted(starts, line_ends(corpus))
-        return cls(starts, ends, np.unique(np.append(firsts, 0)).astype(np.int32))
+        return cls(starts, ends, distinct(np.append(firsts, 0)).astype(np.int32))
 
     @classmethod
     def joined(cls, parts: Sequence["Layer"]) -> Self:

@@ -3,7 +3,7 @@
 import numpy as np
 import regex
 
-from kugiri.arrays import Array, Ints, Mask, ranges
+from kugiri.arrays import Array, Ints, Mask, distinct, ranges
 from kugiri.corpus.corpus import DOCUMENT_END, Corpus
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
@@ -70,4 +70,4 @@ def words_of(corpus: Corpus, marks: Array, cuts: Array, sentence_starts: Array) 
     spaced = white[ends - 1]
     ends[spaced] = run_ends[np.searchsorted(run_ends, ends[spaced], "right") - 1]
     firsts = np.searchsorted(starts, np.concatenate([[0], sentence_starts, lines]).astype(np.int32))
-    return Layer(starts, ends, np.unique(firsts).astype(np.int32))
+    return Layer(starts, ends, distinct(firsts).astype(np.int32))

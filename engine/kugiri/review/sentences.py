@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import regex
 
-from kugiri.arrays import Array, Ints, Mask
+from kugiri.arrays import Array, Ints, Mask, distinct
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import Decision
 from kugiri.corpus.layer import line_ends
@@ -45,7 +45,7 @@ class Sentences:
             for start, end in zip(firsts[long].tolist(), lines[long].tolist(), strict=True)
             for offset in _splits(corpus.extract(start, end))
         ]
-        bounds = np.unique(np.concatenate([[0], lines, splits]).astype(np.int64))
+        bounds = distinct(np.concatenate([[0], lines, splits]).astype(np.int64))
         starts, ends = _trimmed(white, bounds[:-1].copy(), bounds[1:].copy())
         return cls(corpus, starts, ends, corpus.documents_at(starts), white)
 
@@ -105,7 +105,7 @@ def _covered(starts: Array, ends: Array, length: int) -> Mask:
     depths = np.zeros(length + 1, np.int32)
     np.add.at(depths, np.clip(starts, 0, length), np.int32(1))
     np.subtract.at(depths, np.clip(ends, 0, length), np.int32(1))
-    return np.cumsum(depths[:-1], out=depths[:-1]) > 0
+    return np.cumsum(depths[:-1], dtype=depths.dtype) > 0
 
 
 def _trimmed(white: Mask, starts: Array, ends: Array) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kugiri.arrays import Array, Mask
+from kugiri.arrays import Array, Mask, distinct
 from kugiri.corpus.corpus import DOCUMENT_END, Corpus
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
 
@@ -15,7 +15,7 @@ class CutMarks:
         white[DOCUMENT_END] = True
         self.white: Mask = white[corpus.symbols]
         self._line_ends = line_ends(corpus)
-        self._breaks = np.union1d(base.sentence_spans[0], np.append(0, self._line_ends)).astype(np.int32)
+        self._breaks = distinct(np.concatenate([[0], base.sentence_spans[0], self._line_ends])).astype(np.int32)
 
         starts, ends = base.starts[base.surface], base.ends[base.surface]
         depths = np.zeros(len(self.white) + 1, np.int8)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask, ranges
+from kugiri.arrays import Array, Ints, Mask, distinct, ranges
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
 from kugiri.corpus.tag_scores import CLASS
@@ -46,7 +46,7 @@ class Projection:
         """Return the layer of the sample's cuts, and of the classes of its units."""
         opening = cuts[self._places] | self._after_gap
         starts, ends = word_spans(self._copy, self._starts, self._ends, opening)
-        sentences = np.unique(np.append(0, np.searchsorted(starts, self._sentence_ends))).astype(np.int32)
+        sentences = distinct(np.append(0, np.searchsorted(starts, self._sentence_ends))).astype(np.int32)
         return Layer(starts, ends, sentences, {CLASS: classes.take(self._places[opening])} if classes else {})
 
     def mark(self, gold: Layer, tags: Ints | None, known_cuts: Array, known_tags: Ints) -> None:

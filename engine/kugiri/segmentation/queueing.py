@@ -27,7 +27,7 @@ def best_sentences(doubts: Floats, lessons: Ints, decided: Ints, starts: Array, 
     # The root favours mild doubts: the greatest are often oddities, and the classifier is surer than it should be.
     chances, costs = np.sqrt(doubts), ends - starts + _OVERHEAD
     totals = np.zeros(len(lessons) + 1)
-    np.cumsum(chances * worth[lessons], dtype=float, out=totals[1:])
+    np.cumsum((chances * worth[lessons]).astype(float), out=totals[1:])  # Converting as it sums would hold the GIL.
     bounds = (totals[ends] - totals[starts]) / costs
     heap = [(-bounds[span], span) for span in np.argsort(-bounds, kind="stable")[: _SHORTLIST * count].tolist()]
 

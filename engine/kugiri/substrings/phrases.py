@@ -1,5 +1,6 @@
 """The table of a corpus's repeated phrases, and its filters."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -67,11 +68,11 @@ class Phrases:
                 _("Documents that hold the phrase {repeats} times or more.").format(repeats=repeats),
             ),
             number_column("length", _("Length"), found.lengths, _("Characters.")),
-            replace(score, keys=[*score.keys, found.counts.take]),
+            replace(score, keys=[self._merit]),
         ]
-        table = Table.of(columns, len(self))
-        tests = list(self._tests(where or PhraseFilter()))
-        return table.where(np.logical_and.reduce(tests)) if tests else table
+        if tests := list(self._tests(where or PhraseFilter())):
+            return Table(columns, np.flatnonzero(functools.reduce(np.logical_and, tests)).astype(np.int32))
+        return Table.of(columns, len(self))
 
     def text(self, phrase: int) -> str:
         """Return a phrase whole, as it is usually spelt."""
@@ -86,6 +87,11 @@ class Phrases:
     def scripts(self) -> list[str]:
         """Return the scripts that the filter can ask for in this corpus."""
         return sorted(filter(None, letter_scripts(self.index.copy.alphabet).values))
+
+    def _merit(self, rows: Ints) -> Floats:
+        """Rank by score, and the millions with none by count: one key spares sorting through their ties."""
+        scores = self.scores.take(rows)
+        return np.where(scores > 0, scores, np.float32(-1) / self.found.counts.take(rows).astype(np.float32))
 
     def _per_document(self, rows: Ints) -> Floats:
         return self.found.counts[rows] / self.found.documents[rows]
@@ -121,8 +127,12 @@ class Phrases:
         for edge, at_end in (where.starts_with, False), (where.ends_with, True):
             if edge:
                 positions, length = self.index.locate(edge)
-                places = found.positions + np.maximum(found.lengths - length, 0) if at_end else found.positions
-                yield any_between(bits_at(positions, len(text)), places, places + 1) & (found.lengths >= length)
+                if at_end:
+                    places = found.positions + found.lengths
+                    marked = bits_at(positions + length, len(text))
+                else:
+                    places, marked = found.positions, bits_at(positions, len(text))
+                yield any_between(marked, places, places + 1) & (found.lengths >= length)
         if where.script:
             pattern = script_pattern(where.script)
             if not pattern:

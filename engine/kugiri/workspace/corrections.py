@@ -22,7 +22,7 @@ def base_name(layers: Mapping[str, Layer], journal: Journal) -> str:
 
 
 def fingerprint(layer: Layer) -> str:
-    return hashlib.sha256(layer.starts.astype("<i4", copy=False).tobytes()).hexdigest()[:16]
+    return hashlib.sha256(np.ascontiguousarray(layer.starts, "<i4").data).hexdigest()[:16]
 
 
 def latest_suggestions(journal: Journal, base: Layer) -> Layer:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kugiri.arrays import Array, Mask
+from kugiri.arrays import Array, Mask, distinct
 from kugiri.corpus.decisions import CUT
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
@@ -95,7 +95,7 @@ class Trainer:
             self._learned, self._suggested, self._is_saved = learned, Suggested(layer, learned.doubts, taught), False
             if self._journal.ledger.version:
                 self.corrected()
-            changed = np.unique(self._sentences.holding(np.append(cuts, joins))).tolist()
+            changed = distinct(self._sentences.holding(np.append(cuts, joins))).tolist()
             return Retraining(len(positions), len(cuts), len(joins), changed, *scores)
 
     def corrected(self) -> Layer:
