@@ -22,7 +22,12 @@ class Race(NamedTuple):
     def cells(self) -> list[str]:
         ratio = self.peer_seconds / self.seconds
         times = f"{self.seconds:.3g} s", f"{self.peer} {self.peer_seconds:.3g} s"
-        return [self.what, *times, f"{ratio:.3g}×", _verdict(ratio, self.target, "×")]
+        return [
+            self.what,
+            *times,
+            f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×",
+            _verdict(ratio, self.target, "×"),
+        ]
 
 
 class Figure(NamedTuple):

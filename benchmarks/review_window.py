@@ -40,6 +40,8 @@ def measure(source: Path) -> Iterator[Figure]:
         yield Figure(f"A key during retraining, the slowest of {_KEYS}", max(times), 50, "ms")
         yield Figure("The median", statistics.median(times), 50, "ms")
         session.until(lambda: None)
+        retraining = session.until(panel.training.learn) / len(session.window.state.workspace.corpus.symbols)
+        yield Figure("Retrain, cut again and show", retraining * 1e6, 1, "s a million characters")
         yield Figure("Longest stall in all of this", 1000 * session.stall, 100, "ms")
         session.window.state.close()
 

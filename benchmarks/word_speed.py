@@ -1,6 +1,7 @@
 """Learning and cutting, beside SentencePiece's unigram training (8,000 pieces, every core), nhpylm and SudachiPy."""
 
 import io
+import multiprocessing
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -23,15 +24,17 @@ from kugiri.threads import thread_count
 from kugiri_resources import SAMPLE
 
 _CHARACTERS = 2_000_000
+_PATIENCE = 2
+"""On all of Aozora, SentencePiece gets this many times Kugiri's time."""
 _NHPYLM = """
 import time
 from nhpylm.models import NHPYLMModel
 lines = open(sys.argv[1], encoding="utf-8").read().split()
 def train(epochs):
     start = time.perf_counter()
-    NHPYLMModel(8).train(lines, [], epochs, True, True, epochs + 1)
+    NHPYLMModel(8).train(lines, [], epochs, False, False, epochs + 1)
     return time.perf_counter() - start
-print((train(3) - train(1)) / 2)
+print(train(2) - train(1))
 """
 
 
@@ -47,11 +50,7 @@ def run(data: Path) -> None:
         path = Path(folder, "text.txt")
         races = [race for name, lines in texts.items() for race in _learning(name, lines, path, costs)]
         races += _sweeps(corpora.TEST["PKU"](data).lines, path)
-        _write(aozora, path)
-        whole = command("segment", path, "--out", path.with_name("cut.txt"), repeats=1)
-        peer = seconds(lambda: _sentencepiece(path), repeats=1)
-        races.append(Race("`kugiri segment`, all of Aozora, start to exit", whole.seconds, "SentencePiece", peer, 1))
-    costs.append(Figure("Peak memory for all of Aozora", whole.peak_bytes / 1e9, 4, "GB"))
+        races.append(_everything(aozora, path, costs))
     costs.append(Figure("`kugiri segment` on the sample", command("segment", SAMPLE).seconds, unit="s"))
     print_races([*races, _cutting(texts["Japanese"], _first(aozora[::-1]))])
     print_figures(costs)
@@ -69,11 +68,25 @@ def _learning(name: str, lines: list[str], path: Path, costs: list[Figure]) -> I
     costs.append(Figure(f"Peak memory of the command, {name}", peak / _CHARACTERS, 400, "B a character"))
 
 
+def _everything(lines: list[str], path: Path, costs: list[Figure]) -> Race:
+    _write(lines, path)
+    whole = command("segment", path, "--out", path.with_name("cut.txt"), repeats=1)
+    costs.append(Figure("Peak memory for all of Aozora", whole.peak_bytes / 1e9, 4, "GB"))
+    peer = multiprocessing.Process(target=_sentencepiece, args=(path,))
+    waited = seconds(lambda: (peer.start(), peer.join(_PATIENCE * whole.seconds)), repeats=1)
+    name = "SentencePiece, stopped unfinished at" if peer.is_alive() else "SentencePiece"
+    peer.kill()
+    return Race("`kugiri segment`, all of Aozora, start to exit", whole.seconds, name, waited, 1)
+
+
 def _sweeps(lines: list[str], path: Path) -> Iterator[Race]:
-    """nhpylm is too slow for all of PKU, so its time on 200 lines is scaled. Ours includes the work between sweeps."""
-    _write(lines[:200], path)
+    """nhpylm's second sweep of 30 lines, with no hyperparameters learned, is scaled to all of PKU.
+
+    Ours includes the work between sweeps.
+    """
+    _write(lines[:30], path)
     peer = float(python(_NHPYLM, path, repeats=1, PYTHONPATH=str(Path(sys.prefix, "nhpylm"))).output)
-    peer *= len("".join(lines)) / len("".join(lines[:200]))
+    peer *= len("".join(lines)) / len("".join(lines[:30]))
     inputs, generator = Inputs(workspace_of(lines).corpus), np.random.default_rng(0)
     sample = preparation.prepare(
         inputs, preparation.choose_rules(inputs, SegmentationSettings()), generator, Monitor()

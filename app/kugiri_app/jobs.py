@@ -1,7 +1,5 @@
 """Work on other threads. Each job has a thread of its own, so a search never queues behind training."""
 
-import os
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,7 +15,6 @@ from kugiri.monitor import Monitor
 _Result = TypeVar("_Result")
 Work = Callable[[Monitor], _Result]
 """What a worker runs. It touches no widget."""
-_NICENESS = 10
 
 
 class Status(Enum):
@@ -130,7 +127,6 @@ class Jobs(QObject):
             thread.join()
 
     def _run(self, job: Job, work: Work[Any]) -> None:
-        _give_way()
         result = None
         try:
             result = work(job.monitor)
@@ -176,9 +172,3 @@ class Latest:
 
 def _ignore(result: object) -> None:
     pass
-
-
-def _give_way() -> None:
-    """Let the window's thread go first when every core is busy. On Linux a thread's helpers inherit this."""
-    if sys.platform == "linux":
-        os.nice(_NICENESS)

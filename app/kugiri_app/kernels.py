@@ -2,6 +2,7 @@
 
 import importlib
 import multiprocessing
+import os
 import threading
 import time
 from multiprocessing.process import BaseProcess
@@ -51,6 +52,12 @@ class Kernels:
     def _begin(self, stage: str) -> None:
         with self._spawning:
             if self._started and stage not in self._children and not warm_up.is_warm(stage):
-                child = multiprocessing.get_context("spawn").Process(target=warm_up.warm_up, args=(stage,), daemon=True)
+                child = multiprocessing.get_context("spawn").Process(target=_compile, args=(stage,), daemon=True)
                 child.start()
                 self._children[stage] = child
+
+
+def _compile(stage: str) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)  # The children can fill every core, and the window must still get its turn.
+    warm_up.warm_up(stage)

@@ -5,14 +5,18 @@ numba's own `parallel=True` aborts the process when two threads enter it, as the
 
 import itertools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from kugiri.monitor import Monitor
 
 _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
+
+_spared = ContextVar("spared", default=0)
 
 
 def thread_count() -> int:
@@ -23,6 +27,16 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@contextmanager
+def sparing_a_core() -> Iterator[None]:
+    """Leave a core to other threads, for work that runs while somebody types."""
+    token = _spared.set(1)
+    try:
+        yield
+    finally:
+        _spared.reset(token)
+
+
 def in_parallel(
     work: Callable[[_Piece], _Result], pieces: Sequence[_Piece], monitor: Monitor, threads: int | None = None
 ) -> list[_Result]:
@@ -30,7 +44,7 @@ def in_parallel(
     monitor.check()
     if len(pieces) == 1:
         return [work(pieces[0])]
-    threads = threads or thread_count()
+    threads = threads or max(thread_count() - _spared.get(), 1)
     pool = ThreadPoolExecutor(threads)  # one for each call, so that a search never queues behind training
     try:
         results = []

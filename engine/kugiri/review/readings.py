@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from kugiri.arrays import Array, Mask, ranges
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED, Decision
+from kugiri.review.lazy import lazy
 from kugiri.review.ledger import Ledger
 from kugiri.review.marks import layer_marks, undecided
 
@@ -63,7 +63,7 @@ class Readings:
         """Return the result as a person is shown it: where annotators differ, their own reading."""
         return self.result.under(self.of(who)).under(self.rulings)
 
-    @cached_property
+    @lazy
     def disputed(self) -> Mask:
         """The gaps that one person cut and another joined, whether or not there is a ruling."""
         cut, joined = np.zeros((2, self._end - self._start), bool)
@@ -72,7 +72,7 @@ class Readings:
             joined |= reading.marks == JOIN
         return cut & joined
 
-    @cached_property
+    @lazy
     def result(self) -> Reading:
         """Rulings, over what the annotators do not dispute, over the source files' words."""
         return self._over(layer_marks(self._source, self._start, self._end) if self._source else self._empty().marks)

@@ -23,6 +23,7 @@ from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Retraining
 from kugiri.review.view import Suggested
+from kugiri.threads import sparing_a_core
 from kugiri.workspace.corrections import NO_WORDS, base_name, fingerprint, latest_suggestions, under_decisions
 from kugiri.workspace.workspace import Workspace, holding
 
@@ -82,7 +83,8 @@ class Trainer:
             result, before = Readings(self._journal.ledger).result, self.suggested.layer
             lesson = result.without(self._sentences.starts[sample], self._sentences.ends[sample])
             positions = np.flatnonzero(is_known(lesson.marks) & ~self._sentences.white).astype(np.int32)
-            learned = relearner.update(positions, lesson.marks[positions] == CUT, monitor.part(0, 0.8))
+            with sparing_a_core():
+                learned = relearner.update(positions, lesson.marks[positions] == CUT, monitor.part(0, 0.8))
             words = Layer(learned.layer.starts, learned.layer.ends, learned.layer.sentences)
             layer, taught = tags.suggest(corpus, words, self._base, lesson.tags, monitor.part(0.8, 0.9))
             tested = sample[reviewed[sample]]
