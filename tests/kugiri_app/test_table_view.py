@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from kugiri.table import Table, number_column, text_column
+from kugiri_app.widgets.table_grid import TableGrid
+from kugiri_app.widgets.table_model import Pages
 from kugiri_app.widgets.table_view import Order, TableView
 
 
@@ -63,3 +65,16 @@ def test_a_failed_export_says_why(user, view):
     user.will_choose("absent/rows.csv")
     user.press(view.export_button)
     assert "rows.csv cannot be written" in user.window.banner.message.text()
+
+
+def test_a_table_whose_scroll_bar_goes_as_it_is_emptied(qtbot):
+    grid = TableGrid({})
+    qtbot.addWidget(grid)
+    grid.cells.replace(Pages(Table.of([text_column("word", "Word", ["海"] * 500)], 500)))
+    grid.fit_columns()
+    grid.show()
+    qtbot.waitUntil(grid.verticalScrollBar().isVisible)
+    width = grid.viewport().width()
+    grid.cells.replace(Pages(Table.of([], 0)))
+    qtbot.waitUntil(lambda: grid.viewport().width() > width)
+    assert grid.cells.columnCount() == 0

@@ -53,6 +53,8 @@ class TableGrid(QTableView):
         self.cells, self.looks = TableModel(self, self.alignment), looks
         self.placeholder = ""
         self._widths: list[int] = []
+        # A reset can resize the view before the new columns are measured.
+        self.cells.modelAboutToBeReset.connect(self._forget_widths)
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setShowGrid(False)
@@ -91,6 +93,9 @@ class TableGrid(QTableView):
         super().paintEvent(event)
         if not self.cells.rowCount():
             paint_placeholder(self, self.placeholder)
+
+    def _forget_widths(self) -> None:
+        self._widths = []
 
     def _width(self, column: int, cells: list[str]) -> int:
         metrics = QFontMetrics(scaled(self.font(), 1, bold=True))
