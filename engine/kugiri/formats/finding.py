@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kugiri.errors import InputError
 from kugiri.formats.limits import check_size
+from kugiri.formats.open_file import cannot_open
 from kugiri.monitor import Monitor
 
 _LITTER = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|(thumbs\.db|desktop\.ini)$|[^/]*\.kugiri/)", re.IGNORECASE)
@@ -102,8 +103,4 @@ def _load(path: Path, name: str) -> bytes:
     except FileNotFoundError:
         raise InputError("There is no file or folder {file}. Check its name.", file=name) from None
     except OSError as error:
-        raise InputError(
-            "{file} cannot be opened ({reason}). Check that you may read it and that no program has locked it.",
-            file=name,
-            reason=error.strerror,
-        ) from None
+        raise cannot_open(name, error) from None

@@ -71,6 +71,14 @@ def no_text(name: str) -> InputError:
     return InputError("{file} holds no text. Leave it out, or check that it was saved whole.", file=name)
 
 
+def cannot_open(name: object, error: OSError) -> InputError:
+    return InputError(
+        "{file} cannot be opened ({reason}). Check that you may read it and that no program has locked it.",
+        file=name,
+        reason=error.strerror,
+    )
+
+
 def password_protected(name: str) -> InputError:
     return InputError("{file} is protected by a password. Save a copy without one.", file=name)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kugiri.errors import InputError
 from kugiri.formats.atomic import atomic_write
+from kugiri.formats.open_file import cannot_open
 from kugiri.model import Model
 from kugiri.project.bundle import DAMAGE, Bundle, Foreign, Newer, pieces, read_bundle, require
 
@@ -29,11 +30,7 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     except FileNotFoundError:
         raise InputError("There is no model file {file}. Check its name.", file=path) from None
     except OSError as error:
-        raise InputError(
-            "{file} cannot be opened ({reason}). Check that you may read it and that no program has locked it.",
-            file=path,
-            reason=error.strerror,
-        ) from None
+        raise cannot_open(path, error) from None
     except Foreign:
         raise InputError("{file} is not a Kugiri model. Choose a file that Kugiri saved as one.", file=path) from None
     except Newer:
