@@ -1,6 +1,5 @@
 """Fills a cold kernel cache in child processes, since compiling holds the GIL and would freeze the window."""
 
-import importlib
 import multiprocessing
 import os
 import threading
@@ -10,9 +9,6 @@ from multiprocessing.process import BaseProcess
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace import warm_up
-
-_MODULES = {"phrases": ["phrases"], "words": ["words", "classes", "comparing"], "review": ["words"]}
-"""The parts of the workspace that a stage's jobs import."""
 
 
 class Kernels:
@@ -38,8 +34,7 @@ class Kernels:
             monitor.part(0, 0, _("Preparing Kugiri for this computer (first use only)"))
             time.sleep(0.05)
         with self._loading:  # numba's modules import one another in circles, which two threads cannot enter at once.
-            for module in _MODULES.get(stage, []):
-                importlib.import_module(f"kugiri.workspace.{module}")
+            warm_up.load(stage)
         self._ready.add(stage)
 
     def stop(self) -> None:

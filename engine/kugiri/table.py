@@ -56,6 +56,15 @@ def number_column(name: str, title: str, values: Array, help: str = "", digits: 
     return Column(name, title, cells, [values.take], help=help)
 
 
+def p_column(name: str, title: str, values: Array, help: str = "") -> Column:
+    """Return a column of probabilities, which keep three significant digits however small they are."""
+
+    def cells(rows: Ints) -> list[Cell]:
+        return [None if math.isnan(value) else float(f"{value:.3g}") for value in values[rows].tolist()]
+
+    return Column(name, title, cells, [values.take], help=help)
+
+
 def text_column(name: str, title: str, strings: Sequence[str], help: str = "") -> Column:
     """Return a column of strings that are already in memory."""
 

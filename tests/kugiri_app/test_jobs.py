@@ -73,10 +73,10 @@ def test_waiting_for_a_cold_cache_says_so_and_can_be_cancelled(user, monkeypatch
 
 def test_a_method_is_compiled_by_a_child_when_asked_for_and_the_wait_can_be_cancelled(user, monkeypatch):
     kernels = user.state.kernels
-    monkeypatch.setattr("kugiri.workspace.warm_up.is_warm", lambda stage: stage != "words.npylm")
+    monkeypatch.setattr("kugiri.workspace.warm_up.is_warm", lambda stage: stage != "methods.method.npylm")
     kernels.start()
     assert not multiprocessing.active_children()
-    job = user.state.jobs.start("Learning", lambda monitor: kernels.wait_for("words.npylm", monitor))
+    job = user.state.jobs.start("Learning", lambda monitor: kernels.wait_for("methods.method.npylm", monitor))
     user.qtbot.waitUntil(lambda: "first use" in job.step)
     assert len(multiprocessing.active_children()) == 1
     job.cancel()

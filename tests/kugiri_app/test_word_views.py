@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QInputDialog
 
@@ -76,14 +76,12 @@ def test_a_class_a_word_and_a_transition_lead_to_their_lines(linguist):
     assert matches(linguist) == ["が", "も", "へ"]
     linguist.click(classes.members, "も", "count")
     assert matches(linguist) == ["も"]
-    place = classes.heat_map.cell_box(0, 1).center().toPoint()
-    linguist.qtbot.mouseClick(classes.heat_map, Qt.MouseButton.LeftButton, pos=place)
-    linguist.wait()
+    linguist.click_figure(classes.heat_map, 1)
     assert matches(linguist) == ["海が", "空も", "通りへ"]
     for name in "map.png", "map.svg":
         linguist.will_choose(name)
-        linguist.press(classes.save_button)
-    assert QImage(str(linguist.folder / "map.png")).width() > 1000
+        linguist.press(classes.heat_map.save_button)
+    assert QImage(str(linguist.folder / "map.png")).width() > 600
     assert "(start)" in "".join(ElementTree.parse(linguist.folder / "map.svg").getroot().itertext())
 
 
@@ -154,4 +152,8 @@ def test_a_run_on_other_documents_says_so(linguist):
 
 def test_only_other_methods_and_knowledge_need_more_kernels():
     assert warm_up.stages_for("default", "exchange", knowledge=False) == []
-    assert warm_up.stages_for("npylm", "bhmm", knowledge=True) == ["words.npylm", "classes.bhmm", "knowledge"]
+    assert warm_up.stages_for("npylm", "bhmm", knowledge=True) == [
+        "methods.method.npylm",
+        "methods.class_method.bhmm",
+        "knowledge",
+    ]

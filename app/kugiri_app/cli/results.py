@@ -13,12 +13,17 @@ from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import natural_number
 
 if TYPE_CHECKING:
+    from kugiri.figures.canvas import Figure
     from kugiri.table import Table
 
 
 def add_out(parser: argparse.ArgumentParser, kind: Literal["table", "layer"] = "table") -> None:
     help = _("Write to this file, in the format that its extension names.")
     parser.add_argument("--out", type=_export_path(kind), metavar="FILE", help=help)
+
+
+def add_figure(parser: argparse.ArgumentParser, help: str, flag: str = "--figure") -> None:
+    parser.add_argument(flag, type=_figure_path, metavar="FILE.svg", help=help)
 
 
 def add_top(parser: argparse.ArgumentParser) -> None:
@@ -44,12 +49,25 @@ def emit(table: "Table", options: argparse.Namespace, console: Console) -> None:
         print_table(table, sys.stdout, Monitor())
 
 
+def emit_figure(figure: "Figure", path: Path) -> None:
+    from kugiri.workspace.documents import save_figure
+
+    save_figure(figure, path)
+
+
 def emit_ranked(table: "Table", by: str, options: argparse.Namespace, console: Console) -> None:
     """Emit the first `--top` rows, and say how many there are."""
     ranked = table.ranked_by(by, limit=options.top or None)
     emit(ranked, options, console)
     template = ngettext("{shown} of {count} row.", "{shown} of {count} rows.", len(table))
     console.note(template.format(shown=len(ranked), count=len(table)))
+
+
+def _figure_path(name: str) -> Path:
+    from kugiri.formats.export import checked_extension
+
+    checked_extension(Path(name), [".svg"])
+    return new_file(name)
 
 
 def _export_path(kind: Literal["table", "layer"]) -> Callable[[str], Path]:

@@ -6,23 +6,24 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 import kugiri
 from kugiri.arrays import Ints
+from kugiri.classes.transition_map import mapped_classes, transition_map
 from kugiri.corpus.tag_scores import CLASS, tag_column
-from kugiri.messages import N_, _
+from kugiri.figures.heat_map import HeatMap
+from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri.workspace.workspace import Workspace
-from kugiri_app import exporting
 from kugiri_app.dialogs import messages
 from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.panels.panel import LayerView
 from kugiri_app.state import State
-from kugiri_app.widgets.heat_map import MOST_CLASSES, HeatMap, Transitions
-from kugiri_app.widgets.plain import STRETCH, add_action, button, clipped, column, holding, label, row, split
+from kugiri_app.widgets.figure_view import FigureView
+from kugiri_app.widgets.plain import add_action, button, clipped, column, label, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -44,16 +45,10 @@ class ClassesView(LayerView):
             state, "class words", {"word": Look(grows=70)}, tools=[self.members_title], compact=True
         )
         self.members.filter_box.hide()
-        self.heat_map, self._map_title = HeatMap(), label(bold=True)
-        self.save_button = button(
-            _("Save…"), self._save_map, look="link", help=_("As PNG or SVG, or its counts as CSV.")
-        )
-        for title in self.members_title, self._map_title:
+        self.heat_map = FigureView(state, "transitions")
+        for title in self.members_title, self.heat_map.heading:
             title.setMinimumHeight(self.name_button.sizeHint().height())
-        self._scrolling = scrolling = QScrollArea(widgetResizable=True)
-        scrolling.setWidget(self.heat_map)
-        mapping = holding(column(row(self._map_title, STRETCH, self.save_button), scrolling, grow=scrolling))
-        self.setLayout(column(split((self.table, 10), (self.members, 4), (mapping, 8))))
+        self.setLayout(column(split((self.table, 10), (self.members, 4), (self.heat_map, 8))))
         add_action(self.table.grid, _("Name this class…"), "F2", self._name)
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._choose)
@@ -62,7 +57,6 @@ class ClassesView(LayerView):
         self.members.chosen.connect(self._show_member)
         self.members.clicked.connect(self._show_member)
         self.heat_map.chosen.connect(self._show_transition)
-        self.heat_map.chosen.connect(self._reveal_cell)
         self._forget("")
 
     def reset(self) -> None:
@@ -76,11 +70,12 @@ class ClassesView(LayerView):
             self._forget(_("Press “Learn words”. Their classes will be listed here."))
             return
 
-        def count(workspace: Workspace, monitor: Monitor) -> "tuple[ClassSummary, Table, Transitions] | None":
+        def count(workspace: Workspace, monitor: Monitor) -> "tuple[ClassSummary, Table, HeatMap] | None":
             if not tag_column(layer):
                 return None
             summary = kugiri.word_classes(workspace, layer, monitor)
-            return summary, _typical_words_first(summary.table()), Transitions.of(summary.names, summary.transitions())
+            figure = transition_map(summary.names, summary.transitions(), lambda: kugiri.transitions(workspace, layer))
+            return summary, _typical_words_first(summary.table()), figure
 
         self._forget(_("Counting classes…"))
         none = _("These words have no classes yet. Press “Learn classes”.")
@@ -96,18 +91,13 @@ class ClassesView(LayerView):
         self.table.clear(placeholder)
         self.members.clear()
         self.members_title.clear()
-        self._map_title.setText(_("Transitions"))
-        self.heat_map.show_transitions(None)
+        self.heat_map.clear()
         self.name_button.setEnabled(False)
-        self.save_button.setEnabled(False)
 
-    def _show(self, summary: "ClassSummary", table: Table, transitions: Transitions) -> None:
+    def _show(self, summary: "ClassSummary", table: Table, transitions: HeatMap) -> None:
         self._summary = summary
         self.table.show_table(table)
-        self.heat_map.show_transitions(transitions)
-        self.save_button.setEnabled(True)
-        if len(summary.names) > MOST_CLASSES:
-            self._map_title.setText(_("Transitions of the {count} commonest").format(count=MOST_CLASSES))
+        self.heat_map.show_figure(transitions)
 
     def _keep_choice(self) -> None:
         if self._summary:
@@ -134,15 +124,12 @@ class ClassesView(LayerView):
         scope = _("{word} in class {name}").format(word=clipped(word, 15), name=self._summary.names[number])
         self._look_up(scope, lambda summary: _word_spans(summary, number, word))
 
-    def _show_transition(self, row: int, column: int) -> None:
-        shown = self.heat_map.transitions
-        assert shown
-        scope = _("Class {before} → {after}").format(before=shown.before[row], after=shown.after[column])
-        self._look_up(scope, lambda summary: summary.transition_spans(shown.classes[row], shown.classes[column]))
-
-    def _reveal_cell(self, row: int, column: int) -> None:
-        middle = self.heat_map.cell_box(row, column).center().toPoint()
-        self._scrolling.ensureVisible(middle.x(), middle.y(), 20, 20)
+    def _show_transition(self, item: int) -> None:
+        shown = self.heat_map.figure
+        assert isinstance(shown, HeatMap) and self._summary
+        (row, column), classes = shown.cell(item), mapped_classes(self._summary.names)
+        scope = _("Class {before} → {after}").format(before=shown.rows[row], after=shown.columns[column])
+        self._look_up(scope, lambda summary: summary.transition_spans(classes[row], classes[column]))
 
     def _look_up(self, scope: str, spans: Callable[["ClassSummary"], tuple[Ints, Ints]]) -> None:
         layer = self.state.layer
@@ -160,17 +147,6 @@ class ClassesView(LayerView):
             self.state.revise(
                 _("Naming a class"), lambda monitor: kugiri.name_classes(workspace, run, {old: new}, monitor)
             )
-
-    def _save_map(self) -> None:
-        workspace, layer = self.state.workspace, self.state.layer
-        exporting.export_figure(
-            self,
-            self.state,
-            "transitions",
-            self.heat_map.pictures(),
-            N_("The counts, as CSV"),
-            lambda monitor: kugiri.transitions(workspace, layer, monitor),
-        )
 
 
 def _word_spans(summary: "ClassSummary", number: int, word: str) -> tuple[Ints, Ints]:

@@ -11,7 +11,7 @@ from kugiri.messages import N_
 PICTURE_KINDS = {".png": N_("PNG image"), ".svg": N_("SVG drawing")}
 PNG_SCALE = 3
 
-Drawing = Callable[[QPaintDevice], None]
+Drawing = Callable[[QPaintDevice], object]
 
 
 def as_png(draw: Drawing, size: QSize) -> bytes:

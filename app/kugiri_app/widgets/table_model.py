@@ -15,6 +15,7 @@ _ROOT = QModelIndex()
 _PAGE_ROWS = 64
 _PAGES_KEPT = 50
 _LONGEST_CELL = 400
+_TINY = 1e-4
 _MOST_ROWS = 50_000_000
 """A view's height in pixels is a 32-bit number."""
 
@@ -99,6 +100,8 @@ def _shown(cells: Sequence[Cell]) -> list[str]:
     def text(cell: Cell) -> str:
         if isinstance(cell, str):
             return clipped(cell, _LONGEST_CELL)
+        if type(cell) is float and 0 < abs(cell) < _TINY:
+            return f"{cell:.1e}"
         return "–" if cell is None else f"{cell:,}" if isinstance(cell, int) else f"{cell:,.{max(decimals, 1)}f}"
 
     return list(map(text, cells))

@@ -63,6 +63,8 @@ class TableView(QWidget):
         super().__init__()
         self._state, self._name, self._filters_by_index = state, name, filters_by_index
         self.order = self._first_order = order or Order()
+        self.basis: Mapping[str, object] = {}
+        """The settings and seeds behind the rows, by their titles, for a report."""
         self._source: Work[Table] | None = None
         self._matching: Table | None = None
         self._if_empty = ""

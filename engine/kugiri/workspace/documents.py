@@ -8,7 +8,10 @@ import numpy as np
 
 from kugiri.arrays import Ints, Mask
 from kugiri.corpus.columns import LONGEST_SHOWN, document_column, metadata_columns, symbol_keys
-from kugiri.formats.export import write_table
+from kugiri.figures.canvas import Figure
+from kugiri.figures.svg import as_svg
+from kugiri.formats.atomic import atomic_write
+from kugiri.formats.export import checked_extension, write_table
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
 from kugiri.monitor import Monitor
@@ -59,3 +62,10 @@ def documents(workspace: Workspace) -> Table:
 def export(table: Table, path: AnyPath, monitor: Monitor | None = None) -> None:
     """Write all of a table's rows, in the format that the extension names."""
     write_table(table, Path(path), monitor or Monitor())
+
+
+def save_figure(figure: Figure, path: AnyPath) -> None:
+    """Write a figure as SVG."""
+    checked_extension(Path(path), [".svg"])
+    with atomic_write(Path(path)) as stream:
+        stream.write(as_svg(figure).encode())

@@ -1,0 +1,12 @@
+"""The kernels of the index, of searches and of the table of phrases."""
+
+from kugiri.workspace.phrases import phrases, search
+from kugiri.workspace.warm_up.samples import sample
+
+
+def run() -> None:
+    workspace = sample()[0].where(half="a")
+    list(phrases(workspace))
+    list(phrases(workspace, contains="海", starts_with="海", ends_with="い", script="Han"))
+    list(search(workspace, "青").concordance().containing("海"))
+    list(search(workspace, "青").extensions("left"))
