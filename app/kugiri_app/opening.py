@@ -102,10 +102,10 @@ class Opening(QObject):
         asked_for = [job for job in self._state.jobs.running if job.listed]
         if not self._may_stop(asked_for if quitting else self._state.analyses):
             return
-        if not self._state.workspace or not self._state.workspace.unsaved:
+        if not self._state.workspace or not self._state.workspace.is_modified:
             proceed()
             return
-        question = _("The words learned or added for {name} are not saved. Save them in a project?")
+        question = _("What was learned or defined for {name} is not saved. Save it in a project?")
         answer = messages.ask(self._window, question.format(name=self.name), _("Save as project…"), _("Discard"))
         if answer == 0:
             self._save(then=proceed)

@@ -6,11 +6,13 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+import kugiri
 from kugiri.corpus.filters import Filter
 from kugiri.corpus.layer import Layer
 from kugiri.errors import Cancelled
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.workspace.definitions import Kind
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.collecting import Collector
 from kugiri_app.jobs import Job, Jobs, Latest, Work
@@ -31,6 +33,8 @@ class State(QObject):
     """Counts are out of date: the corpus, the filter or the treatment of case has changed."""
     layers_changed = Signal()
     """A layer was added, chosen, changed or deleted."""
+    defined = Signal(str)
+    """Definitions of the kind with this name have changed."""
     layer_renamed = Signal(str, str)
     """Its old name and its new one, which is empty if it was deleted."""
     lagging_changed = Signal()
@@ -61,6 +65,8 @@ class State(QObject):
         """The name of a layer that does not yet hold the latest decisions."""
         self._filtering = Latest(self.jobs, _("Filtering"))
         self._indexing: Job | None = None
+        self._learning: Job | None = None
+        self._defining: Job | None = None
         self._analyses: list[Job] = []
 
     def open(self, workspace: Workspace) -> None:
@@ -142,6 +148,25 @@ class State(QObject):
         """Start a job that changes a layer."""
         self.analyse(title, work, lambda result: self.layers_changed.emit())
 
+    def define(self, title: str, kind: Kind, change: Callable[[Workspace], object]) -> None:
+        """Save a change to some definitions. Such jobs run in the order in which they were asked for."""
+        workspace, before = self.workspace, self._defining
+        assert workspace
+
+        def work(monitor: Monitor) -> None:
+            if before:
+                before.returned.wait()
+            change(workspace)
+
+        self._defining = self.jobs.start(title, work, lambda result: self.defined.emit(kind.name))
+
+    def learn_words(self) -> Job:
+        """Learn words with the default settings and choose them, unless that is under way."""
+        if not self._learning or self._learning not in self.analyses:
+            learn = self.with_kernels("words", lambda workspace, monitor: kugiri.segment(workspace, monitor=monitor))
+            self._learning = self.analyse(_("Learning words"), learn, lambda run: self.choose_layer(run.name))
+        return self._learning
+
     @property
     def analyses(self) -> list[Job]:
         """The running jobs that will add to this workspace."""
@@ -172,13 +197,22 @@ class State(QObject):
         assert indexing
 
         def after_indexing(monitor: Monitor) -> _Result:
-            while not indexing.returned.wait(0.05):
-                monitor.part(0, 0, indexing.step)
-            if indexing.error:
-                raise Cancelled
+            _wait_for(indexing, monitor)
             return work(monitor)
 
         return after_indexing
+
+    def with_words(self, query: Callable[[Workspace, Layer, Monitor], _Result], stage: str) -> Work[_Result]:
+        """Return work that waits for the index and is given the chosen layer. If there is none, one is learned."""
+        layer = self.layer
+        learning = self.learn_words() if layer is None else None
+
+        def after_learning(workspace: Workspace, monitor: Monitor) -> _Result:
+            if learning:
+                _wait_for(learning, monitor)
+            return query(workspace, list(workspace.layers.values())[-1] if layer is None else layer, monitor)
+
+        return self.with_index(after_learning, stage)
 
     def close(self) -> None:
         self.jobs.close()
@@ -206,3 +240,10 @@ class State(QObject):
         assert self.workspace
         self.workspace = filtered.folding_case(self.workspace.fold_case)
         self.changed.emit()
+
+
+def _wait_for(job: Job, monitor: Monitor) -> None:
+    while not job.returned.wait(0.05):
+        monitor.part(0, 0, job.step)
+    if job.error:
+        raise Cancelled

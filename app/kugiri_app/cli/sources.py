@@ -37,6 +37,16 @@ def add_match_case(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--match-case", action="store_true", help=_("Tell capital and small letters apart."))
 
 
+def add_layer(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--layer", metavar="NAME", help=_("Use this layer's words. By default they are learned."))
+
+
+def chosen_words(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Layer":
+    from kugiri.workspace.words import words_of
+
+    return named_layer(workspace, options.layer) if options.layer else words_of(workspace, None, console.monitor)
+
+
 def conditions(options: argparse.Namespace) -> dict[str, list[str]]:
     """Return the values that `--where` allows in each column."""
     allowed: dict[str, list[str]] = {}

@@ -13,6 +13,7 @@ from kugiri.monitor import Monitor
 from kugiri.project import sources
 from kugiri.project.cache import Cache
 from kugiri.project.database import transaction
+from kugiri.project.definitions import Definition, read_definitions
 from kugiri.project.folder import DATABASE
 from kugiri.project.layers import Layout
 from kugiri.project.log import Log, read_log
@@ -43,12 +44,14 @@ class Contents(NamedTuple):
     """Those that the source files marked."""
     results: list[Result]
     log: Log
+    definitions: list[Definition]
 
 
 def open_project(path: Path, monitor: Monitor) -> Contents:
     """Read a project, from its cache if that is sound. Only the cache is ever written."""
     with transaction(path, monitor) as database:
         cache, rows, log = Cache(path, sources.revision(database)), result_rows(database), read_log(database)
+        definitions = read_definitions(database)
         if not (coded := cache.corpus()):
             batches, ids = sources.read_corpus(database, monitor.part(0, 0.5))
     if not coded:
@@ -59,4 +62,5 @@ def open_project(path: Path, monitor: Monitor) -> Contents:
     loaded = in_parallel(lambda row: load_result(path, row, layout), rows, monitor.part(0.8, 1))
     read_only = not (os.access(path, os.W_OK) and os.access(path / DATABASE, os.W_OK))
     project = Project(path, cache.revision, read_only, [each for each in loaded if isinstance(each, InputError)])
-    return Contents(project, corpus, words, [each for each in loaded if not isinstance(each, InputError)], log)
+    results = [each for each in loaded if not isinstance(each, InputError)]
+    return Contents(project, corpus, words, results, log, definitions)

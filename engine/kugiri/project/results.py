@@ -69,7 +69,7 @@ def load_result(project: Path, row: ResultRow, layout: Layout) -> Result | Input
         curves = {
             name: [(float(x), float(y)) for x, y in points] for name, points in dict(json.loads(row.curves)).items()
         }
-        out_of_date = row.documents != _fingerprint(layout.ids)
+        out_of_date = row.documents != fingerprint(layout.ids)
         return Run(str(row.name), dict(json.loads(row.settings)), model, layer, curves, out_of_date)
     except (InputError, OSError, *DAMAGE):
         return InputError(
@@ -107,7 +107,7 @@ def copy_runs(database: Connection, project: Path, copy: Path, monitor: Monitor)
 
 def _save_run(to: Destination, run: Run, known: Set[str], monitor: Monitor) -> Run:
     """Save a run under a name that is neither known nor in the project. Its row is written last, and is the save."""
-    described = [to_json(dict(run.settings)), to_json(run.curves), _fingerprint(to.layout.ids)]
+    described = [to_json(dict(run.settings)), to_json(run.curves), fingerprint(to.layout.ids)]
     with _run_files(to.project, run, _fitted(run, to.layout)) as files, _writing(to, monitor) as database:
         name = free_name(run.name, layer_names(database) | known)
         database.execute(
@@ -179,6 +179,6 @@ def _add_layer(database: Connection, name: str, tokens: bytes | None) -> int | N
     ).lastrowid
 
 
-def _fingerprint(ids: Ints) -> str:
+def fingerprint(ids: Ints) -> str:
     """An id stands for one text for ever, so the same ids are the same corpus."""
     return hashlib.sha256(ids.astype("<i4").tobytes()).hexdigest()

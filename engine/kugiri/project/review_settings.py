@@ -3,6 +3,7 @@
 from typing import Any
 
 from kugiri.project.bundle import require
+from kugiri.project.shapes import fits
 
 TAGS, GUIDELINES, SET_ASIDE, CURVE = "tags", "guidelines", "set_aside", "curve"
 BASE, LAYER, SAVED_FROM = "base", "layer", "saved_from"
@@ -22,16 +23,5 @@ _SHAPES = {
 
 def check_setting(key: str, value: Any) -> Any:
     """Return a stored setting, or raise one of `DAMAGE`."""
-    require(_fits(value, _SHAPES.get(key, str)))
+    require(fits(value, _SHAPES.get(key, str)))
     return value
-
-
-def _fits(value: Any, shape: Any) -> bool:
-    match shape:
-        case list():
-            return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
-        case tuple():
-            return isinstance(value, list) and len(value) == len(shape) and all(map(_fits, value, shape))
-        case dict():
-            return isinstance(value, dict) and all(_fits(value.get(key), inner) for key, inner in shape.items())
-    return type(value) is shape and (shape is not int or 0 <= value < 2**31)

@@ -9,6 +9,7 @@ from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.project.database import create_database, transaction
+from kugiri.project.definitions import append_definitions
 from kugiri.project.folder import absolute, check_vacant, is_project, staged
 from kugiri.project.importing import Import, import_reading
 from kugiri.project.layers import Layout
@@ -54,6 +55,8 @@ def save_as(workspace: Workspace, path: AnyPath, monitor: Monitor | None = None)
             # An added layer replaces the one of its name, in the copy as it did here.
             save_result(to, result, set() if isinstance(result, Run) else {result.name}, saving)
         append_log(draft, "", workspace.journal.unsaved, saving)
+        append_definitions(draft, "", list(workspace.definitions.unsaved), saving)
+        workspace.models.write_to(draft, saving)
         workspace.memory.copy_to(draft)
         saving.check()
     return _opened(folder).where(workspace.filter).folding_case(workspace.fold_case)

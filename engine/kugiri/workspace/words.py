@@ -1,7 +1,7 @@
 """Learning the words of a workspace, and reading them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +72,15 @@ def segment(
     if words is None and (decided := Decided.of(workspace)):
         return workspace.run(decided.analysis, model or chosen, monitor, inputs, learn_from, given | decided.record)
     return workspace.run(WORDS, model or chosen, monitor, inputs, learn_from, given)
+
+
+def words_of(workspace: Workspace, layer: Layer | str | None = None, monitor: Monitor | None = None) -> Layer:
+    """Return a layer, or the one of that name. With neither, return the words that the default settings learn."""
+    if layer is not None:
+        return workspace.layer(layer) if isinstance(layer, str) else layer
+    usual = asdict(WordSettings()) | (decided.record if (decided := Decided.of(workspace)) else {})
+    alike = (run for run in reversed(list(workspace.runs.values())) if run.settings == usual and not run.out_of_date)
+    return (next(alike, None) or segment(workspace, monitor=monitor)).layer
 
 
 def read_word_list(path: AnyPath, *, encoding: str = "") -> list[str]:

@@ -35,7 +35,9 @@ from kugiri.project.run import Run
 from kugiri.settings import Settings
 from kugiri.workspace.class_names import with_class_names
 from kugiri.workspace.corrections import restore_corrected
+from kugiri.workspace.definitions import Definitions
 from kugiri.workspace.journal import Journal
+from kugiri.workspace.kept_models import KeptModels
 
 if TYPE_CHECKING:
     from kugiri.corpus.index import Index
@@ -81,6 +83,8 @@ class Workspace:
         self.memory = Memory()
         self.journal = Journal(corpus)
         """People's decisions."""
+        self.definitions = Definitions()
+        self.models = KeptModels(corpus, self.definitions)
         self._keeping = threading.Lock()
         self._results: dict[str, tuple[Hashable, Any]] = {}
         self._locks: dict[str, threading.Lock] = {}
@@ -105,15 +109,22 @@ class Workspace:
 
     @classmethod
     def _of_project(cls, path: Path, monitor: Monitor) -> Self:
-        project, corpus, words, results, log = open_project(path, monitor)
+        project, corpus, words, results, log, definitions = open_project(path, monitor)
         workspace = cls(corpus)
         workspace.project, workspace.memory, workspace.journal = project, Memory(path), Journal(corpus, project, log)
+        workspace.definitions = Definitions(project, definitions)
+        workspace.models = KeptModels(corpus, workspace.definitions, project)
         if words is not None:
             workspace.layers[IMPORTED] = workspace.journal.ledger.source = words
         for result in results:
             workspace._show(result)
         restore_corrected(workspace.layers, workspace.journal)
         return workspace
+
+    @property
+    def is_modified(self) -> bool:
+        """Whether it holds layers, models or definitions that are only in memory."""
+        return bool(self.unsaved or self.definitions.unsaved)
 
     def where(
         self, conditions: Mapping[str, str | Iterable[str]] | None = None, /, **more: str | Iterable[str]

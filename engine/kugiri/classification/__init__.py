@@ -1,0 +1,1 @@
+"""Labels for documents, and the reasons for them."""

@@ -1,0 +1,1 @@
+"""Rules that give themes to sentences, paragraphs and documents."""

@@ -1,0 +1,1 @@
+"""What is typical of each group of documents."""

@@ -1,0 +1,1 @@
+"""Words and documents as vectors, and maps of them."""
