@@ -1,22 +1,23 @@
 """The distinct words of a layer, with their counts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Ints, Mask
+from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.corpus.columns import label_column, shortened, symbol_keys
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.tag_scores import tag_column, tagged
-from kugiri.jit import kernel
 from kugiri.labels import Labels
+from kugiri.learning.tally import tally
+from kugiri.lexicon.groups import WordGroup
+from kugiri.lexicon.spellings import ABSENT, Spellings, taken
 from kugiri.messages import _
 from kugiri.monitor import Monitor
-from kugiri.structures.span_table import number_spans
 from kugiri.structures.suffix_search import count_spans
 from kugiri.table import Column, Table, number_column
 from kugiri.threads import over_blocks
@@ -24,99 +25,210 @@ from kugiri.threads import over_blocks
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Words are equal when their search copies are. The rows of the table are word numbers."""
+    """The words of the selected documents. The rows of the table are word numbers.
+
+    Tokens are one word when their search copies are equal, or when a group of spellings holds them both.
+    """
 
     tokens: Hits
     words: Ints
     """The word number of each token."""
+    sentences: Ints
+    """The first token of each sentence, then the number of tokens."""
+    labels: Mapping[str, Labels]
+    """Each token's `class` and `lemma`, where the layer has them."""
     examples: Ints
     """For each word, a token in its usual spelling."""
     counts: Ints
     documents: Ints
-    substring_counts: Ints
-    usual: Mapping[str, Labels]
-    """Each word's commonest `class` and `lemma`, where the layer has them."""
+    names: Mapping[int, str]
+    """The words that are groups of spellings."""
+    selected: Mask
+    spellings: Spellings
+    form_words: Ints
+    """The word of each of the spellings' forms, or `ABSENT`."""
 
     @classmethod
     def of(cls, index: Index, layer: Layer, selected: Mask, monitor: Monitor) -> Self:
-        sources = _usual_sources(layer)
-        layer = layer.within(index.corpus, selected)
-        surface, text = layer.surface, index.copy.symbols
-        stored_starts, stored_ends = layer.starts[surface], layer.ends[surface]
-        spellings, spelt_first = number_spans(index.corpus.symbols, stored_starts, stored_ends, monitor.part(0, 0.6))
-        tokens = Hits.of_spans(index, stored_starts, stored_ends)
-        word_of, firsts = number_spans(text, tokens.starts[spelt_first], tokens.ends[spelt_first], monitor)
-        words = word_of[spellings]
+        return cls.counted(Spellings.of(index, layer, monitor.part(0, 0.7)), selected, (), monitor.part(0.7, 1))
 
-        examples = np.empty(len(firsts), np.int32)
-        rarest_first = np.argsort(np.bincount(spellings), kind="stable")
-        examples[word_of[rarest_first]] = spelt_first[rarest_first]
-        counts, documents = np.zeros_like(examples), np.zeros_like(examples)
-        _count(words, tokens.documents, np.full_like(examples, -1), counts, documents)
+    @classmethod
+    def counted(cls, spellings: Spellings, selected: Mask, groups: Iterable[WordGroup], monitor: Monitor) -> Self:
+        """Count the selected documents. Each of the groups becomes one word, and a word in two goes to the first."""
+        tokens, numbers, sentences, labels = _within(spellings, selected, monitor.part(0, 0.3))
+        bounds = _document_bounds(tokens)
+        spelt = tally(numbers, bounds, len(spellings.forms), monitor.part(0.3, 0.6))
+        heads, names = _merged_forms(spellings, groups)
 
-        suffixes = index.within(index.suffixes, selected, monitor.part(0.6, 0.7))
-        starts, ends = tokens.starts[examples], tokens.ends[examples]
-        as_substrings = over_blocks(
-            lambda start, stop: count_spans(text, suffixes, starts[start:stop], ends[start:stop]),
-            len(examples),
-            monitor.part(0.7, 1),
-            size=1 << 14,
+        seen = np.flatnonzero(spelt.counts)
+        occurs = np.zeros(len(heads), bool)
+        occurs[heads[spellings.forms[seen]]] = True
+        form_words = np.where(occurs, np.cumsum(occurs) - 1, ABSENT).astype(np.int32)[heads]
+        word_of, examples = form_words[spellings.forms], np.empty(occurs.sum(), np.int32)
+        rarest_first = seen[np.argsort(spelt.counts[seen], kind="stable")]
+        examples[word_of[rarest_first]] = spelt.places[rarest_first]
+
+        words = taken(word_of, numbers, monitor.part(0.6, 0.7))
+        counts, documents, _places = tally(words, bounds, len(examples), monitor.part(0.7, 1))
+        names = {int(form_words[head]): name for head, name in names.items() if occurs[head]}
+        return cls(
+            tokens, words, sentences, labels, examples, counts, documents, names, selected, spellings, form_words
         )
-        usual = {name: _commonest(words, layer.columns[source].take(surface)) for name, source in sources.items()}
-        return cls(tokens, words, examples, counts, documents, np.concatenate([counts[:0], *as_substrings]), usual)
 
     def __len__(self) -> int:
         return len(self.counts)
 
-    def table(self) -> Table:
-        """Return `word count documents as_substring length`, commonest first, and any `class` and `lemma`."""
-        index = self.tokens.index
-        starts, ends = self.tokens.starts[self.examples], self.tokens.ends[self.examples]
-        substring_help = _("How often the same characters occur, whether or not they were cut as this word.")
-        columns = [
-            Column(
-                "word",
-                _("Word"),
-                lambda rows: shortened(index.corpus, index.copy.stored(starts[rows]), index.copy.stored(ends[rows])),
-                symbol_keys(index.copy.symbols, lambda rows: (starts[rows], ends[rows])),
-                lambda rows, text: index.spans_containing(text, starts[rows], ends[rows]),
-            ),
-            number_column("count", _("Count"), self.counts, _("Occurrences as a word.")),
-            number_column("documents", _("Documents"), self.documents, _("Documents that hold the word.")),
-            number_column("as_substring", _("As substring"), self.substring_counts, substring_help),
-            number_column("length", _("Length"), ends - starts, _("Characters.")),
-        ]
-        titles = {"class": _("Class"), "lemma": _("Lemma")}
-        columns += [label_column(name, titles[name], labels) for name, labels in self.usual.items()]
-        return Table.of(columns, len(self)).sorted_by("count", descending=True)
+    @property
+    def classes(self) -> Labels | None:
+        """Each token's class."""
+        return self.labels.get("class")
+
+    @cached_property
+    def usual(self) -> Mapping[str, Labels]:
+        """Each word's commonest `class` and `lemma`, where the layer has them."""
+        return {name: self._commonest(labels) for name, labels in self.labels.items()}
+
+    @cached_property
+    def document_bounds(self) -> Ints:
+        """The first token of each document of the corpus, then the number of tokens."""
+        return _document_bounds(self.tokens)
+
+    @cached_property
+    def spans(self) -> tuple[Ints, Ints]:
+        """Where each word's example starts and ends in the search copy."""
+        return self.tokens.starts[self.examples], self.tokens.ends[self.examples]
 
     def text(self, word: int) -> str:
-        document, start, end = self.tokens.place(self.examples[word])
-        origin = self.tokens.index.corpus.starts[document]
-        return self.tokens.index.corpus.extract(origin + start, origin + end)
+        return self.texts([word])[0]
+
+    def texts(self, words: Sequence[int] | Array) -> list[str]:
+        """Return the usual spelling of each word, or the name of its group."""
+        index, words = self.tokens.index, np.asarray(words, np.int32)
+        return self._named(words, index.corpus.extract_all(*(index.copy.stored(edge[words]) for edge in self.spans)))
+
+    def find(self, text: str) -> int | None:
+        """Return the word with this spelling, or the group with this name."""
+        word = int(self.find_all([text])[0])
+        return None if word == ABSENT else word
+
+    def find_all(self, texts: Sequence[str]) -> Ints:
+        """Return the word of each text, or `ABSENT`. This is far quicker than finding them one by one."""
+        words = np.append(self.form_words, ABSENT)[self.spellings.forms_of(texts)].tolist()
+        named = {name: word for word, name in self.names.items()}
+        return np.array([named.get(text, word) for text, word in zip(texts, words, strict=True)], np.int32)
 
     def hits(self, word: int) -> Hits:
         chosen = np.flatnonzero(self.words == word)
         return Hits(self.tokens.index, self.tokens.starts[chosen], self.tokens.ends[chosen])
 
+    def substring_counts(self, words: Ints) -> Ints:
+        """Return how often each word's characters occur. A group of spellings has the sum of theirs."""
+        counts = self._count_strings(*(edge[words] for edge in self.spans))
+        for word in self.names:
+            if (rows := words == word).any():
+                forms = self.form_words == word
+                starts, ends = self.spellings.form_starts[forms], self.spellings.form_ends[forms]
+                counts[rows] = self._count_strings(starts, ends).sum()
+        return counts
 
-def _usual_sources(layer: Layer) -> dict[str, str]:
-    """Return the layer's column behind each of the vocabulary's."""
-    sources = {"class": tags} if (tags := tag_column(layer)) else {}
-    has_lemmas = "lemma" in layer.columns and tagged(layer.columns["lemma"]).any()
-    return sources | {"lemma": "lemma"} if has_lemmas else sources
+    def word_column(self, name: str = "word", title: str = "") -> Column:
+        """Return the column of the words themselves, for a table whose rows are word numbers."""
+        index, (starts, ends) = self.tokens.index, self.spans
+
+        def cells(rows: Ints) -> list[str]:
+            return self._named(rows, shortened(index.corpus, *map(index.copy.stored, (starts[rows], ends[rows]))))
+
+        def contains(rows: Ints, text: str) -> Mask:
+            holds = np.zeros(len(self) + 1, bool)
+            forms = index.spans_containing(text, self.spellings.form_starts, self.spellings.form_ends)
+            holds[self.form_words[forms]] = True
+            holds[[word for word, group in self.names.items() if text.casefold() in group.casefold()]] = True
+            return holds[rows]
+
+        keys = symbol_keys(index.copy.symbols, lambda rows: (starts[rows], ends[rows]))
+        return Column(name, title or _("Word"), cells, keys, contains)
+
+    def columns(self) -> list[Column]:
+        """Return `word count documents as_substring length`, and any `class` and `lemma`."""
+        titles, (starts, ends) = {"class": _("Class"), "lemma": _("Lemma")}, self.spans
+        return [
+            self.word_column(),
+            number_column("count", _("Count"), self.counts, _("Occurrences as a word.")),
+            number_column("documents", _("Documents"), self.documents, _("Documents that hold the word.")),
+            Column(
+                "as_substring",
+                _("As substring"),
+                lambda rows: self.substring_counts(rows).tolist(),
+                [self.substring_counts],
+                help=_("How often the same characters occur, whether or not they were cut as this word."),
+            ),
+            number_column("length", _("Length"), ends - starts, _("Characters.")),
+            *(label_column(name, titles[name], labels) for name, labels in self.usual.items()),
+        ]
+
+    def table(self) -> Table:
+        """Return the columns of every word, commonest first."""
+        return Table.of(self.columns(), len(self)).sorted_by("count", descending=True)
+
+    @cached_property
+    def _suffixes(self) -> Ints:
+        index = self.tokens.index
+        return index.within(index.suffixes, self.selected, Monitor())
+
+    def _count_strings(self, starts: Ints, ends: Ints) -> Ints:
+        text, suffixes = self.tokens.index.copy.symbols, self._suffixes
+
+        def count(start: int, stop: int) -> Ints:
+            return count_spans(text, suffixes, starts[start:stop], ends[start:stop])
+
+        return np.concatenate([starts[:0], *over_blocks(count, len(starts), Monitor(), 1 << 14)])
+
+    def _named(self, words: Ints, spelt: list[str]) -> list[str]:
+        return list(map(self.names.get, words.tolist(), spelt)) if self.names else spelt
+
+    def _commonest(self, labels: Labels) -> Labels:
+        """Most words have their example's label more often than not, so only the rest need a vote."""
+        usual = labels.codes[self.examples]
+        differing = np.flatnonzero(taken(usual, self.words, Monitor()) != labels.codes)
+        contested = 2 * np.bincount(self.words[differing], minlength=len(self)) >= self.counts
+        if contested.any():
+            voters = np.flatnonzero(contested[self.words])
+            votes = self.words[voters].astype(np.int64) << 32 | labels.codes[voters]
+            pairs, counts = np.unique(votes, return_counts=True)
+            pairs = pairs[np.lexsort([-counts, pairs >> 32])]
+            usual[contested] = pairs[np.diff(pairs >> 32, prepend=-1) > 0] & 0xFFFFFFFF
+        return Labels(labels.values, usual)
 
 
-def _commonest(words: Ints, labels: Labels) -> Labels:
-    pairs, counts = np.unique(words.astype(np.int64) << 32 | labels.codes, return_counts=True)
-    pairs = pairs[np.lexsort([-counts, pairs >> 32])]
-    firsts = np.diff(pairs >> 32, prepend=-1) > 0
-    return Labels(labels.values, (pairs[firsts] & 0xFFFFFFFF).astype(np.int32))
+def _document_bounds(tokens: Hits) -> Ints:
+    return np.searchsorted(tokens.starts, tokens.index.copy.starts).astype(np.int32)
 
 
-@kernel
-def _count(words: Ints, in_documents: Ints, last_documents: Ints, counts: Ints, documents: Ints) -> None:
-    for token, word in enumerate(words):
-        counts[word] += 1
-        documents[word] += last_documents[word] != in_documents[token]
-        last_documents[word] = in_documents[token]
+def _within(spellings: Spellings, selected: Mask, monitor: Monitor) -> tuple[Hits, Ints, Ints, Mapping[str, Labels]]:
+    """Return the tokens of the selected documents, their spellings, their sentences and their labels."""
+    tokens, sentences = spellings.tokens, spellings.sentences
+    if selected.all():
+        return tokens, spellings.numbers, sentences, spellings.labels
+    bounds = _document_bounds(tokens)
+    kept = ranges(bounds[:-1][selected], bounds[1:][selected])
+    firsts = np.searchsorted(sentences, bounds)
+    lengths = np.diff(sentences)[ranges(firsts[:-1][selected], firsts[1:][selected])]
+    return (
+        Hits(tokens.index, taken(tokens.starts, kept, monitor.part(0, 0.3)), taken(tokens.ends, kept, Monitor())),
+        taken(spellings.numbers, kept, monitor.part(0.5, 1)),
+        np.append(0, np.cumsum(lengths.astype(np.int64))).astype(np.int32),
+        {name: Labels(each.values, taken(each.codes, kept, Monitor())) for name, each in spellings.labels.items()},
+    )
+
+
+def _merged_forms(spellings: Spellings, groups: Iterable[WordGroup]) -> tuple[Array, dict[int, str]]:
+    """Return the form that stands for each form, and the names of those that stand for a group."""
+    heads, names, groups = np.arange(len(spellings.form_starts)), dict[int, str](), list(groups)
+    if groups:
+        found = iter(spellings.forms_of([word for group in groups for word in group.words]).tolist())
+        claimed = {ABSENT}
+        for group in groups:
+            if forms := sorted({next(found) for _word in group.words} - claimed):
+                heads[forms], names[forms[0]] = forms[0], group.name
+                claimed.update(forms)
+    return heads, names

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from kugiri.corpus.unknown_gaps import known_words
 from kugiri.errors import InputError
 from kugiri.formats.export import write_layer
 from kugiri.formats.settings import ReadSettings
+from kugiri.lexicon.spellings import Spellings
 from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.messages import _
 from kugiri.model import Model
@@ -24,6 +26,7 @@ from kugiri.workspace.decided import Decided
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.scoring import read_layer
 from kugiri.workspace.word_analysis import WORDS
+from kugiri.workspace.word_groups import word_groups
 from kugiri.workspace.word_settings import WordSettings
 from kugiri.workspace.workspace import Workspace
 
@@ -94,15 +97,20 @@ def spacing(workspace: Workspace, settings: SegmentationSettings | None = None) 
     return script_spacing(workspace.corpus, settings or SegmentationSettings())
 
 
-def vocabulary(workspace: Workspace, layer: Layer, monitor: Monitor | None = None) -> Vocabulary:
-    """Return the distinct words of a layer in the selected documents."""
+def vocabulary(
+    workspace: Workspace, layer: Layer, monitor: Monitor | None = None, *, merged: bool = True
+) -> Vocabulary:
+    """Return the distinct words of a layer in the selected documents. Each group of spellings is `merged` into one."""
     watcher = monitor or Monitor()
+    groups = tuple(group for group in word_groups(workspace).values() if group.spellings and merged)
 
     def collect() -> Vocabulary:
-        index = workspace.index(watcher.part(0, 0.6))
-        return Vocabulary.of(index, layer, workspace.selected, watcher.part(0.6, 1, _("Counting words")))
+        index, counting = workspace.index(watcher.part(0, 0.6)), watcher.part(0.6, 1, _("Counting words"))
+        numbering = partial(Spellings.of, index, layer, counting.part(0, 0.7))
+        spellings = workspace.where().computed("spellings", layer, numbering, watcher)
+        return Vocabulary.counted(spellings, workspace.selected, groups, counting.part(0.7, 1))
 
-    return workspace.computed("vocabulary", layer, collect, watcher)
+    return workspace.computed("merged vocabulary" if groups else "vocabulary", (layer, groups), collect, watcher)
 
 
 def sentences(workspace: Workspace, layer: Layer) -> Iterator[list[str]]:
