@@ -49,6 +49,8 @@ class State(QObject):
     """A `Place` to read, and the `Hits` to mark around it."""
     curves_requested = Signal(str, object)
     """A finished run's name and its `Curves`, for the Jobs dock."""
+    report_requested = Signal(object, object)
+    """A `Figure` or a titled table to add to the report, and the settings behind it by their titles."""
     announced = Signal(str)
     """Good news, in passing."""
     warned = Signal(str)
