@@ -27,10 +27,28 @@ class Lookup:
     """Whether they were read from the chosen layer, and go out of date with it."""
     anew: Callable[[Layer], "Lookup"] | None = None
     """Puts the same question to a later state of that layer."""
+    mode: str = "string"
+    """How the search reads the text."""
 
     @classmethod
     def of_string(cls, text: str) -> "Lookup":
         return cls(text, lambda workspace, monitor: kugiri.search(workspace, text, monitor))
+
+    @classmethod
+    def of_search(cls, text: str, mode: str, layer: Layer | None = None) -> "Lookup":
+        """Return the lookup of a text in one of the search's modes, with the layer if that reads words."""
+
+        def find(workspace: Workspace, monitor: Monitor) -> "Hits":
+            return kugiri.search(workspace, text, monitor, mode=mode, layer=layer)
+
+        if layer is None:
+            return cls(text, find, mode=mode)
+        return cls(text, find, "", True, lambda later: cls.of_search(text, mode, later), mode)
+
+    @classmethod
+    def of_group(cls, name: str, layer: Layer | None = None) -> "Lookup":
+        """Return the lookup of a word group. A list is read in `layer`, or else in the chosen one."""
+        return cls.of_search(name, "group", layer)
 
     @classmethod
     def of_word(cls, text: str, layer: Layer, layer_name: str) -> "Lookup":
@@ -38,7 +56,7 @@ class Lookup:
             hits = kugiri.search(workspace, text, monitor)
             starts, ends = hits.index.copy.stored(hits.starts), hits.index.copy.stored(hits.ends)
             tokens = layer.starts.searchsorted(starts, "right") - 1
-            return _kept(hits, (layer.starts[tokens] == starts) & (layer.ends[tokens] == ends))
+            return hits.where((layer.starts[tokens] == starts) & (layer.ends[tokens] == ends))
 
         scope = _("As a word in “{layer}”").format(layer=layer_name)
         return cls(text, find, scope, of_layer=True, anew=lambda later: cls.of_word(text, later, layer_name))
@@ -57,6 +75,10 @@ class Lookup:
     def in_document(self, document: int, document_id: int) -> "Lookup":
         return self._narrowed(_("In document {id}").format(id=document_id), lambda hits: hits.documents == document)
 
+    def in_documents(self, selected: Mask, scope: str) -> "Lookup":
+        """Keep the lines in some documents, such as one group's. `scope` says which, as in "Sex = 女性"."""
+        return self._narrowed(scope, lambda hits: selected[hits.documents])
+
     def repeated(self, times: int) -> "Lookup":
         scope = _("In documents with {times} or more").format(times=times)
         return self._narrowed(scope, lambda hits: hits.counts[hits.documents] >= times)
@@ -64,10 +86,7 @@ class Lookup:
     def _narrowed(self, scope: str, keep: Callable[["Hits"], Mask]) -> "Lookup":
         def find(workspace: Workspace, monitor: Monitor) -> "Hits":
             hits = self.find(workspace, monitor)
-            return _kept(hits, keep(hits))
+            return hits.where(keep(hits))
 
-        return Lookup(self.text, find, scope, self.of_layer)
-
-
-def _kept(hits: "Hits", keep: Mask) -> "Hits":
-    return replace(hits, starts=hits.starts[keep], ends=hits.ends[keep])
+        anew = self.anew
+        return replace(self, find=find, scope=scope, anew=anew and (lambda later: anew(later)._narrowed(scope, keep)))

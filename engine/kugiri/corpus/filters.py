@@ -19,22 +19,22 @@ def resolve(corpus: Corpus, conditions: Mapping[str, Iterable[str]]) -> Filter:
     """Return the conditions in the corpus's own spelling. A column or value that it lacks is an error, not a zero."""
     resolved: dict[str, tuple[str, ...]] = {}
     for wanted, values in conditions.items():
-        names = _spellings(wanted, corpus.metadata)
+        names = spellings(wanted, corpus.metadata)
         if not corpus.metadata:
             raise InputError("The corpus has no column {name}: it has no metadata.", name=wanted)
         if not names:
-            columns = _listed(corpus.metadata)
+            columns = listed(corpus.metadata)
             raise InputError(
                 "The corpus has no column {name}. Its columns are {columns}.", name=wanted, columns=columns
             )
         present, allowed = corpus.metadata[names[0]].values, list(resolved.get(names[0], ()))
         for value in values:
-            if not (found := _spellings(value, present)):
+            if not (found := spellings(value, present)):
                 raise InputError(
                     "No document has {name} = {value}. Its values are {values}.",
                     name=names[0],
                     value=value,
-                    values=_listed(present),
+                    values=listed(present),
                 )
             allowed += found
         resolved[names[0]] = tuple(dict.fromkeys(allowed))
@@ -49,18 +49,19 @@ def passing(corpus: Corpus, conditions: Filter) -> Mask:
     return selected
 
 
-def _spellings(wanted: str, known: Iterable[str]) -> list[str]:
+def spellings(wanted: str, known: Iterable[str]) -> list[str]:
     """Return `wanted` if it is known, and otherwise whatever differs from it only in case or width."""
     if wanted in known:
         return [wanted]
-    loose = _loose(wanted)
-    return [name for name in known if _loose(name) == loose]
+    key = loose(wanted)
+    return [name for name in known if loose(name) == key]
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
+    """Return what a name has in common with those that differ from it only in case, width or surrounding space."""
     return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     names = [name[:40] for name in names if name]
     return ", ".join(names[:_MOST_LISTED] + ["…"] * (len(names) > _MOST_LISTED))

@@ -1,7 +1,8 @@
 """The occurrences of a string or a word, and the tables that show them."""
 
+import functools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,12 +11,15 @@ from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.columns import Spans, by_document, document_column, metadata_columns, shortened, symbol_keys
 from kugiri.corpus.extensions import Side, extension_table
 from kugiri.corpus.index import Index
+from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column
 
 CONTEXT = 40
 """The characters that a concordance shows on each side, unless told otherwise."""
+
+_LAST = 2**31 - 1
 
 
 class Place(NamedTuple):
@@ -45,15 +49,48 @@ class Hits:
         """Return hits at ascending spans of the stored text, such as some tokens of a layer."""
         return cls(index, index.copy.searched(starts), index.copy.searched(ends))
 
+    @classmethod
+    def joined(cls, index: Index, parts: Sequence["Hits"]) -> Self:
+        """Return the hits of all the parts, less any that lies inside another."""
+        spans = [part.starts.astype(np.int64) << 32 | (_LAST - part.ends) for part in parts]
+        ordered = np.sort(np.concatenate([np.empty(0, np.int64), *spans]))
+        starts, ends = (ordered >> 32).astype(np.int32), (_LAST - (ordered & _LAST)).astype(np.int32)
+        return cls(index, starts, ends).where(np.diff(np.maximum.accumulate(ends), prepend=0) > 0)
+
     def __len__(self) -> int:
         return len(self.starts)
 
-    @cached_property
+    def where(self, keep: Array) -> Self:
+        """Return the hits that a mask, or ascending numbers, choose."""
+        return type(self)(self.index, self.starts[keep], self.ends[keep])
+
+    def in_documents(self, selected: Mask) -> Self:
+        return self if selected.all() else self.where(selected[self.documents])
+
+    def inside(self, text: str) -> Mask:
+        """Return which hits lie within an occurrence of a string."""
+        positions, length = self.index.locate(text)
+        starts = np.append(np.int32(-length), np.sort(positions))
+        return starts[np.searchsorted(starts, self.starts, "right") - 1] + length >= self.ends
+
+    def excluding(self, texts: Iterable[str]) -> Self:
+        """Return the hits that lie within none of these strings: 海, but not in 海外."""
+        return functools.reduce(lambda hits, text: hits.where(~hits.inside(text)), texts, self)
+
+    def sample(self, size: int, seed: int = 0) -> Self:
+        """Return so many hits, drawn at random and left in text order. A larger sample holds a smaller one."""
+        if size < 0 or seed < 0:
+            raise InputError("A sample's size and its seed are whole numbers of 0 or more.")
+        if size >= len(self):
+            return self
+        return self.where(np.sort(np.argpartition(np.random.default_rng(seed).random(len(self)), size)[:size]))
+
+    @functools.cached_property
     def counts(self) -> Ints:
         """The hits in each document of the corpus."""
         return np.diff(np.searchsorted(self.starts, self.index.copy.starts)).astype(np.int32)
 
-    @cached_property
+    @functools.cached_property
     def documents(self) -> Ints:
         """The number of each hit's document."""
         return np.repeat(np.arange(len(self.counts), dtype=np.int32), self.counts)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+import regex
 
 from kugiri.arrays import Array, Ints, Symbols
 from kugiri.corpus.corpus import Corpus, decode, encode, matching, symbol_type
@@ -31,8 +32,8 @@ class SearchCopy:
     @classmethod
     def of(cls, corpus: Corpus, *, fold_case: bool, monitor: Monitor | None = None) -> Self:
         monitor = monitor or Monitor()
-        folded = "".join(_fold(character, fold_case) for character in decode(corpus.alphabet))
-        code_points, letters, merged = _compose(encode(folded), corpus.symbols, monitor.part(0, 0.3))
+        singly = "".join(_fold(character, fold_case) for character in decode(corpus.alphabet))
+        code_points, letters, merged = _compose(encode(singly), corpus.symbols, monitor.part(0, 0.3))
         distinct, recoding = np.unique(code_points[1:], return_inverse=True)
         alphabet = np.append(code_points[:1], distinct)
         recoding = np.append(0, recoding + 1).astype(symbol_type(alphabet))
@@ -56,11 +57,19 @@ class SearchCopy:
 
     def encode(self, text: str) -> list[int] | None:
         """Return the symbols of a string, folded like this text, or None if this text lacks one of them."""
-        query = SearchCopy.of(Corpus.from_texts([text]), fold_case=self.fold_case)
-        code_points = query.alphabet[query.symbols[:-1]]
-        if not np.isin(code_points, self.alphabet[1:]).all():
-            return None
-        return (np.searchsorted(self.alphabet[1:], code_points) + 1).tolist()
+        code_points = encode(folded(text, fold_case=self.fold_case))
+        symbols = np.searchsorted(self.alphabet[1:], code_points) + 1
+        present = (symbols < len(self.alphabet)).all() and (self.alphabet[symbols] == code_points).all()
+        return symbols.tolist() if present else None
+
+
+def folded(text: str, *, fold_case: bool = False) -> str:
+    """Return a string as a search copy would hold it."""
+    singly = "".join(_fold(character, fold_case) for character in text)
+    if not regex.search(_MAY_COMPOSE, singly):
+        return singly
+    copy = SearchCopy.of(Corpus.from_texts([text]), fold_case=fold_case)
+    return decode(copy.alphabet[copy.symbols[:-1]])
 
 
 def _fold(character: str, fold_case: bool) -> str:

@@ -1,28 +1,86 @@
 """Searching a workspace, and listing its repeated phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from kugiri.corpus.filters import listed, spellings
 from kugiri.corpus.hits import Hits
+from kugiri.corpus.layer import Layer
+from kugiri.errors import InputError
+from kugiri.lexicon.groups import WordGroup
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.searching.expressions import find_expression
+from kugiri.searching.groups import find_group
+from kugiri.searching.settings import SearchSettings
+from kugiri.searching.tokens import Tokens
+from kugiri.searching.words import find_classes, find_words
 from kugiri.substrings.phrases import Phrases, find_phrases
 from kugiri.substrings.settings import PhraseFilter, SubstringSettings
 from kugiri.table import Table, number_column, text_column
+from kugiri.workspace.word_groups import word_groups
 from kugiri.workspace.workspace import Workspace
 
 
-def search(workspace: Workspace, text: str, monitor: Monitor | None = None) -> Hits:
-    """Return the occurrences of any string in the selected documents, overlapping ones included."""
-    return Hits.of_string(workspace.index(monitor), text, workspace.selected)
+def search(
+    workspace: Workspace,
+    text: str,
+    monitor: Monitor | None = None,
+    *,
+    mode: str = "string",
+    exclude: str | Iterable[str] = (),
+    layer: Layer | str | None = None,
+    time_limit: float = SearchSettings.time_limit,
+) -> Hits:
+    """Return the occurrences of a text in the selected documents, less those inside a string to `exclude`.
+
+    The modes are those of `SearchSettings`. One that needs words reads them from `layer`, or else learns them.
+    """
+    settings, watcher = SearchSettings(mode=mode, time_limit=time_limit), monitor or Monitor()
+    index = workspace.index(watcher)
+    match settings.mode:
+        case "string":
+            hits = Hits.of_string(index, text, workspace.selected)
+        case "regex":
+            hits = find_expression(index, text, workspace.selected, settings.time_limit, watcher)
+        case "class":
+            hits = find_classes(index, _words(workspace, layer, watcher), text)
+        case "group":
+            hits = find_group(index, _group(workspace, text), lambda: tokens_of(workspace, layer, watcher), watcher)
+        case _:
+            hits = find_words(tokens_of(workspace, layer, watcher), text, watcher, wildcards=mode == "wildcard")
+    if mode not in ("string", "regex"):
+        hits = hits.in_documents(workspace.selected)
+    return hits.excluding([exclude] if isinstance(exclude, str) else exclude)
 
 
-def count(workspace: Workspace, texts: str | Sequence[str], monitor: Monitor | None = None) -> Table:
-    """Return `phrase count documents` for each string."""
+def tokens_of(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> Tokens:
+    """Return a layer's words as the search reads them. No filter changes them."""
+    words, index = _words(workspace, layer, monitor), workspace.index(monitor)
+    return workspace.where().computed("tokens", words, lambda: Tokens.of(index, words), monitor)
+
+
+def _words(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> Layer:
+    from kugiri.workspace.words import words_of  # the learners are slow to import, and most searches need none
+
+    return words_of(workspace, layer, monitor)
+
+
+def _group(workspace: Workspace, name: str) -> WordGroup:
+    groups = word_groups(workspace)
+    if not groups:
+        raise InputError("There is no word group {name}: none has been saved.", name=name)
+    if not (found := spellings(name, groups)):
+        raise InputError("There is no word group {name}. There are {names}.", name=name, names=listed(groups))
+    return groups[found[0]]
+
+
+def count(workspace: Workspace, texts: str | Sequence[str], monitor: Monitor | None = None, **how: Any) -> Table:
+    """Return `phrase count documents` for each text. `how` takes the options of `search`."""
     texts = [texts] if isinstance(texts, str) else texts
-    found = [search(workspace, text, monitor) for text in texts]
+    found = [search(workspace, text, monitor, **how) for text in texts]
     columns = [
         text_column("phrase", _("Phrase"), texts),
         number_column("count", _("Count"), np.array([len(hits) for hits in found])),

@@ -23,3 +23,11 @@ def variable(workspace: Workspace, name: str) -> Variable:
     places = np.full(len(labels.values), MISSING, np.int32)
     places[order] = np.arange(len(order))
     return Variable(name, [labels.values[code] for code in order], places[labels.codes])
+
+
+def usual_variable(workspace: Workspace) -> str:
+    """Return the first column that puts documents into a few groups, or else the one with the fewest values."""
+    sizes = {name: len(labels.values) for name, labels in workspace.corpus.metadata.items()}
+    grouping = {name: size for name, size in sizes.items() if 1 < size < len(workspace.corpus)}
+    few = (name for name, size in grouping.items() if size <= min(50, len(workspace.corpus) / 2))
+    return next(few, min(grouping, key=grouping.__getitem__, default=next(iter(sizes), "")))

@@ -1,0 +1,1 @@
+"""Finds words, classes and patterns, and shows where they fall."""

@@ -1,0 +1,87 @@
+"""Finds a regular expression in the search copy, one document at a time."""
+
+import itertools
+import math
+import time
+
+import numpy as np
+import regex
+
+from kugiri.arrays import Array, Mask
+from kugiri.corpus.corpus import decode
+from kugiri.corpus.hits import Hits
+from kugiri.corpus.index import Index
+from kugiri.corpus.search_copy import folded
+from kugiri.errors import InputError
+from kugiri.monitor import Monitor
+
+_STRETCH = 1_000_000
+"""The characters that the time limit is for."""
+_MOST_REPEATS = 100_000
+"""The library writes out counted repeats, and nested ones multiply."""
+_FOLDABLE = regex.compile(
+    r"(?P<low>[｡-ﾟ])-(?P<high>[｡-ﾟ])|\\u(?P<code>[0-9a-fA-F]{4})|\\[\x00-\x7f]"
+    r"|\\?(?P<text>[^\x00-\x7f]+|[a-zA-Z]\p{M}+)"
+)
+
+
+def find_expression(index: Index, text: str, selected: Mask, time_limit: float, monitor: Monitor) -> Hits:
+    """Return the matches that are not empty, leftmost first and without overlaps."""
+    pattern, copy = _compiled(text, index.copy.fold_case), index.copy
+    documents = np.flatnonzero(selected)
+    stretches = np.split(documents, np.flatnonzero(np.diff(copy.starts[documents] // _STRETCH)) + 1)
+    found = [np.empty((0, 2), np.int32)]
+    for done, stretch in enumerate(filter(len, stretches)):
+        monitor.progress(done / len(stretches))
+        try:
+            found.append(_matches(index, pattern, stretch, time_limit, monitor))
+        except (TimeoutError, MemoryError):
+            raise InputError(
+                "The regular expression takes too long. Avoid a repeat inside a repeat, and .* at its start."
+            ) from None
+    spans = np.concatenate(found)
+    return Hits(index, spans[:, 0], spans[:, 1]).where(spans[:, 1] > spans[:, 0])
+
+
+def _matches(index: Index, pattern: regex.Pattern[str], documents: Array, time_limit: float, monitor: Monitor) -> Array:
+    copy = index.copy
+    starts, ends = copy.starts[documents].tolist(), (copy.starts[documents + 1] - 1).tolist()
+    origin = starts[0]
+    text = decode(copy.alphabet.take(copy.symbols[origin : ends[-1]]))
+    deadline = time.process_time() + time_limit * max(len(text) / _STRETCH, 1)  # the clock that the library reads
+    edges: list[int] = []
+    counts = []
+    for start, end in zip(starts, ends, strict=True):
+        monitor.check()
+        if (left := deadline - time.process_time()) <= 0:
+            raise TimeoutError
+        matches = pattern.finditer(text[start - origin : end - origin], concurrent=True, timeout=left)
+        edges += itertools.chain.from_iterable(match.span() for match in matches)
+        counts.append(len(edges) // 2)
+    spans = np.array(edges, np.int32).reshape(-1, 2) + np.repeat(starts, np.diff(counts, prepend=0))[:, None]
+    return spans[np.argsort(spans[:, 0], kind="stable")].astype(np.int32)  # (?r) finds them backwards
+
+
+def _compiled(text: str, fold_case: bool) -> regex.Pattern[str]:
+    if math.prod(max(int(count[:9]), 1) for count in regex.findall(r"\{([0-9]+)", text)) > _MOST_REPEATS:
+        raise InputError("The regular expression repeats too much. Use smaller counts in its braces.")
+    flags = regex.MULTILINE | (regex.IGNORECASE if fold_case else 0)
+    try:
+        regex.compile(text, flags)  # as typed, so that an error's position is the user's
+        return regex.compile(_FOLDABLE.sub(_fold, text), flags)
+    except regex.error as error:
+        raise InputError(
+            "The regular expression is wrong at character {position}: {reason}.",
+            position=max(min((error.pos or 0) + 1, len(text)), 1),
+            reason=error.msg,
+        ) from None
+    except (RecursionError, ValueError, KeyError, OverflowError):
+        raise InputError("The regular expression cannot be read. Make it simpler.") from None
+
+
+def _fold(found: regex.Match[str]) -> str:
+    """Write characters as the search copy has them. A full-width bracket or star stays a plain character."""
+    if found["low"]:  # half-width kana are in another order than the usual ones
+        return "".join(folded(chr(code)) for code in range(ord(found["low"]), ord(found["high"]) + 1))
+    text = chr(int(found["code"], 16)) if found["code"] else found["text"]
+    return regex.escape(folded(text)) if text else found[0]
