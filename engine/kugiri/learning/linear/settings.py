@@ -1,0 +1,68 @@
+"""The learners, and how one is trained."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kugiri.messages import N_
+from kugiri.settings import Settings, setting
+
+
+class Learner(NamedTuple):
+    label: str
+    function: str
+    """`module.function` in this package. It takes a `Task`, and is imported only when chosen."""
+    epochs: int
+    strength: float = 0.0
+    """The usual one, for rows of length 1. It is 0 if the learner has none."""
+
+
+REGISTERED = {
+    "svm": Learner(N_("Support vector machine"), "svm.learn", 20, 0.5),
+    "perceptron": Learner(N_("Perceptron"), "perceptron.plain", 10),
+    "averaged-perceptron": Learner(N_("Averaged perceptron"), "perceptron.averaged", 10),
+    "pa": Learner(N_("Passive-aggressive (PA)"), "passive_aggressive.plain", 5),
+    "pa1": Learner(N_("PA-I"), "passive_aggressive.first", 5, 1.0),
+    "pa2": Learner(N_("PA-II"), "passive_aggressive.second", 5, 1.0),
+    "cw": Learner(N_("Confidence-weighted (CW)"), "confidence.cw", 3),
+    "arow": Learner(N_("AROW"), "confidence.arow", 5, 1.0),
+    "logistic": Learner(N_("Logistic regression by L-BFGS"), "batch.l2", 60, 0.02),
+    "logistic-l1": Learner(N_("L1 logistic regression by OWL-QN"), "batch.l1", 150, 0.02),
+}
+LEARNERS = {name: learner.label for name, learner in REGISTERED.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnerSettings(Settings):
+    learner: str = setting("svm", "Learner", "How the weights are learned.", choices=LEARNERS, advanced=True)
+    epochs: int = setting(
+        0,
+        "Epochs",
+        "The most passes over the documents. With 0, each learner takes its usual number.",
+        minimum=0,
+        maximum=10_000,
+        advanced=True,
+    )
+    strength: float = setting(
+        0.0,
+        "Regularisation",
+        "More keeps the weights smaller, and suits noisy labels. With 0, each learner takes its usual strength.",
+        minimum=0,
+        maximum=1_000_000,
+        advanced=True,
+    )
+    confidence: float = setting(
+        0.8,
+        "Confidence",
+        "How likely CW is to be right about a document after learning from it.",
+        minimum=0.51,
+        maximum=0.999,
+        advanced=True,
+    )
+    top_k: int = setting(
+        3,
+        "Rivals",
+        "How many of the best wrong classes CW and AROW learn against for each document.",
+        minimum=1,
+        advanced=True,
+    )
+    seed: int = setting(0, "Seed", "Another seed gives another order of learning.", minimum=0, advanced=True)
