@@ -53,10 +53,7 @@ def minimise(
     values = deque([point.value], maxlen=_PAST + 1)
     yield point
     while len(values) <= _PAST or values[0] - values[-1] > _PAST * tolerance * abs(values[-1]):
-        if l1:
-            found = _orthant_step(objective, point, changes, penalty)
-        else:
-            found = _wolfe_step(objective, point, changes)
+        found = _orthant_step(objective, point, changes, penalty) if l1 else _wolfe_step(objective, point, changes)
         if found is None:
             return
         moved, turned = found.weights - point.weights, found.gradient - point.gradient

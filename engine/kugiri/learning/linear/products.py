@@ -103,6 +103,12 @@ def shift(weights: Floats, columns: Ints, values: Floats, label: int, rival: int
 
 
 @inline
+def multiply(numbers: Floats, factor: float) -> None:
+    for index in range(len(numbers)):
+        numbers[index] *= np.float32(factor)
+
+
+@inline
 def squared_length(values: Floats) -> float:
     total = 0.0
     for slot in range(len(values)):

@@ -25,6 +25,14 @@ REGISTERED = {
     "pa2": Learner(N_("PA-II"), "passive_aggressive.second", 5, 1.0),
     "cw": Learner(N_("Confidence-weighted (CW)"), "confidence.cw", 3),
     "arow": Learner(N_("AROW"), "confidence.arow", 5, 1.0),
+    "sgd-hinge": Learner(N_("SGD with hinge loss"), "sgd.hinge", 10, 0.5),
+    "sgd-log": Learner(N_("SGD with log loss"), "sgd.log", 10, 0.02),
+    "sgd-exponential": Learner(N_("SGD with exponential loss"), "sgd.exponential", 10, 0.05),
+    "fobos-l1": Learner(N_("FOBOS with L1"), "fobos.l1", 15, 0.02),
+    "fobos-l2": Learner(N_("FOBOS with L2"), "fobos.l2", 10, 0.02),
+    "fobos-berhu": Learner(N_("FOBOS with Berhu"), "fobos.berhu", 15, 0.02),
+    "cumulative-l1": Learner(N_("SGD with cumulative L1"), "cumulative_l1.learn", 15, 0.02),
+    "adagrad": Learner(N_("Logistic regression by AdaGrad"), "adagrad.learn", 10),
     "logistic": Learner(N_("Logistic regression by L-BFGS"), "batch.l2", 60, 0.02),
     "logistic-l1": Learner(N_("L1 logistic regression by OWL-QN"), "batch.l1", 150, 0.02),
 }
@@ -48,6 +56,14 @@ class LearnerSettings(Settings):
         "More keeps the weights smaller, and suits noisy labels. With 0, each learner takes its usual strength.",
         minimum=0,
         maximum=1_000_000,
+        advanced=True,
+    )
+    step: float = setting(
+        0.0,
+        "Step size",
+        "The first step of a learner that follows gradients. With 0, Kugiri chooses one.",
+        minimum=0,
+        maximum=1_000,
         advanced=True,
     )
     confidence: float = setting(

@@ -29,6 +29,11 @@ class Task:
     start: Linear | None
     monitor: Monitor
 
+    @property
+    def size(self) -> int:
+        """How many rows share the strength."""
+        return max(len(self.chosen), 1)
+
     def first_table(self) -> Floats:
         """Return weights to begin from and to overwrite, with a last row for the bias feature."""
         if self.start:
