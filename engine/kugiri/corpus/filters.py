@@ -1,55 +1,59 @@
 """The filter on metadata: a mask over documents, which changes counts and never re-indexes or relearns."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from kugiri.arrays import Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.errors import InputError
+from kugiri.labels import Labels
 
 Filter = Mapping[str, tuple[str, ...]]
-"""The values allowed in each column. A document passes if it has one of them in every column named."""
+"""The values allowed in each variable. A document passes if it has one of them in every variable named."""
 
 _MOST_LISTED = 12
 
 
-def resolve(corpus: Corpus, conditions: Mapping[str, Iterable[str]]) -> Filter:
-    """Return the conditions in the corpus's own spelling. A column or value that it lacks is an error, not a zero."""
-    resolved: dict[str, tuple[str, ...]] = {}
-    for wanted, values in conditions.items():
-        names = spellings(wanted, corpus.metadata)
-        if not corpus.metadata:
-            raise InputError("The corpus has no column {name}: it has no metadata.", name=wanted)
-        if not names:
-            columns = listed(corpus.metadata)
+def column_named(wanted: str, names: Collection[str]) -> str:
+    """Return a column's name in the corpus's own spelling."""
+    if not names:
+        raise InputError("The corpus has no column {name}: it has no metadata.", name=wanted)
+    if not (found := spellings(wanted, names)):
+        raise InputError(
+            "The corpus has no column {name}. Its columns are {columns}.", name=wanted, columns=listed(names)
+        )
+    return found[0]
+
+
+def resolve(corpus: Corpus, conditions: Mapping[str, Iterable[str]]) -> list[str]:
+    return [column_named(name, corpus.metadata) for name in conditions]
+
+
+def having(name: str, wanted: Iterable[str], readings: Sequence[Labels]) -> tuple[list[str], Mask]:
+    """Return some values in the corpus's own spelling, and which documents have one. A value that none has is an error.
+
+    Each is sought in the readings in turn: a variable's groups, and then the values that went into them.
+    """
+    known = [dict(zip(labels.values, range(len(labels.values)), strict=True)) for labels in readings]
+    allowed, values = [np.zeros(len(codes), bool) for codes in known], []
+    for value in wanted:
+        found = ((reading, spellings(value, codes)) for reading, codes in enumerate(known))
+        reading, spelt = next((each for each in found if each[1]), (0, []))
+        if not spelt:
             raise InputError(
-                "The corpus has no column {name}. Its columns are {columns}.", name=wanted, columns=columns
+                "No document has {name} = {value}. Its values are {values}.",
+                name=name,
+                value=value,
+                values=listed(known[0]),
             )
-        present, allowed = corpus.metadata[names[0]].values, list(resolved.get(names[0], ()))
-        for value in values:
-            if not (found := spellings(value, present)):
-                raise InputError(
-                    "No document has {name} = {value}. Its values are {values}.",
-                    name=names[0],
-                    value=value,
-                    values=listed(present),
-                )
-            allowed += found
-        resolved[names[0]] = tuple(dict.fromkeys(allowed))
-    return resolved
+        allowed[reading][[known[reading][each] for each in spelt]] = True
+        values += spelt
+    return values, np.logical_or.reduce([mask[labels.codes] for mask, labels in zip(allowed, readings, strict=True)])
 
 
-def passing(corpus: Corpus, conditions: Filter) -> Mask:
-    selected = np.ones(len(corpus), bool)
-    for name, values in conditions.items():
-        labels, allowed = corpus.metadata[name], set(values)
-        selected &= np.array([value in allowed for value in labels.values], bool)[labels.codes]
-    return selected
-
-
-def spellings(wanted: str, known: Iterable[str]) -> list[str]:
+def spellings(wanted: str, known: Collection[str]) -> list[str]:
     """Return `wanted` if it is known, and otherwise whatever differs from it only in case or width."""
     if wanted in known:
         return [wanted]

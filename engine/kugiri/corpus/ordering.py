@@ -13,7 +13,8 @@ import regex
 from kugiri.arrays import Ints
 from kugiri.corpus.dates import FIELD_ORDERS, moment
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
+NO_VALUE = {"", "na", "n/a", "#n/a", "n.a.", "nan", "null", "<na>"}
+"""How programs and people write that there is no value, case-folded."""
 _SAMPLE = 200
 _CURRENCY = r"[$¢-¥₠-₿%円元 ]*"
 _NUMBERS = {
@@ -37,7 +38,7 @@ def value_ranks(values: Sequence[str]) -> Ints:
     Numbers or dates come first if most values are such, then other text, then missing values.
     """
     folded = [unicodedata.normalize("NFKC", value).strip().casefold() for value in values]
-    present = [at for at, value in enumerate(folded) if value not in _MISSING]
+    present = [at for at, value in enumerate(folded) if value not in NO_VALUE]
     missing = sorted(set(range(len(values))).difference(present), key=lambda at: not folded[at])
     keys = _quantities([folded[at] for at in present])
     quantities = {at: key for at, key in zip(present, keys, strict=True) if key is not None}
@@ -47,17 +48,23 @@ def value_ranks(values: Sequence[str]) -> Ints:
     return np.argsort(np.array(order, np.int32)).astype(np.int32)
 
 
+def read_numbers(values: Sequence[str]) -> list[Decimal | None]:
+    """Read folded values with the decimal mark that fits most of them. If fewer than half are numbers, none is."""
+    readings = best_readings(values, [partial(_number, point=point) for point in _NUMBERS])
+    return readings[0] if readings else [None] * len(values)
+
+
 def _quantities(values: Sequence[str]) -> list[Any]:
     """Return each value's sort key as a number or a date, by the one spelling that fits most of them, or None."""
-    if numbers := _best_readings(values, [partial(_number, point=point) for point in _NUMBERS]):
-        return numbers[0]
-    dates = _best_readings(values, [partial(moment, order=order) for order in FIELD_ORDERS])
+    if (numbers := read_numbers(values)).count(None) < len(values):
+        return numbers
+    dates = best_readings(values, [partial(moment, order=order) for order in FIELD_ORDERS])
     if any(_sequence(reading) != _sequence(dates[0]) for reading in dates[1:]):
         return [None if key is None else 0 for key in dates[0]]  # day or month first? They stay as they came
     return dates[0] if dates else [None] * len(values)
 
 
-def _best_readings(values: Sequence[str], parsers: Sequence[_Parser]) -> list[list[Any]]:
+def best_readings(values: Sequence[str], parsers: Sequence[_Parser]) -> list[list[Any]]:
     """Return the readings of the parsers that understand the most values, if that is half of them or more."""
     sample = values[:: len(values) // _SAMPLE + 1]
     likely = [parse for parse in parsers if 2 * sum(parse(value) is not None for value in sample) >= len(sample)]

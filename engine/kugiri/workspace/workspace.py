@@ -38,6 +38,7 @@ from kugiri.workspace.corrections import restore_corrected
 from kugiri.workspace.definitions import Definitions
 from kugiri.workspace.journal import Journal
 from kugiri.workspace.kept_models import KeptModels
+from kugiri.workspace.variables import VARIABLES, filtered
 
 if TYPE_CHECKING:
     from kugiri.corpus.index import Index
@@ -85,6 +86,8 @@ class Workspace:
         """People's decisions."""
         self.definitions = Definitions()
         self.models = KeptModels(corpus, self.definitions)
+        self._selection: Hashable = ()
+        """The filter, with the state of the variables when it was set."""
         self._keeping = threading.Lock()
         self._results: dict[str, tuple[Hashable, Any]] = {}
         self._locks: dict[str, threading.Lock] = {}
@@ -129,13 +132,13 @@ class Workspace:
     def where(
         self, conditions: Mapping[str, str | Iterable[str]] | None = None, /, **more: str | Iterable[str]
     ) -> Self:
-        """Return this workspace under a new filter: a value, or several to choose from, for each column."""
+        """Return this workspace under a new filter: a value, or several to choose from, for each variable."""
         wanted = {**(conditions or {}), **more}
-        view = copy.copy(self)
-        view.filter = filters.resolve(
-            self.corpus, {name: [values] if isinstance(values, str) else values for name, values in wanted.items()}
+        view, version = copy.copy(self), self.definitions.version(VARIABLES)
+        view.filter, view.selected = filtered(
+            self, {name: [values] if isinstance(values, str) else values for name, values in wanted.items()}
         )
-        view.selected = filters.passing(self.corpus, view.filter)
+        view._selection = (version, *view.filter.items()) if view.filter else ()
         return view
 
     def folding_case(self, fold_case: bool) -> Self:
@@ -152,7 +155,7 @@ class Workspace:
     def computed(self, name: str, inputs: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
         """Return the last result of this name if its inputs and the filter are the same, and else compute it."""
         slot = f"{name}, filtered" if self.filter else name  # so that lifting the filter costs nothing
-        return self._once(slot, (inputs, self.fold_case, tuple(self.filter.items())), compute, monitor)
+        return self._once(slot, (inputs, self.fold_case, self._selection), compute, monitor)
 
     def run(
         self,

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kugiri.corpus import filters
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import Documents, assemble
 from kugiri.corpus.scripts import letter_scripts
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
+from kugiri.workspace.workspace import Workspace
 from tests.texts import cut_text, index_of
 
 SURVEY = Corpus.from_texts(
@@ -51,7 +51,7 @@ def test_files_are_joined_with_their_columns_origins_and_words():
     [({"sex": ["f"]}, [0, 2]), ({"age": ["10代", ""]}, [0, 1]), ({"Sex": ["M"], "AGE": ["20"]}, [3])],
 )
 def test_a_filter_forgives_case_and_width(conditions, expected):
-    assert np.flatnonzero(filters.passing(SURVEY, filters.resolve(SURVEY, conditions))).tolist() == expected
+    assert np.flatnonzero(Workspace(SURVEY).where(conditions).selected).tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_filter_forgives_case_and_width(conditions, expected):
 )
 def test_a_filter_that_can_match_nothing_says_what_there_is(conditions, message):
     with pytest.raises(InputError, match=message):
-        filters.resolve(SURVEY, conditions)
+        Workspace(SURVEY).where(conditions)
 
 
 def test_scripts_are_named():
