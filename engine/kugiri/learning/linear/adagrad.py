@@ -13,7 +13,7 @@ from kugiri.learning.linear.model import Linear
 from kugiri.learning.linear.products import score, value_at
 from kugiri.learning.linear.task import Epochs, Task
 
-RATE, FIRST_SQUARES = 2.0, 0.1
+RATE, FIRST_SQUARES = 1.0, 0.1
 """For rows of length 1."""
 
 

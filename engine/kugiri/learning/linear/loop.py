@@ -7,9 +7,10 @@ import numpy as np
 from numba.extending import overload
 
 from kugiri.arrays import Array, Floats, Ints
-from kugiri.intrinsics import prefetch, unsigned, wide
+from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.learning.linear.model import BIAS
+from kugiri.learning.linear.products import fetch_next
 from kugiri.structures.sparse import SparseRows
 
 Loop = Callable[[Any, Any, Array, Ints, Floats], None]
@@ -74,10 +75,7 @@ def _example_by_type(rows: Any, order: Any, place: Any) -> Any:
 
     def of_sparse(rows: Any, order: Any, place: Any) -> Any:
         row, matrix = wide(order[place]), rows.rows
-        coming = matrix.starts[unsigned(order[min(place + 1, len(order) - 1)])]
-        for line in range(0, 64, 16):
-            prefetch(matrix.columns, coming + line)
-            prefetch(matrix.values, coming + line)
+        fetch_next(matrix, order, place)
         start = matrix.starts[unsigned(row)]
         length = matrix.starts[unsigned(row + 1)] - start
         for slot in range(length):

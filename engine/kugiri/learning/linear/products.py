@@ -7,15 +7,14 @@ import numpy as np
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.intrinsics import prefetch, unsigned, wide
 from kugiri.jit import inline, kernel
+from kugiri.learning.linear.lanes import MOST_CLASSES, add_to_rows, sum_rows
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows, read_only
 from kugiri.threads import in_parallel
 
-_FEW_CLASSES = 4
-"""Below this, a pass over the row for each class beats a loop over the classes for each feature."""
-_AHEAD = 12
-_WORK_AT_ONCE = 1 << 22
+_WORK_OF_A_VALUE, _WORK_AT_ONCE = 8, 1 << 23
 """In products of a value and a weight."""
+_FETCHED, _LINE = 256, 16
 
 
 def product(rows: SparseRows, weights: Floats, chosen: Array | None, monitor: Monitor) -> Floats:
@@ -40,9 +39,19 @@ def row_numbers(rows: SparseRows, chosen: Array | None) -> Ints:
 
 def pieces(rows: SparseRows, numbers: Ints, class_count: int) -> list[slice]:
     """Cut row numbers into runs of about equal work, each of some milliseconds."""
-    work = np.cumsum(rows.starts[numbers + 1] - rows.starts[numbers] + 1) * (class_count + _FEW_CLASSES)
+    work = np.cumsum(rows.starts[numbers + 1] - rows.starts[numbers] + 1) * (class_count + _WORK_OF_A_VALUE)
     edges = np.flatnonzero(np.diff(work // _WORK_AT_ONCE)) + 1
     return [slice(start, stop) for start, stop in itertools.pairwise([0, *edges.tolist(), len(numbers)])]
+
+
+@inline
+def fetch_next(rows: SparseRows, numbers: Ints, place: int) -> None:
+    """Ask for the beginning of the row after this one, which in a shuffled order the processor cannot foresee."""
+    prefetch(rows.starts, wide(numbers[min(place + 2, len(numbers) - 1)]))
+    row = numbers[min(place + 1, len(numbers) - 1)]
+    for entry in range(rows.starts[row], min(rows.starts[row + 1], rows.starts[row] + _FETCHED), _LINE):
+        prefetch(rows.columns, entry)
+        prefetch(rows.values, entry)
 
 
 @inline
@@ -56,22 +65,8 @@ def value_at(values: Floats | None, slot: int) -> np.float32:
 @inline
 def score(weights: Floats, columns: Ints, values: Floats | None, scores: Floats) -> None:
     """Fill `scores` with one row's product with each class's weights."""
-    if len(scores) < _FEW_CLASSES:
-        for label in range(len(scores)):
-            total = np.float32(0)
-            for slot in range(len(columns)):
-                total += value_at(values, slot) * weights[unsigned(columns[slot]), label]
-            scores[label] = total
-        return
-    for label in range(len(scores)):
-        scores[label] = 0
-    for slot in range(len(columns)):
-        coming = wide(columns[unsigned(min(slot + _AHEAD, len(columns) - 1))]) * len(scores)
-        prefetch(weights, coming)
-        prefetch(weights, coming + len(scores) - 1)
-        feature, value = unsigned(columns[slot]), value_at(values, slot)
-        for label in range(len(scores)):
-            scores[label] += value * weights[feature, label]
+    for first in range(0, len(scores), MOST_CLASSES):
+        sum_rows(weights, columns, values, scores, first)
 
 
 @inline
@@ -80,17 +75,8 @@ def add(weights: Floats, columns: Ints, values: Floats, steps: Floats) -> None:
     moving = 0
     for label in range(len(steps)):
         moving += steps[label] != 0
-    if moving < _FEW_CLASSES:
-        for label in range(len(steps)):
-            step = steps[label]
-            if step != 0:
-                for slot in range(len(columns)):
-                    weights[unsigned(columns[slot]), label] += step * values[slot]
-        return
-    for slot in range(len(columns)):
-        feature, value = unsigned(columns[slot]), values[slot]
-        for label in range(len(steps)):
-            weights[feature, label] += value * steps[label]
+    for first in range(0, len(steps) if moving else 0, MOST_CLASSES):
+        add_to_rows(weights, columns, values, steps, first)
 
 
 @inline
@@ -119,5 +105,6 @@ def squared_length(values: Floats) -> float:
 @kernel
 def _multiply(rows: SparseRows, weights: Floats, numbers: Ints, scores: Floats) -> None:
     for place, row in enumerate(numbers):
+        fetch_next(rows, numbers, place)
         start, stop = rows.starts[row], rows.starts[row + 1]
         score(weights, rows.columns[start:stop], rows.values[start:stop], scores[place])

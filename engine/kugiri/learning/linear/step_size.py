@@ -13,6 +13,8 @@ from kugiri.structures.sparse import SparseRows, read_only
 
 _SAMPLE = 400
 _FACTOR, _MOST_TRIALS = 2.0, 8
+_CAUTION = 0.5
+"""The step that starts fastest leaves too much noise in the weights at the end."""
 _GUESS = 2.0
 """For rows of length 1."""
 
@@ -44,7 +46,7 @@ def first_step(task: Task, loop: Loop, state_for: Callable[[Task, float], Any]) 
             best, least = best * factor, loss
         if best != guess:
             break
-    return best
+    return best * _CAUTION
 
 
 def _sample(task: Task) -> Task:
