@@ -1,0 +1,160 @@
+"""The strings that decide for each class, as an analyst would write them down.
+
+A hashed feature has no string, and a character n-gram is seldom a word. So each strong feature is looked up in the
+training documents, grown to whole words and to whatever nearly always stands beside it, and joined with the others
+that grow into the same string.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from kugiri.arrays import Array, Floats, Ints, distinct, ranges
+from kugiri.classification.families import Text
+from kugiri.classification.features import Features, Occurrences
+from kugiri.classification.units import SPACED_LETTER
+from kugiri.corpus.corpus import decode
+from kugiri.monitor import Monitor
+from kugiri.threads import in_parallel
+
+_FEATURES_IN_ALL, _LEAST_FEATURES = 4000, 150
+"""How many of the strongest features are read, and at least how many for each class."""
+_EXAMPLES, _REACH = 12, 30
+_AGREEMENT, _LEAST_EXAMPLES = 0.8, 3
+_NEARLY = 0.6
+"""A string that is this much of a longer one is the same reason."""
+
+_LETTERS = regex.compile(f"{SPACED_LETTER}*", regex.V1)
+_PIECE = regex.compile(rf" ?{SPACED_LETTER}+|[\p{{L}}\p{{M}}\p{{N}}]", regex.V1)
+_CORE = regex.compile(r"[\p{L}\p{N}].*(?<=[\p{L}\p{M}\p{N}])", regex.V1 | regex.DOTALL)
+
+
+class Reason(NamedTuple):
+    string: str
+    """Folded like the search copy."""
+    weight: float
+    """The sum of its strongest features' scaled weights. It ranks the reasons of one classifier."""
+
+
+class _Example(NamedTuple):
+    before: str
+    """Backwards."""
+    string: str
+    after: str
+
+
+class _Seen(NamedTuple):
+    sign: int
+    """That with which the feature counts in its bucket."""
+    examples: Sequence[_Example]
+
+
+def find_reasons(features: Features, weights: Floats, text: Text, chosen: Ints, monitor: Monitor) -> list[list[Reason]]:
+    """Return each class's reasons, strongest first, from one pass over the text."""
+    mean, most = weights.mean(axis=1), max(_FEATURES_IN_ALL // weights.shape[1], _LEAST_FEATURES)
+    strongest = [_strongest((own - mean) * features.scales, most) for own in weights.T]
+    seen = _look_for(features, [column for own in strongest for column in own], text, chosen, monitor.part(0, 0.7))
+    reasons = []
+    for done, own in enumerate(strongest):
+        monitor.progress(0.7 + 0.3 * done / len(strongest))
+        pulls = ((column, pull * seen[column].sign) for column, pull in own.items() if column in seen)
+        reasons.append(_joined([(_readable(seen[column].examples), pull) for column, pull in pulls if pull > 0]))
+    return reasons
+
+
+def _strongest(pulls: Floats, most: int) -> dict[int, float]:
+    columns = np.argpartition(-abs(pulls), most)[:most] if len(pulls) > most else np.arange(len(pulls))
+    columns = columns[pulls[columns] != 0]
+    return dict(zip(columns.tolist(), pulls[columns].tolist(), strict=True))
+
+
+def _look_for(
+    features: Features, columns: Sequence[int], text: Text, chosen: Ints, monitor: Monitor
+) -> dict[int, _Seen]:
+    """Return a few occurrences of each column, from different training documents."""
+    if not columns:
+        return {}
+    copy, finders = text.copy, [family.finder(text) for family in features.families]
+    wanted, trained = np.zeros(len(features.scales), bool), np.zeros(len(text.lengths), bool)
+    wanted[columns] = trained[chosen] = True
+
+    def look(block: tuple[int, int]) -> Array:
+        found = Occurrences(*map(np.concatenate, zip(*features.occurrences(finders, *block, wanted), strict=True)))
+        documents = np.searchsorted(copy.starts, found.starts, "right") - 1
+        once = np.unique(found.columns.astype(np.int64) << 32 | documents, return_index=True)[1]
+        return np.stack([*found, documents])[:, once[trained[documents[once]]]]
+
+    table = np.hstack(in_parallel(look, [block for block in text.blocks() if trained[slice(*block)].any()], monitor))
+    table = table[:, np.argsort(table[0], kind="stable")]
+    seen = {}
+    for own in np.split(table, np.flatnonzero(np.diff(table[0])) + 1, axis=1) if table.size else []:
+        _column, starts, ends, signs, documents = own[:, distinct(np.arange(_EXAMPLES) * own.shape[1] // _EXAMPLES)]
+        lefts = np.maximum(starts - _REACH, copy.starts[documents])
+        rights = np.minimum(ends + _REACH, copy.starts[documents + 1] - 1)
+        joined, shifts = decode(copy.alphabet[copy.symbols[ranges(lefts, rights)]]), np.cumsum(rights - lefts) - rights
+        examples = [
+            _Example(joined[left:start][::-1], joined[start:end], joined[end:right])
+            for left, start, end, right in (np.stack([lefts, starts, ends, rights]) + shifts).T.tolist()
+        ]
+        sign = 1 if signs.sum() >= 0 else -1
+        seen[int(own[0, 0])] = _Seen(sign, list(itertools.compress(examples, signs == sign)))
+    return seen
+
+
+def _readable(examples: Sequence[_Example]) -> str:
+    """Return the commonest whole words round a feature, with the neighbours that nearly all examples share."""
+    examples = list(map(_to_whole_words, examples))
+    string = Counter(example.string for example in examples).most_common(1)[0][0]
+    if not _CORE.fullmatch(string):
+        return string
+    alike = [example for example in examples if example.string == string]
+    return _shared([each.before for each in alike])[::-1] + string + _shared([each.after for each in alike])
+
+
+def _to_whole_words(example: _Example) -> _Example:
+    """Complete the words that a feature cuts, and leave out the spaces and punctuation at its ends."""
+    before, string, after = example
+    if not (core := _CORE.search(string)):
+        return _Example("", " ".join(string.split()), "")
+    before, string, after = string[: core.start()][::-1] + before, core[0], string[core.end() :] + after
+    left = len(_letters(before)) if _letters(string[0]) else 0
+    right = len(_letters(after)) if _letters(string[-1]) else 0
+    return _Example(before[left:], " ".join((before[:left][::-1] + string + after[:right]).split()), after[right:])
+
+
+def _letters(string: str) -> str:
+    found = _LETTERS.match(string)
+    return found[0] if found else ""
+
+
+def _shared(contexts: Sequence[str]) -> str:
+    """Return the words, or in unspaced scripts the letters, with which nearly all the contexts begin."""
+    shared, needed = "", max(_AGREEMENT * len(contexts), _LEAST_EXAMPLES)
+    while len(contexts) >= needed:
+        pieces = [(found := _PIECE.match(context, len(shared))) and found[0] for context in contexts]
+        piece = Counter(pieces).most_common(1)[0][0]
+        contexts = [context for context, own in zip(contexts, pieces, strict=True) if own == piece]
+        if not piece or len(contexts) < needed or len(shared + piece) >= _REACH:
+            break
+        shared += piece
+    return shared
+
+
+def _joined(pulls: Sequence[tuple[str, float]]) -> list[Reason]:
+    """Add up the weights of each string, and give those of nearly the same string to the strongest of them."""
+    sums: dict[str, float] = {}
+    for string, pull in pulls:
+        sums[string] = sums.get(string, 0) + pull
+    kept: dict[str, float] = {}
+    for string in sorted(filter(None, sums), key=sums.__getitem__, reverse=True):
+        same = next((other for other in kept if (string in other or other in string) and _close(string, other)), string)
+        kept[same] = kept.get(same, 0) + sums[string]
+    return sorted(map(Reason._make, kept.items()), key=lambda reason: -reason.weight)
+
+
+def _close(one: str, other: str) -> bool:
+    return min(len(one), len(other)) >= _NEARLY * max(len(one), len(other))
