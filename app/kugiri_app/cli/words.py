@@ -1,19 +1,31 @@
 """`kugiri words`."""
 
 import argparse
-import dataclasses
+from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import kugiri
+from kugiri.errors import InputError
+from kugiri.lexicon.list_settings import ListSettings, WordFilter
 from kugiri.messages import N_, _
 from kugiri.workspace.word_settings import WordSettings
+from kugiri_app.cli.comparing import add_comparison, compare_words, wants_comparison
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
-from kugiri_app.cli.results import add_out, add_top, emit_ranked, new_file
-from kugiri_app.cli.sources import add_match_case, add_sources, named_layer, open_sources
+from kugiri_app.cli.results import add_figure, add_out, add_top, emit_figure, emit_ranked, new_file
+from kugiri_app.cli.sources import add_match_case, add_sources, chosen_words, open_sources
+from kugiri_app.cli.word_filters import add_word_filter, word_filter
+
+if TYPE_CHECKING:
+    from kugiri.corpus.layer import Layer
+    from kugiri.model import Model
+    from kugiri.workspace.workspace import Workspace
 
 NAME = "words"
-SUMMARY = N_("List the vocabulary, with each word's count as a word and as a substring.")
+SUMMARY = N_("List the words or n-grams with their counts and dispersion, or those typical of each group.")
+
+_SORTS = ["count", "documents", "as_substring", "length", "dp", "juilland_d", "word"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -21,22 +33,51 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     origin.add_argument("--layer", metavar="NAME", help=_("List this layer's words. By default they are learned."))
     origin.add_argument("--model", type=Path, metavar="FILE", help=_("Cut with this saved model, and learn nothing."))
     origin.add_argument("--save-model", type=new_file, metavar="FILE", help=_("Save the learned model."))
+    parser.add_argument("--sort", choices=_SORTS, default="count", help=_("The column to rank by. (default: count)"))
     add_top(parser)
+    add_figure(parser, _("Also plot count against rank or, in a comparison, frequency against effect."))
     add_match_case(parser)
+    add_settings(parser, ListSettings, _("counting"))
+    add_word_filter(parser, WordFilter)
+    add_comparison(parser)
     add_settings(parser, WordSettings, _("learning"))
     add_sources(parser)
     add_out(parser)
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
-    settings = dataclasses.asdict(WordSettings.from_mapping(vars(options)))
+    from kugiri.workspace.word_lists import word_list
+
+    asked = asdict(ListSettings.from_mapping(vars(options))) | word_filter(options, WordFilter)
+    if wants_comparison(options):
+        _refuse_list_options(options)
     model = kugiri.load_model(options.model) if options.model else None
     workspace = open_sources(options, console)
-    if options.layer:
-        layer = named_layer(workspace, options.layer)
-    else:
-        learned = kugiri.segment(workspace, model=model, monitor=console.monitor, **settings)
-        if options.save_model:
-            kugiri.save_model(learned.model, options.save_model)
-        layer = learned.layer
-    emit_ranked(kugiri.vocabulary(workspace, layer, console.monitor).table(), "count", options, console)
+    layer = _words(workspace, model, options, console)
+    if wants_comparison(options):
+        compare_words(workspace, layer, options, console)
+        return
+    words = word_list(workspace, layer, monitor=console.monitor, **asked)
+    emit_ranked(words.table(), options.sort, options, console)
+    console.note(words.summary())
+    if options.figure:
+        emit_figure(words.figure(), options.figure)
+
+
+def _words(workspace: "Workspace", model: "Model | None", options: argparse.Namespace, console: Console) -> "Layer":
+    settings = WordSettings.from_mapping(vars(options))
+    if options.layer or not (model or options.save_model or settings != WordSettings()):
+        return chosen_words(workspace, options, console)
+    learned = kugiri.segment(workspace, model=model, monitor=console.monitor, **asdict(settings))
+    if options.save_model:
+        kugiri.save_model(learned.model, options.save_model)
+    layer: Layer = learned.layer
+    return layer
+
+
+def _refuse_list_options(options: argparse.Namespace) -> None:
+    usual = asdict(ListSettings()) | asdict(WordFilter()) | {"stop_file": [], "sort": "count"}
+    for name, value in usual.items():
+        if getattr(options, name) != value:
+            flag = "--" + "no-" * (value is True) + name.replace("_", "-")
+            raise InputError("{option} is for the plain list, and a comparison would ignore it.", option=flag)

@@ -1,79 +1,196 @@
-"""The chosen layer's vocabulary."""
+"""The chosen layer's words and n-grams."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QPushButton
 
-import kugiri
+from kugiri.arrays import ranges
+from kugiri.corpus.layer import Layer
+from kugiri.figures.canvas import Figure
+from kugiri.lexicon.list_settings import ListSettings, WordFilter
 from kugiri.messages import _
+from kugiri.monitor import Monitor
 from kugiri.table import Table
+from kugiri.workspace.word_groups import WORD_GROUPS
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.dialogs import messages
 from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
+from kugiri_app.panels.panel import LayerView
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import column, label
+from kugiri_app.widgets.figure_view import FigureView
+from kugiri_app.widgets.plain import ElidedLabel, add_action, button, column, label, row, split, tool_tip
+from kugiri_app.widgets.remembered_form import RememberedForm
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
+from kugiri_app.widgets.variable_menu import VariableMenu
+from kugiri_app.widgets.word_filter_bar import Filtering, WordFilterBar
 
 if TYPE_CHECKING:
-    from kugiri.lexicon.vocabulary import Vocabulary
+    from kugiri.corpus.hits import Hits
+    from kugiri.lexicon.word_list import WordList
+
+_COLUMNS = ["word", "class", "lemma", "count", "documents", "rate", "dp", "dp_norm", "juilland_d"]
+"""Those that come first in the window."""
 
 
-class VocabularyTab(QWidget):
+class _Listed(NamedTuple):
+    words: "WordList"
+    table: Table
+    figure: Figure
+    summary: str
+    filtering: Filtering
+
+
+class VocabularyView(LayerView):
     def __init__(self, state: State) -> None:
-        super().__init__()
-        self._state, self._counting = state, Latest(state.jobs, _("Counting words"))
-        self._vocabulary: Vocabulary | None = None
-        self.shortest = QSpinBox(minimum=1, maximum=99)
-        self.shortest.setAccessibleName(_("Shortest"))
-        tools = [label(_("Shortest")), self.shortest]
+        super().__init__(state)
+        self._counting = Latest(state.jobs, _("Counting words"))
+        self._list: WordList | None = None
+        self.form = RememberedForm(self, state, "word list", ListSettings())
+        self.form.editors["dispersion_over"].hide()
+        self.parts = VariableMenu(state, "dispersion over", _("Documents"), none_first=True)
+        self.parts.setAccessibleName(_("Dispersion over"))
+        self.filters, self.summary = WordFilterBar(state, "word filter", WordFilter()), ElidedLabel(faint=True)
+        self.stop_button = button(_("Add to a stop list…"), self._stop)
+        self.group_button = button(_("Group as spellings…"), self._group)
+        tools = [self.stop_button, self.group_button]
         self.table = TableView(state, "vocabulary", {"word": Look(grows=90)}, tools=tools)
-        self.setLayout(column(self.table))
-        self.shortest.valueChanged.connect(self._list)
+        self.plot = FigureView(state, "ranks")
+        add_action(self.table.grid, self.stop_button.text(), "Del", self.stop_button.click)
+        add_action(self.table.grid, self.group_button.text(), "Ctrl+G", self.group_button.click)
+
+        title, editors, body = self.form.title, self.form.editors, split((self.table, 9), (self.plot, 4))
+        counting = title("ngram"), editors["ngram"], label(_("Dispersion over")), self.parts
+        settings = row(*counting, title("size_in"), editors["size_in"], self.summary, grow=self.summary)
+        self.setLayout(column(settings, self.filters, body, grow=body))
+        for changed in self.form.changed, self.parts.changed, self.filters.changed:
+            changed.connect(self.invalidate)
+        state.defined.connect(lambda kind: kind == WORD_GROUPS.name and self.invalidate())
         self.table.chosen.connect(self._show_lines)
         self.table.clicked.connect(self._show_lines)
-        state.opened.connect(self._reset)
+        self.table.filled.connect(self._offer_actions)
+        self.table.grid.selectionModel().selectionChanged.connect(self._offer_actions)
+        self.plot.chosen.connect(self._choose_point)
 
-    def refresh(self) -> None:
-        layer = self._state.layer
-        self._forget(_("The learned words will be listed here.") if layer is None else _("Counting words…"))
-        if layer is not None:
-            work = self._state.with_index(lambda space, monitor: kugiri.vocabulary(space, layer, monitor), "words")
-            self._counting.start(work, self._show, lambda job: self._forget(job.outcome))
-
-    def _reset(self) -> None:
+    def reset(self) -> None:
         self._forget("")
         self.table.reset()
-        self.shortest.setValue(1)
+
+    def refresh(self) -> None:
+        layer, settings = self.state.layer, replace(self.form.settings(), dispersion_over=self.parts.name)
+        asked = asdict(settings) | asdict(self.filters.settings())
+
+        def count(workspace: Workspace, monitor: Monitor) -> _Listed:
+            from kugiri.workspace.word_lists import word_list
+
+            words = word_list(workspace, layer, monitor=monitor, **asked)
+            filtering = Filtering.of(words.runs.vocabulary, words.hidden)
+            return _Listed(words, _arranged(words.table()), words.figure(), words.summary(), filtering)
+
+        self._forget(_("Press “Learn words”, and they will be listed here.") if layer is None else _("Counting words…"))
+        if layer is not None:
+            self._counting.start(
+                self.state.with_index(count, "words"), self._show, lambda job: self._forget(job.outcome)
+            )
 
     def _forget(self, placeholder: str) -> None:
         self._counting.abandon()
-        self._vocabulary = None
+        self._list = None
         self.table.clear(placeholder)
+        self.plot.clear()
+        self.summary.clear()
+        self.filters.show_filtering(None)
+        self._offer_actions()
 
-    def _show(self, vocabulary: "Vocabulary") -> None:
-        self._vocabulary = vocabulary
-        self._list()
+    def _show(self, listed: _Listed) -> None:
+        self._list = listed.words
+        over = {_("Dispersion over"): self.parts.name or _("Documents")}
+        self.table.basis = self.plot.basis = self.form.basis("dispersion_over") | over | self.filters.basis()
+        nothing = _("There is nothing to list in the documents that pass the filter.")
+        self.table.show_table(listed.table, _("The filters above hide every row.") if len(self._list.runs) else nothing)
+        self.plot.show_figure(listed.figure)
+        self.summary.setText(listed.summary)
+        self.summary.setToolTip(tool_tip(listed.summary))
+        self.filters.show_filtering(listed.filtering)
 
-    def _list(self) -> None:
-        vocabulary, shortest = self._vocabulary, self.shortest.value()
-        if vocabulary is not None:
-            none = _("No word is this long in the documents that pass the filter.")
-            self.table.load(lambda monitor: _at_least(shortest, _labels_first(vocabulary.table())), none)
+    def _offer_actions(self) -> None:
+        count = len(self._selected()) if self._list and self._list.runs.length == 1 else 0
+        _offer(self.stop_button, count > 0, _("Hide the selected words."), _("Select rows of single words first."))
+        needs = _("Select two or more single words first, with Ctrl or Shift.")
+        _offer(self.group_button, count > 1, _("Count the selected words as one, everywhere."), needs)
 
-    def _show_lines(self, word: int, column_name: str) -> None:
-        layer = self._state.layer
-        assert self._vocabulary is not None and layer is not None
-        text = self._vocabulary.text(word)
-        as_word = Lookup.of_word(text, layer, self._state.layer_name)
-        self._state.lines_requested.emit(Lookup.of_string(text) if column_name == "as_substring" else as_word)
+    def _selected(self) -> Sequence[int]:
+        """Return the selected rows' numbers, without visiting each as Qt would."""
+        selection = self.table.grid.selectionModel().selection()
+        spans = {(each.top(), each.bottom() + 1) for each in map(selection.at, range(selection.count()))}
+        rows: list[int] = self.table.table.rows[ranges(*np.array(sorted(spans), int).reshape(-1, 2).T)].tolist()
+        return rows
+
+    def _stop(self) -> None:
+        usual = next(iter(self.filters.menus["stop_list"].ticked), _("Stop words"))
+        if name := self._add(_("The stop list to add these words to"), usual, spellings=False):
+            self.filters.tick_stop_list(name)
+
+    def _group(self) -> None:
+        assert self._list
+        words = self._list.runs.vocabulary
+        first = max(self._selected(), key=lambda word: (word in words.names, words.counts[word]))
+        self._add(_("The name under which these spellings are counted"), words.text(first), spellings=True)
+
+    def _add(self, question: str, usual: str, *, spellings: bool) -> str:
+        from kugiri.workspace.word_lists import add_to_group
+
+        assert self._list
+        words, rows = self._list.runs.vocabulary, self._selected()
+        if name := " ".join((messages.ask_text(self, question, usual) or "").split()):
+            self.state.define(
+                _("Saving a word group"),
+                WORD_GROUPS,
+                lambda workspace: add_to_group(workspace, name, words.texts(rows), spellings=spellings),
+            )
+        return name
+
+    def _choose_point(self, point: int) -> None:
+        assert self._list
+        run = int(self._list.plotted[point])
+        self.table.point_at(run)
+        self._show_lines(run, "count")
+
+    def _show_lines(self, run: int, column_name: str) -> None:
+        layer = self.state.layer
+        assert self._list and layer is not None
+        texts = self._list.runs.words(run)
+        if column_name != "as_substring":
+            lookup = word_lookup(texts, self.state.layer_name, layer)
+        elif run in self._list.runs.vocabulary.names:
+            lookup = Lookup.of_group(texts[0], layer)
+        else:
+            lookup = Lookup.of_string(texts[0])
+        self.state.lines_requested.emit(lookup)
 
 
-def _labels_first(words: Table) -> Table:
-    """Put the class and the lemma beside the word, where a narrow tab shows them."""
-    return replace(words, columns=sorted(words.columns, key=lambda column: column.numeric))
+def word_lookup(texts: Sequence[str], layer_name: str, layer: Layer) -> Lookup:
+    """Return the lookup of just what a list counts for a word, a group of spellings, or a run of them."""
+
+    def find(workspace: Workspace, monitor: Monitor) -> "Hits":
+        from kugiri.workspace.word_lists import word_hits
+
+        return word_hits(workspace, layer, texts, monitor)
+
+    scope = _("As a word in “{layer}”") if len(texts) == 1 else _("As words in “{layer}”")
+    return Lookup(" ".join(texts), find, scope.format(layer=layer_name), True, partial(word_lookup, texts, layer_name))
 
 
-def _at_least(length: int, words: Table) -> Table:
-    return words.where(np.array(words["length"]) >= length) if length > 1 else words
+def _arranged(table: Table) -> Table:
+    first = [table.column(name) for name in _COLUMNS if name in table.header]
+    return replace(table, columns=first + [each for each in table.columns if each not in first])
+
+
+def _offer(action: QPushButton, possible: bool, help: str, needs: str) -> None:
+    action.setEnabled(possible)
+    action.setToolTip(tool_tip(help if possible else needs))

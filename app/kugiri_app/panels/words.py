@@ -21,7 +21,7 @@ from kugiri_app.panels.word_classes import ClassesView
 from kugiri_app.panels.word_comparison import ComparisonView
 from kugiri_app.panels.word_knowledge import KnowledgeTab
 from kugiri_app.panels.word_layers import LayerControls
-from kugiri_app.panels.word_list import VocabularyTab
+from kugiri_app.panels.word_list import VocabularyView
 from kugiri_app.panels.word_scores import WordScoresTab
 from kugiri_app.panels.word_settings import WordControls
 from kugiri_app.state import Query, State
@@ -57,7 +57,7 @@ class WordsPanel(Panel):
         self.save_model_action = models.addAction(_("Save this layer's model…"), self._save_model)
         self.apply_model_action = models.addAction(_("Cut with a saved model…"), self._apply_model)
         self.model_button.setMenu(models)
-        self.vocabulary, self.scores, self.tabs = VocabularyTab(state), WordScoresTab(state, self.text), QTabWidget()
+        self.vocabulary, self.scores, self.tabs = VocabularyView(state), WordScoresTab(state, self.text), QTabWidget()
         self._lay_out()
         self.class_style.activated.connect(lambda: self._style_classes(self.class_style.currentData()))
         self.knowledge.changed.connect(self._count_knowledge)
@@ -70,15 +70,19 @@ class WordsPanel(Panel):
 
     def _lay_out(self) -> None:
         for tab, title in (
-            (self.vocabulary, _("Vocabulary")),
-            (self.scores, _("Scores")),
             (self.knowledge, _("Learn from")),
+            (self.scores, _("Scores")),
             (self.settings.scripts, _("Scripts")),
             (self.settings.advanced, _("Advanced")),
         ):
             self.tabs.addTab(holding(column(tab, margin=6)), title)
         pages, reading = QStackedWidget(), split((self.text, 3), (self.tabs, 2))
-        for page, title in (reading, _("Text")), (self.classes, _("Classes")), (self.comparison, _("Compare")):
+        for page, title in (
+            (reading, _("Text")),
+            (self.vocabulary, _("Vocabulary")),
+            (self.classes, _("Classes")),
+            (self.comparison, _("Compare")),
+        ):
             pages.addWidget(page)
             self.views.addTab(title)
         self.views.currentChanged.connect(pages.setCurrentIndex)
@@ -112,7 +116,6 @@ class WordsPanel(Panel):
                 self.settings.restore(run.settings)
         self._shown = workspace, name, self.state.layer
         self._show_text(workspace)
-        self.vocabulary.refresh()
 
     def _show_text(self, workspace: Workspace) -> None:
         layer, none = self.state.layer, _("This layer has no word in the documents that pass the filter.")

@@ -1,20 +1,43 @@
-"""Counts the items of a sequence that is cut into parts, such as the words of documents."""
+"""Counts the items of a sequence within parts of it, such as the words of documents or of windows."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from kugiri.arrays import Ints, distinct
+from kugiri.arrays import Array, Ints, distinct
 from kugiri.intrinsics import unsigned
 from kugiri.jit import kernel
 from kugiri.monitor import Monitor
 from kugiri.threads import in_parallel
 
-NO_ITEM = -1
-"""A place in the sequence that is not counted."""
-
 _COUNT, _PARTS, _LAST_PART, _PLACE = range(4)
 _MOST_RUNS, _SHORTEST_RUN = 8, 1 << 19
+
+
+class Stretches(NamedTuple):
+    """Half-open ranges of places, each in a numbered part. The parts ascend, and the ranges may overlap."""
+
+    firsts: Ints
+    stops: Ints
+    parts: Ints
+
+    @classmethod
+    def between(cls, bounds: Ints) -> Self:
+        """Return a part from each bound to the next."""
+        return cls(bounds[:-1], bounds[1:], np.arange(len(bounds) - 1, dtype=np.int32))
+
+    def take(self, rows: Array | slice) -> Self:
+        return type(self)(*(column[rows] for column in self))
+
+    def runs(self, item_count: int) -> list[Self]:
+        """Share whole parts out among threads, in runs that are each long enough to be worth a table of every item."""
+        ends = np.cumsum((self.stops - self.firsts).astype(np.int64))
+        count = min(int(ends[-1]) // max(_SHORTEST_RUN, 16 * item_count), _MOST_RUNS) if len(ends) else 0
+        if count < 2:
+            return [self]
+        opening = self.parts[np.searchsorted(ends, np.arange(count) * ends[-1] // count)]
+        cuts = distinct(np.append(np.searchsorted(self.parts, opening), len(ends))).tolist()
+        return [self.take(run) for run in map(slice, cuts, cuts[1:])]
 
 
 class Tally(NamedTuple):
@@ -22,41 +45,28 @@ class Tally(NamedTuple):
     parts: Ints
     """How many parts hold each item."""
     places: Ints
-    """One place of each item that occurs."""
+    """The last place of each item that occurs."""
 
 
-def tally(items: Ints, bounds: Ints, item_count: int, monitor: Monitor) -> Tally:
-    """Count items from 0 to `item_count`. `bounds` has the first place of each part, and then the last one's end."""
+def tally(items: Ints, within: Stretches, item_count: int, monitor: Monitor) -> Tally:
+    def count(run: Stretches) -> Ints:
+        rows = np.zeros((item_count, 4), np.int32)  # An item's numbers share a line of the cache.
+        _count(items, run, rows)
+        return rows
 
-    def count(run: slice) -> Ints:
-        rows = np.zeros((item_count + 1, 4), np.int32)  # An item's numbers share a line of the cache.
-        _count(items, bounds[run.start : run.stop + 1], rows)
-        return rows[1:]
-
-    rows, *others = in_parallel(count, runs_of_parts(np.diff(bounds), item_count), monitor)
-    for other in others:
-        np.maximum(rows[:, _PLACE], other[:, _PLACE], out=other[:, _PLACE])
-        rows[:, _PLACE] = 0
-        rows += other
+    rows, *others = in_parallel(count, within.runs(item_count), monitor)
+    for later in others:
+        rows[:, _PLACE] *= later[:, _COUNT] == 0
+        rows += later
     return Tally(rows[:, _COUNT].copy(), rows[:, _PARTS].copy(), rows[:, _PLACE].copy())
 
 
-def runs_of_parts(lengths: Ints, item_count: int) -> list[slice]:
-    """Share parts out among threads, in runs that are each long enough to be worth a table of every item."""
-    ends = np.cumsum(lengths.astype(np.int64))
-    total = int(ends[-1]) if len(ends) else 0
-    count = min(total // max(_SHORTEST_RUN, 16 * item_count), _MOST_RUNS)
-    if count < 2:
-        return [slice(0, len(lengths))]
-    cuts = distinct(np.append(np.searchsorted(ends, np.arange(count) * total // count), len(lengths))).tolist()
-    return list(map(slice, cuts, cuts[1:]))
-
-
 @kernel
-def _count(items: Ints, bounds: Ints, rows: Ints) -> None:
-    for part in range(1, len(bounds)):
-        for place in range(bounds[part - 1], bounds[part]):
-            row = unsigned(items[unsigned(place)] + 1)
-            rows[row, _COUNT] += 1
-            rows[row, _PARTS] += rows[row, _LAST_PART] != part
-            rows[row, _LAST_PART], rows[row, _PLACE] = part, place
+def _count(items: Ints, within: Stretches, rows: Ints) -> None:
+    for stretch in range(len(within.parts)):
+        part = within.parts[stretch] + 1
+        for place in range(within.firsts[stretch], within.stops[stretch]):
+            item = unsigned(items[unsigned(place)])
+            rows[item, _COUNT] += 1
+            rows[item, _PARTS] += rows[item, _LAST_PART] != part
+            rows[item, _LAST_PART], rows[item, _PLACE] = part, place

@@ -6,21 +6,25 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, distinct, ranges
+from kugiri.arrays import Array, Ints, Symbols, distinct, ranges
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
 from kugiri.corpus.tag_scores import TAG_COLUMNS, tagged
+from kugiri.intrinsics import unsigned
+from kugiri.jit import kernel
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
+from kugiri.structures.key_table import number_keys
 from kugiri.structures.span_table import number_spans
 from kugiri.threads import over_blocks
 
 ABSENT = -1
 
 _BLOCK = 1 << 16
+_KEY_BITS = 63
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +46,7 @@ class Spellings:
     @classmethod
     def of(cls, index: Index, layer: Layer, monitor: Monitor) -> Self:
         layer = _surface(layer, monitor.part(0, 0.1))
-        numbers, firsts = number_spans(index.corpus.symbols, layer.starts, layer.ends, monitor.part(0.1, 0.9))
+        numbers, firsts = _number_tokens(index.corpus, layer.starts, layer.ends, monitor.part(0.1, 0.9))
         tokens = Hits(index, *(_searched(index.copy, places) for places in (layer.starts, layer.ends)))
         starts, ends = tokens.starts[firsts], tokens.ends[firsts]
         forms, firsts = number_spans(index.copy.symbols, starts, ends, monitor.part(0.9, 1))
@@ -67,17 +71,34 @@ class Spellings:
         return np.append(likely, ABSENT).take(numbers[len(likely) :], mode="clip").astype(np.int32)
 
 
-def taken(values: Ints, places: Array, monitor: Monitor) -> Ints:
-    """Return `values[places]`, on every core."""
-    result = np.empty(len(places), values.dtype)
+def _number_tokens(corpus: Corpus, starts: Ints, ends: Ints, monitor: Monitor) -> tuple[Ints, Ints]:
+    """Do as `number_spans` does, three times as fast: nearly every word is short enough to be its own key."""
+    bits = len(corpus.alphabet).bit_length()
 
-    def take(start: int, stop: int) -> None:
-        for first in range(start, stop, _BLOCK):  # numpy widens the places, which is quick while they fit the cache
-            block = slice(first, min(first + _BLOCK, stop))
-            values.take(places[block], out=result[block], mode="wrap")
+    def too_long(start: int, stop: int) -> Array:
+        return np.flatnonzero(ends[start:stop] - starts[start:stop] > _KEY_BITS // bits) + start
 
-    over_blocks(take, len(places), monitor)
-    return result
+    long = np.concatenate([np.empty(0, np.int64), *over_blocks(too_long, len(starts), Monitor(), 4 * _BLOCK)])
+    long_keys = -1 - number_spans(corpus.symbols, starts[long], ends[long], monitor.part(0, 0.2))[0]
+
+    def keys(start: int, stop: int) -> Array:
+        packed, among = np.empty(stop - start, np.int64), slice(*np.searchsorted(long, [start, stop]))
+        _pack(corpus.symbols, starts[start:stop], ends[start:stop], bits, packed)
+        packed[long[among] - start] = long_keys[among]
+        return packed
+
+    return number_keys(keys, len(starts), monitor.part(0.2, 1))
+
+
+@kernel
+def _pack(text: Symbols, starts: Ints, ends: Ints, bits: int, keys: Array) -> None:
+    """Read as many symbols as fit and then drop those past the end, since a loop of varying length mispredicts."""
+    width, last = _KEY_BITS // bits, len(text) - 1
+    for token in range(len(keys)):
+        key, start = 0, starts[token]
+        for position in range(start, start + width):
+            key = key << bits | text[unsigned(min(position, last))]
+        keys[token] = key >> bits * max(width - (ends[token] - start), 0)
 
 
 def _surface(layer: Layer, monitor: Monitor) -> Layer:

@@ -13,14 +13,15 @@ from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
 from kugiri.labels import Labels
-from kugiri.learning.tally import tally
+from kugiri.learning.tally import Stretches, tally
 from kugiri.lexicon.groups import WordGroup
-from kugiri.lexicon.spellings import ABSENT, Spellings, taken
+from kugiri.lexicon.spellings import ABSENT, Spellings
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.structures.key_table import gathered
 from kugiri.structures.suffix_search import count_spans
 from kugiri.table import Column, Table, number_column
-from kugiri.threads import over_blocks
+from kugiri.threads import in_parallel, over_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Vocabulary:
     words: Ints
     """The word number of each token."""
     sentences: Ints
-    """The first token of each sentence, then the number of tokens."""
+    """The first token of each of the layer's sentences (lines, for learned words), then the number of tokens."""
     labels: Mapping[str, Labels]
     """Each token's `class` and `lemma`, where the layer has them."""
     examples: Ints
@@ -56,8 +57,8 @@ class Vocabulary:
     def counted(cls, spellings: Spellings, selected: Mask, groups: Iterable[WordGroup], monitor: Monitor) -> Self:
         """Count the selected documents. Each of the groups becomes one word, and a word in two goes to the first."""
         tokens, numbers, sentences, labels = _within(spellings, selected, monitor.part(0, 0.3))
-        bounds = _document_bounds(tokens)
-        spelt = tally(numbers, bounds, len(spellings.forms), monitor.part(0.3, 0.6))
+        in_documents = Stretches.between(_document_bounds(tokens))
+        spelt = tally(numbers, in_documents, len(spellings.forms), monitor.part(0.3, 0.6))
         heads, names = _merged_forms(spellings, groups)
 
         seen = np.flatnonzero(spelt.counts)
@@ -68,8 +69,8 @@ class Vocabulary:
         rarest_first = seen[np.argsort(spelt.counts[seen], kind="stable")]
         examples[word_of[rarest_first]] = spelt.places[rarest_first]
 
-        words = taken(word_of, numbers, monitor.part(0.6, 0.7))
-        counts, documents, _places = tally(words, bounds, len(examples), monitor.part(0.7, 1))
+        words = gathered(word_of, numbers, monitor.part(0.6, 0.7))
+        counts, documents, _places = tally(words, in_documents, len(examples), monitor.part(0.7, 1))
         names = {int(form_words[head]): name for head, name in names.items() if occurs[head]}
         return cls(
             tokens, words, sentences, labels, examples, counts, documents, names, selected, spellings, form_words
@@ -187,16 +188,18 @@ class Vocabulary:
         return list(map(self.names.get, words.tolist(), spelt)) if self.names else spelt
 
     def _commonest(self, labels: Labels) -> Labels:
-        """Most words have their example's label more often than not, so only the rest need a vote."""
-        usual = labels.codes[self.examples]
-        differing = np.flatnonzero(taken(usual, self.words, Monitor()) != labels.codes)
-        contested = 2 * np.bincount(self.words[differing], minlength=len(self)) >= self.counts
-        if contested.any():
-            voters = np.flatnonzero(contested[self.words])
-            votes = self.words[voters].astype(np.int64) << 32 | labels.codes[voters]
-            pairs, counts = np.unique(votes, return_counts=True)
-            pairs = pairs[np.lexsort([-counts, pairs >> 32])]
-            usual[contested] = pairs[np.diff(pairs >> 32, prepend=-1) > 0] & 0xFFFFFFFF
+        """Most tokens have the label of their word's example, so only the others need a vote."""
+        usual, words, codes = labels.codes[self.examples], self.words, labels.codes
+
+        def dissenting(start: int, stop: int) -> Array:
+            return np.flatnonzero(gathered(usual, words[start:stop], Monitor()) != codes[start:stop]) + start
+
+        others = np.concatenate([np.empty(0, np.int64), *over_blocks(dissenting, len(words), Monitor(), 1 << 18)])
+        agreeing = self.counts - np.bincount(words[others], minlength=len(self))
+        pairs, votes = np.unique(words[others].astype(np.int64) << 32 | codes[others], return_counts=True)
+        winning = np.flatnonzero(votes > agreeing[pairs >> 32])
+        pairs = pairs[winning[np.argsort(votes[winning], kind="stable")]]
+        usual[pairs >> 32] = pairs & 0xFFFFFFFF  # The last to be written has the most votes.
         return Labels(labels.values, usual)
 
 
@@ -210,15 +213,13 @@ def _within(spellings: Spellings, selected: Mask, monitor: Monitor) -> tuple[Hit
     if selected.all():
         return tokens, spellings.numbers, sentences, spellings.labels
     bounds = _document_bounds(tokens)
-    kept = ranges(bounds[:-1][selected], bounds[1:][selected])
     firsts = np.searchsorted(sentences, bounds)
     lengths = np.diff(sentences)[ranges(firsts[:-1][selected], firsts[1:][selected])]
-    return (
-        Hits(tokens.index, taken(tokens.starts, kept, monitor.part(0, 0.3)), taken(tokens.ends, kept, Monitor())),
-        taken(spellings.numbers, kept, monitor.part(0.5, 1)),
-        np.append(0, np.cumsum(lengths.astype(np.int64))).astype(np.int32),
-        {name: Labels(each.values, taken(each.codes, kept, Monitor())) for name, each in spellings.labels.items()},
-    )
+    kept = ranges(bounds[:-1][selected], bounds[1:][selected])
+    columns = [tokens.starts, tokens.ends, spellings.numbers, *(each.codes for each in spellings.labels.values())]
+    starts, ends, numbers, *codes = in_parallel(lambda column: column.take(kept), columns, monitor)
+    labels = {name: Labels(each.values, codes.pop(0)) for name, each in spellings.labels.items()}
+    return Hits(tokens.index, starts, ends), numbers, np.cumsum(np.append(0, lengths)).astype(np.int32), labels
 
 
 def _merged_forms(spellings: Spellings, groups: Iterable[WordGroup]) -> tuple[Array, dict[int, str]]:

@@ -1,6 +1,7 @@
 import collections
 import dataclasses
 import itertools
+import random
 
 import numpy as np
 from hypothesis import given
@@ -76,3 +77,16 @@ def test_the_usual_class_is_a_commonest_one(tokens):
     table = Vocabulary.of(Index.build(corpus), layer, np.array([True]), Monitor()).table()
     for word, usual in zip(table["word"], table["class"], strict=True):
         assert tokens.count((word, usual)) == max(tokens.count((word, name)) for name in "XYZ")
+
+
+def test_many_blocks_and_long_words_are_numbered_like_few(monkeypatch):
+    monkeypatch.setattr("kugiri.structures.key_table._BLOCK", 64)
+    monkeypatch.setattr("kugiri.structures.key_table._CHUNK", 8)
+    monkeypatch.setattr("kugiri.lexicon.spellings._BLOCK", 16)
+    chance = random.Random(0)
+    known = ["".join(chance.choices("aｂ海", k=length)) for length in range(1, 30) for _ in range(3)] + ["ｶﾞ"]
+    spelt = chance.choices(known + ["a" * length for length in range(1, 30)], k=700)
+    vocabulary = vocabulary_of([" ".join(spelt)], [True])
+    assert vocabulary.texts(vocabulary.words) == spelt
+    assert len(vocabulary) == len(set(spelt))
+    assert vocabulary.tokens.concordance()["match"] == spelt

@@ -3,13 +3,16 @@
 from kugiri.workspace.classes import transitions, word_classes
 from kugiri.workspace.comparing import differences
 from kugiri.workspace.warm_up.samples import sample
+from kugiri.workspace.word_lists import word_list
 from kugiri.workspace.words import segment, vocabulary
 
 
 def run() -> None:
     workspace, lines = sample()
     layer = segment(workspace, reference=lines, classes=2).layer  # With so few, some classes must merge.
-    list(vocabulary(workspace, layer).table().containing("海"))
+    for ngram in 1, 2:
+        list(word_list(workspace, layer, ngram=ngram, function_words=False).table().containing("海"))
+    vocabulary(workspace, layer).find("海")
     list(word_classes(workspace, layer).table())
     list(transitions(workspace, layer))
     list(differences(workspace, layer, lines).table())

@@ -1,0 +1,118 @@
+"""What goes with what in a workspace: collocates, and networks of words."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kugiri.collocations.collocates import Collocates, meetings
+from kugiri.collocations.contexts import Contexts, Node
+from kugiri.collocations.network import Network
+from kugiri.collocations.settings import (
+    WINDOW,
+    CollocateFilter,
+    CollocationSettings,
+    NetworkSettings,
+    Sought,
+    TopicFilter,
+)
+from kugiri.corpus.hits import Hits
+from kugiri.corpus.layer import Layer
+from kugiri.lexicon.word_filter import Hidden
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.workspace.phrases import search
+from kugiri.workspace.word_groups import WORD_GROUPS
+from kugiri.workspace.word_lists import refuse_unknown, stop_words_of, unit_bounds
+from kugiri.workspace.words import vocabulary, words_of
+from kugiri.workspace.workspace import Workspace
+
+
+def collocations(
+    workspace: Workspace,
+    node: str,
+    layer: Layer | str | None = None,
+    *,
+    mode: str = "string",
+    exclude: str | Iterable[str] = (),
+    stop_words: Iterable[str] = (),
+    monitor: Monitor | None = None,
+    **settings: Any,
+) -> Collocates:
+    """Return the words that meet a node, which is sought as by `search`.
+
+    The settings are those of `CollocationSettings` and `CollocateFilter`.
+    """
+    refuse_unknown(settings, CollocationSettings, CollocateFilter)
+    chosen, where = CollocationSettings.from_mapping(settings), CollocateFilter.from_mapping(settings)
+    sought, watcher = Sought.of(node, mode, exclude), monitor or Monitor()
+    stopped, layer = stop_words_of(workspace, where, stop_words), words_of(workspace, layer, watcher)
+    contexts = _contexts(workspace, layer, chosen.within, watcher.part(0, 0.5))
+
+    def collect() -> Collocates:
+        found = _node(workspace, layer, sought, watcher.part(0.5, 0.7))
+        return Collocates.of(contexts, found, chosen, watcher.part(0.7, 1, _("Counting collocates")))
+
+    inputs = contexts, sought, chosen, workspace.definitions.version(WORD_GROUPS)
+    return workspace.computed("collocates", inputs, collect, watcher).filtered(where, stopped)
+
+
+def network(
+    workspace: Workspace,
+    node: str = "",
+    layer: Layer | str | None = None,
+    *,
+    mode: str = "string",
+    exclude: str | Iterable[str] = (),
+    stop_words: Iterable[str] = (),
+    monitor: Monitor | None = None,
+    **settings: Any,
+) -> Network:
+    """Return the network of the main words, or of those around a node.
+
+    The settings are those of `NetworkSettings` and `TopicFilter`.
+    """
+    refuse_unknown(settings, NetworkSettings, TopicFilter)
+    chosen, where = NetworkSettings.from_mapping(settings), TopicFilter.from_mapping(settings)
+    sought, watcher = Sought.of(node, mode, exclude), monitor or Monitor()
+    stopped, layer = stop_words_of(workspace, where, stop_words), words_of(workspace, layer, watcher)
+    contexts = _contexts(workspace, layer, chosen.within, watcher.part(0, 0.5))
+    found = _node(workspace, layer, sought, watcher.part(0.5, 0.6)) if node else None
+    hidden = Hidden.among_words(contexts.vocabulary, where, stopped)
+    return Network.of(contexts, hidden, found, chosen, watcher.part(0.6, 1, _("Drawing the network")))
+
+
+def meeting_hits(
+    workspace: Workspace,
+    layer: Layer,
+    sought: Sought,
+    word: str,
+    settings: CollocationSettings,
+    side: str,
+    monitor: Monitor,
+) -> Hits:
+    """Return where a word meets a node, without counting any other word."""
+    contexts = _contexts(workspace, layer, settings.within, monitor)
+    return meetings(contexts, _node(workspace, layer, sought, monitor), settings, word, side)
+
+
+def node_hits(workspace: Workspace, layer: Layer, sought: Sought, monitor: Monitor) -> Hits:
+    """Return the occurrences of a node, each widened to the words that it touches."""
+    node, tokens = _node(workspace, layer, sought, monitor), vocabulary(workspace, layer, monitor).tokens
+    return Hits(tokens.index, tokens.starts[node.firsts], tokens.ends[node.stops - 1])
+
+
+def _node(workspace: Workspace, layer: Layer, sought: Sought, monitor: Monitor) -> Node:
+    """A word stands for all its spellings, as it does in the table."""
+    words, (text, mode, exclude) = vocabulary(workspace, layer, monitor), sought
+    if mode != "word" or (word := words.find(text)) is None:
+        return Node.of_hits(words, text, search(workspace, text, monitor, mode=mode, exclude=exclude, layer=layer))
+    return Node.of_hits(words, text, words.hits(word).excluding(exclude)) if exclude else Node.of_word(words, word)
+
+
+def _contexts(workspace: Workspace, layer: Layer, within: str, monitor: Monitor) -> Contexts:
+    words = vocabulary(workspace, layer, monitor.part(0, 0.7))
+
+    def find() -> Contexts:
+        bounds = unit_bounds(workspace, words, "sentence" if within == WINDOW else within, monitor.part(0.7, 0.9))
+        return Contexts.of(words, within, bounds, monitor.part(0.9, 1))
+
+    return workspace.computed("contexts", (words, within), find, monitor)
