@@ -32,18 +32,18 @@ class Lookup:
 
     @classmethod
     def of_string(cls, text: str) -> "Lookup":
-        return cls(text, lambda workspace, monitor: kugiri.search(workspace, text, monitor))
+        return cls.of_search(text, "string")
 
     @classmethod
     def of_search(cls, text: str, mode: str, layer: Layer | None = None) -> "Lookup":
-        """Return the lookup of a text in one of the search's modes, with the layer if that reads words."""
+        """Return the lookup of a text in one of the search's modes, which reads `layer` or else the chosen one."""
 
         def find(workspace: Workspace, monitor: Monitor) -> "Hits":
             return kugiri.search(workspace, text, monitor, mode=mode, layer=layer)
 
-        if layer is None:
+        if mode in ("string", "regex"):
             return cls(text, find, mode=mode)
-        return cls(text, find, "", True, lambda later: cls.of_search(text, mode, later), mode)
+        return cls(text, find, "", layer is not None, lambda later: cls.of_search(text, mode, later), mode)
 
     @classmethod
     def of_group(cls, name: str, layer: Layer | None = None) -> "Lookup":

@@ -1,26 +1,33 @@
-"""The lines behind any number, and the search for any string."""
+"""The lines behind any number, and the search for any string, word or pattern."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QSplitter, QWidget
 
+from kugiri.arrays import Mask
 from kugiri.corpus.layer import Layer
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
+from kugiri.project.shapes import fits
+from kugiri.searching.settings import SORTED_BY
 from kugiri.table import Table
+from kugiri.workspace.variables import VARIABLES
+from kugiri.workspace.word_groups import WORD_GROUPS, word_groups
 from kugiri.workspace.workspace import Workspace
+from kugiri_app.docks.hit_panes import Exclusions, Found, HitPane, Matches
+from kugiri_app.docks.hit_spread import Spread
+from kugiri_app.docks.line_options import Arrangement, LineOptions
+from kugiri_app.docks.query_box import QueryBox
 from kugiri_app.jobs import Job, Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
-from kugiri_app.widgets.plain import add_action, button, caption, clipped, column, label, menu_box, search_box, tool_tip
+from kugiri_app.widgets.plain import ElidedLabel, add_action, button, caption, clipped, column, menu_box, tool_tip
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import Order, TableView
-
-if TYPE_CHECKING:
-    from kugiri.corpus.hits import Hits
 
 _LOOKS = {
     "left": Look(grows=120, align=Qt.AlignmentFlag.AlignRight, keeps_end=True),
@@ -28,6 +35,7 @@ _LOOKS = {
     "right": Look(grows=120),
 }
 _CONTEXT = 80
+_SEARCHES_KEPT = 100
 
 
 class Concordance(QWidget):
@@ -35,134 +43,292 @@ class Concordance(QWidget):
         super().__init__()
         self._state, self._finding = state, Latest(state.jobs, _("Searching"))
         self._lookup: Lookup | None = None
-        self._hits: Hits | None = None
+        self._typed = False
+        self._found: Found | None = None
+        """What is on show, for as long as it answers the lookup under the present filter."""
         self._basis: tuple[str, Layer | None] = ("", None)
         """The layer that the lines were read from, by name and as it was then."""
-        self.search = search_box(_("Search for any string"))
-        self.search.setMinimumWidth(170)
-        self.scope = button("", self._search_as_typed, look="chip", help=_("Click to show every occurrence instead."))
-        self.match_case, self.show_metadata = QCheckBox(_("Match case")), QCheckBox(_("Metadata"))
-        self.match_case.setToolTip(tool_tip(_("Tell capital and small letters apart, here and in every count.")))
-        self.show_metadata.setToolTip(tool_tip(_("Show the metadata of each line's document.")))
-        self.sorting, self.summary = menu_box(_("Order"), fits=True), label()
-        for name, title in ("", _("Text order")), ("left", _("By left context")), ("right", _("By right context")):
+        self._group: tuple[Mask, str] | None = None
+        """The documents of the trend's group that the lines are narrowed to, and its title."""
+        self._lay_out()
+        self._connect()
+        self.look_up(None)
+
+    def _lay_out(self) -> None:
+        state = self._state
+        self.query, self.options, self.document = QueryBox(state), LineOptions(state), DocumentPane(state)
+        self.search = self.query.text
+        self.scope = button("", self._widen, look="chip", help=_("Click to show every occurrence instead."))
+        self.sorting, self.summary = menu_box(_("Order"), fits=True), ElidedLabel()
+        orders = {"": _("Text order"), "left": _("By left context"), "right": _("By right context")}
+        for name, title in (orders | {SORTED_BY: _("By positions")}).items():
             self.sorting.addItem(title, name)
-        self.summary.setIndent(16)
         self.sorting.setPlaceholderText(_("By a column"))
-        tools = [self.search, self.scope, self.match_case, self.sorting, self.show_metadata, self.summary]
+        self.summary.setContentsMargins(8, 0, 0, 0)
+        self.exclusions, self.matches, self.spread = Exclusions(state), Matches(state), Spread(state)
+        self._panes: list[HitPane] = [self.exclusions, self.matches, self.spread]
+        self.toggles = {
+            self.exclusions: _toggle(_("Exclude"), _("Leave out the hits inside longer strings.")),
+            self.matches: _toggle(_("Matches"), _("List the different strings that match, and save them as a group.")),
+            self.spread: _toggle(_("Where"), _("Show where the hits fall, and their trend over a variable.")),
+            self.options: _toggle(_("Options"), _("Letter case, sorting on several positions, columns and a sample.")),
+        }
+        tools = [self.query, self.scope, self.sorting, self.summary, *self.toggles.values()]
         self.table = TableView(state, "concordance", _LOOKS, tools=tools, compact=True)
-        self.document = DocumentPane(state)
-        self.table.place_beside(self.document)
+        self.table.bar.setStretchFactor(self.summary, 100)
+        cast(QBoxLayout, self.table.layout()).insertWidget(1, self.options)
+        for part in *self._panes, self.document:
+            self.table.place_beside(part)
+        for part, toggle in self.toggles.items():
+            part.hide()
+            toggle.toggled.connect(partial(self._unfold, part))
         self.setLayout(column(self.table, margin=6))
 
-        self.search.textChanged.connect(self._search_as_typed)
+    def _connect(self) -> None:
+        state = self._state
+        self.query.edited.connect(self._search_as_typed)
         self.search.returnPressed.connect(self._enter_lines)
-        self.match_case.toggled.connect(state.set_match_case)
-        self.show_metadata.toggled.connect(self._find)
-        self.sorting.activated.connect(lambda: self.table.sort(Order(self.sorting.currentData())))
+        self.sorting.activated.connect(self._choose_order)
+        self.options.keys_chosen.connect(lambda: self.table.sort(Order(SORTED_BY)))
+        self.options.changed.connect(self._arrange)
+        self.exclusions.changed.connect(self._exclude)
+        self.spread.hit_chosen.connect(self._point_at)
+        self.spread.group_chosen.connect(lambda documents, title: self._narrow((documents, title)))
         self.table.filled.connect(self._follow_order)
         self.table.chosen.connect(self._preview)
         self.table.activated.connect(self._open_document)
-        state.lines_requested.connect(self.look_up)
         add_action(self.table.grid, _("Open in Review"), "Ctrl+R", self._review_line)
+        state.lines_requested.connect(self.look_up)
         state.layers_changed.connect(self._follow_layer)
         state.lagging_changed.connect(self._show_scope)
-        state.opened.connect(self._forget)
+        state.defined.connect(self._follow_definitions)
+        state.opened.connect(self._restore)
         state.changed.connect(self._find)
-        self._forget()
 
-    def look_up(self, lookup: Lookup | None) -> None:
-        self._lookup = lookup
-        self._basis = (self._state.layer_name, self._state.layer) if lookup and lookup.of_layer else ("", None)
-        text = lookup.text if lookup else ""
-        if self.search.text() != text:
-            with QSignalBlocker(self.search):
-                self.search.setText(text)
+    def look_up(self, lookup: Lookup | None, *, typed: bool = False) -> None:
+        """Show some lines. A typed search gets the exclusions that it last had; the lines behind a number, none."""
+        layer = self._state.layer
+        if lookup and layer is not None and self._lacks_words(lookup) and lookup.anew:
+            lookup = lookup.anew(layer)
+        self._lookup, self._typed, self._group = lookup, typed, None
+        self._basis = (self._state.layer_name, layer) if lookup and lookup.of_layer else ("", None)
+        self.query.show_query(lookup.text if lookup else "", lookup.mode if lookup else self.query.mode)
+        self.exclusions.excluded = self._excluded_by_search().get(self.search.text(), []) if typed else []
         self._show_scope()
         self._find()
+
+    def _search_as_typed(self) -> None:
+        self._state.remember("search", [self.search.text(), self.query.mode])
+        self.look_up(self.query.lookup, typed=True)
+
+    def _restore(self) -> None:
+        """Put the last search again, unless that would start learning words."""
+        saved = self._state.recall("search")
+        text, mode = saved if isinstance(saved, list) and fits(saved, (str, str)) else ("", "string")
+        self.query.show_query(text, mode)
+        self.table.order = Order(SORTED_BY if self.options.arrangement.keys else "")
+        lookup = self.query.lookup
+        learns = lookup and self._lacks_words(lookup) and self._state.layer is None
+        self.look_up(None if learns else lookup, typed=True)
+
+    def _lacks_words(self, lookup: Lookup) -> bool:
+        """Whether it reads words, and has been given none."""
+        if lookup.of_layer or not lookup.anew or not self._state.workspace:
+            return False
+        group = word_groups(self._state.workspace).get(lookup.text)
+        return lookup.mode != "group" or bool(group and not group.spellings)
+
+    def _excluded_by_search(self) -> dict[str, list[str]]:
+        saved = self._state.recall("excluded")
+        return dict(saved) if isinstance(saved, dict) and fits(saved, {str: [str]}) else {}
+
+    def _exclude(self) -> None:
+        kept = self._excluded_by_search() | {self.search.text(): self.exclusions.excluded}
+        self._state.remember("excluded", dict([each for each in kept.items() if all(each)][-_SEARCHES_KEPT:]))
+        self._arrange()
 
     @property
     def _layer_now(self) -> Layer | None:
         return self._state.workspace.layers.get(self._basis[0]) if self._state.workspace else None
 
     def _follow_layer(self) -> None:
-        (name, before), now = self._basis, self._layer_now
-        if self._lookup and self._lookup.anew and now is not None and now is not before:
-            self._lookup, self._basis = self._lookup.anew(now), (name, now)
+        (name, before), now, lookup = self._basis, self._layer_now, self._lookup
+        if self._typed and lookup and lookup.anew and self._state.layer not in (None, before):
+            self.look_up(self.query.lookup, typed=True)
+        elif lookup and lookup.anew and now is not None and now is not before:
+            self._lookup, self._basis = lookup.anew(now), (name, now)
             self._find()
+        elif self.options.arrangement.keys:
+            self._arrange()
+        self.exclusions.invalidate()
         self._show_scope()
 
+    def _follow_definitions(self, kind: str) -> None:
+        if kind == VARIABLES.name:
+            self._narrow(None)
+        elif kind == WORD_GROUPS.name and self._lookup and self._lookup.mode == "group":
+            self.look_up(self.query.lookup if self._typed else self._lookup, typed=self._typed)
+
+    def _narrow(self, group: tuple[Mask, str] | None) -> None:
+        self._group = group
+        self._show_scope()
+        self._arrange()
+
+    def _widen(self) -> None:
+        if self._group:
+            self._narrow(None)
+        else:
+            self._search_as_typed()
+
     def _show_scope(self) -> None:
-        (name, layer), scope = self._basis, clipped(self._lookup.scope, 40) if self._lookup else ""
+        (name, layer), scope = self._basis, self._lookup.scope if self._lookup else ""
+        whole = " · ".join(filter(None, [self._group[1] if self._group else "", scope]))
+        shown = clipped(whole, 28)
         if name and (name == self._state.lagging or layer is not self._layer_now):
-            scope = _("{name} (out of date)").format(name=scope)
-        self.scope.setText(caption(scope) + "  ×")
-        self.scope.setVisible(bool(scope))
-
-    def _review_line(self) -> None:
-        if self._hits and (index := self.table.grid.currentIndex()).isValid():
-            place = self._hits.place(int(self.table.table.rows[index.row()]))
-            self._state.review_requested.emit(place.document, place.start)
-
-    def _forget(self) -> None:
-        with QSignalBlocker(self.match_case):
-            self.match_case.setChecked(bool(self._state.workspace and not self._state.workspace.fold_case))
-        self.look_up(None)
-
-    def _search_as_typed(self) -> None:
-        self.look_up(Lookup.of_string(self.search.text()) if self.search.text() else None)
+            shown = _("{name} (out of date)").format(name=shown or clipped(name, 28))
+        self.scope.setText(caption(shown) + "  ×")
+        self.scope.setToolTip(tool_tip(_("{scope}\nClick to lift this.").format(scope=whole)))
+        self.scope.setVisible(bool(shown))
 
     def _find(self) -> None:
-        lookup, with_metadata = self._lookup, self.show_metadata.isChecked()
+        self._found = None
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Show the lines as the options ask, searching only if what was found no longer holds."""
+        lookup, before, excluded = self._lookup, self._found, tuple(self.exclusions.excluded)
         if not lookup or not self._state.workspace:
             self._finding.abandon()
-            self._show_nothing(_("Type any string above, or click a phrase, a word or a count to read its lines."))
+            self._show_nothing(self.query.advice)
             return
+        arrangement, group, layer = self.options.arrangement, self._group, self._state.layer
 
-        def find(workspace: Workspace, monitor: Monitor) -> tuple["Hits", Table]:
-            hits = lookup.find(workspace, monitor)
-            lines = hits.concordance(_CONTEXT)
-            return hits, replace(lines, columns=[*lines.columns, *hits.metadata_columns() * with_metadata])
+        def find(workspace: Workspace, words: Layer | None, monitor: Monitor) -> tuple[Found, Table]:
+            every = before.every if before else lookup.find(workspace, monitor)
+            kept = before and before.excluded == excluded
+            found = before if before and kept else Found(lookup, every, excluded, every.excluding(excluded))
+            return found, _lines(workspace, found, arrangement, group and group[0], words, monitor)
 
-        if self._hits is None:
-            self.table.clear(_("Searching…"))
-        self._finding.start(self._state.with_index(find), lambda found: self._show(*found), self._show_stop)
+        stage = "search" if arrangement.keys else "phrases"
+        if self._lacks_words(lookup):
+            work = self._state.with_words(find, stage)
+        else:
+            work = self._state.with_index(lambda workspace, monitor: find(workspace, layer, monitor), stage)
+        if not len(self.table.table):
+            self.table.clear(_("Learning words…") if self._lacks_words(lookup) else _("Searching…"))
+        self._finding.start(work, lambda result: self._show(*result, arrangement), self._show_stop)
 
-    def _show(self, hits: "Hits", lines: Table) -> None:
-        self._hits, documents = hits, hits.document_count()
+    def _show(self, found: Found, lines: Table, arrangement: Arrangement) -> None:
+        hits, self._found = found.hits, found
+        documents = hits.document_count()
         in_documents = ngettext("{count:,} document", "{count:,} documents", documents).format(count=documents)
         summary = ngettext("{count:,} hit in {documents}", "{count:,} hits in {documents}", len(hits))
-        self.summary.setText(summary.format(count=len(hits), documents=in_documents))
+        parts = {
+            summary.format(count=len(hits), documents=in_documents): True,
+            _("{count:,} excluded").format(count=len(found.every) - len(hits)): bool(found.excluded),
+            _("{count:,} shown").format(count=len(lines)): len(lines) < len(hits),
+            _("case matched"): self.options.match_case.isChecked(),
+        }
+        self.summary.setText(" · ".join(part for part, applies in parts.items() if applies))
+        self.summary.setToolTip(tool_tip("\n".join([self.summary.text(), *found.excluded])))
+        sample = {_("Sample"): arrangement.sample, _("Seed"): arrangement.seed}
+        self.table.basis = found.basis | (sample if arrangement.sample else {})
         self.document.hide()
-        self.table.show_table(lines, self._why_none())
+        self.table.show_table(lines, self._why_none(found))
+        for pane in self._panes:
+            pane.follow(found)
 
-    def _why_none(self) -> str:
+    def _why_none(self, found: Found) -> str:
+        if len(found.every):
+            return _("No hit is in this group.") if len(found.hits) else _("Every hit is excluded.")
         if self._state.conditions:
             return _("It occurs in none of the documents that pass the filter.")
-        return _("It does not occur in this letter case.") if self.match_case.isChecked() else _("It does not occur.")
+        if found.lookup.mode in ("word", "wildcard"):
+            return _("No whole words match. It may still lie inside a word: search for it as a string.")
+        matches_case = self.options.match_case.isChecked()
+        return _("It does not occur in this letter case.") if matches_case else _("It does not occur.")
 
     def _show_stop(self, job: Job) -> None:
         self._show_nothing(job.outcome)
 
     def _show_nothing(self, placeholder: str) -> None:
-        self._hits = None
+        self._found = None
         self.summary.clear()
         self.document.hide()
         self.table.clear(placeholder)
+        for pane in self._panes:
+            pane.follow(None)
+
+    def _unfold(self, part: QWidget, shown: bool) -> None:
+        """Show or hide the options, or a pane. One pane gives way to another."""
+        for pane in self._panes if shown and part is not self.options else ():
+            self.toggles[pane].setChecked(pane is part)
+        part.setVisible(shown)
+        self.toggles[part].setText(self.toggles[part].text()[:-1] + "▸▾"[shown])
+        self._share_room()
+
+    def _share_room(self) -> None:
+        if isinstance(body := self.document.parentWidget(), QSplitter):
+            body.setSizes([5000, 2000, 2500, 4500, 2500])
+
+    def _choose_order(self) -> None:
+        by_positions = self.sorting.currentData() == SORTED_BY
+        self.table.sort(Order(self.sorting.currentData()))
+        if by_positions:
+            self.toggles[self.options].setChecked(True)
+        if by_positions != bool(self.options.arrangement.keys):
+            self.options.set_keys(["R1", "R2", "L1"] * by_positions)
 
     def _follow_order(self) -> None:
-        self.sorting.setCurrentIndex(self.sorting.findData(self.table.order.column))
+        order = self.table.order.column
+        self.sorting.setCurrentIndex(self.sorting.findData(order if order in self.table.table.header else ""))
         self.table.count.setVisible(bool(self.table.filter_box.text()))
 
     def _enter_lines(self) -> None:
         self.table.grid.setFocus()
         self.table.select(0)
 
+    def _point_at(self, hit: int) -> None:
+        self.table.point_at(hit)
+        self._preview(hit)
+
     def _preview(self, hit: int) -> None:
-        if self._hits:
-            self.document.show()
-            self.document.show_document(*self._hits.place(hit), self._hits)
+        if self._found:
+            if self.document.isHidden():
+                self.document.show()
+                self._share_room()
+            self.document.show_document(*self._found.hits.place(hit), self._found.hits)
 
     def _open_document(self, hit: int) -> None:
-        if self._hits:
-            self._state.document_requested.emit(self._hits.place(hit), self._hits)
+        if self._found:
+            self._state.document_requested.emit(self._found.hits.place(hit), self._found.hits)
+
+    def _review_line(self) -> None:
+        if self._found and (index := self.table.grid.currentIndex()).isValid():
+            place = self._found.hits.place(int(self.table.table.rows[index.row()]))
+            self._state.review_requested.emit(place.document, place.start)
+
+
+def _toggle(title: str, help: str) -> QPushButton:
+    toggle = button(f"{title} ▸", look="link", help=help)
+    toggle.setAccessibleName(title)
+    toggle.setCheckable(True)
+    return toggle
+
+
+def _lines(
+    workspace: Workspace, found: Found, how: Arrangement, documents: Mask | None, layer: Layer | None, monitor: Monitor
+) -> Table:
+    from kugiri.corpus.hits import sampled
+    from kugiri.workspace.concordance import sort_column, unsorted_lines
+
+    hits = found.hits
+    lines = unsorted_lines(workspace, hits, how.columns, _CONTEXT)
+    if documents is not None:
+        lines = lines.where(documents[hits.documents])
+    if how.sample:
+        lines = replace(lines, rows=lines.rows[sampled(len(lines), how.sample, how.seed)])
+    if how.keys:
+        sorting = sort_column(workspace, hits, how.keys, layer, monitor, commonest_first=how.commonest_first)
+        lines = replace(lines, columns=[*lines.columns, sorting])
+    return lines

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
-from kugiri.corpus.columns import Spans, by_document, document_column, metadata_columns, shortened, symbol_keys
+from kugiri.corpus.columns import Spans, document_column, metadata_columns, shortened, symbol_keys
 from kugiri.corpus.extensions import Side, extension_table
 from kugiri.corpus.index import Index
 from kugiri.errors import InputError
@@ -78,12 +78,8 @@ class Hits:
         return functools.reduce(lambda hits, text: hits.where(~hits.inside(text)), texts, self)
 
     def sample(self, size: int, seed: int = 0) -> Self:
-        """Return so many hits, drawn at random and left in text order. A larger sample holds a smaller one."""
-        if size < 0 or seed < 0:
-            raise InputError("A sample's size and its seed are whole numbers of 0 or more.")
-        if size >= len(self):
-            return self
-        return self.where(np.sort(np.argpartition(np.random.default_rng(seed).random(len(self)), size)[:size]))
+        """Return so many hits, drawn at random and left in text order."""
+        return self.where(sampled(len(self), size, seed))
 
     @functools.cached_property
     def counts(self) -> Ints:
@@ -141,11 +137,6 @@ class Hits:
         ]
         return Table.of(columns, len(corpus)).where(self.counts > 0).sorted_by("count", descending=True)
 
-    def metadata_columns(self) -> list[Column]:
-        """Return the metadata of each hit's document, to stand beside a concordance."""
-        columns = metadata_columns(self.index.corpus, {"document", "left", "match", "right"})
-        return [by_document(column, self.documents) for column in columns]
-
     def extensions(self, side: Side) -> Table:
         """Return `substring count documents` for each way that the hits go on to one side, commonest first."""
         return extension_table(self.index, self.starts, self.ends, self.documents, side)
@@ -160,3 +151,12 @@ class Hits:
             lambda rows, text: index.spans_containing(text, *spans(rows)),
             preview=lambda rows: shortened(index.corpus, *map(index.copy.stored, spans(rows))),
         )
+
+
+def sampled(count: int, size: int, seed: int) -> Ints:
+    """Return `size` of the numbers below `count`, ascending. With one seed, a larger sample holds a smaller one."""
+    if size < 0 or seed < 0:
+        raise InputError("A sample's size and its seed are whole numbers of 0 or more.")
+    if size >= count:
+        return np.arange(count, dtype=np.int32)
+    return np.sort(np.argpartition(np.random.default_rng(seed).random(count), size)[:size]).astype(np.int32)

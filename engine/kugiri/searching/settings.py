@@ -13,6 +13,8 @@ MODES = {
     "regex": N_("Regular expression"),
     "group": N_("Word group"),
 }
+SORTED_BY = "sorted_by"
+"""The name of a concordance's column that shows, and sorts by, several keys."""
 
 
 @dataclass(frozen=True, kw_only=True)

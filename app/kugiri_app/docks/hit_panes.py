@@ -1,0 +1,188 @@
+"""The panes that unfold beside the concordance: strings to exclude, and the distinct matches."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from kugiri.messages import _, ngettext
+from kugiri.monitor import Monitor
+from kugiri.searching.settings import MODES
+from kugiri.table import Table
+from kugiri.workspace.word_groups import WORD_GROUPS, group_words, word_groups
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.dialogs import messages
+from kugiri_app.jobs import Latest
+from kugiri_app.lookup import Lookup
+from kugiri_app.state import State
+from kugiri_app.widgets.plain import button, column, search_box
+from kugiri_app.widgets.table_grid import Look
+from kugiri_app.widgets.table_view import TableView
+
+if TYPE_CHECKING:
+    from kugiri.corpus.hits import Hits
+
+_LARGEST_GROUP = 500
+
+
+class Found(NamedTuple):
+    lookup: Lookup
+    every: "Hits"
+    excluded: tuple[str, ...]
+    hits: "Hits"
+    """Those that lie inside no excluded string."""
+
+    @property
+    def title(self) -> str:
+        return self.lookup.text or self.lookup.scope
+
+    @property
+    def basis(self) -> dict[str, object]:
+        basis = {
+            _("Search"): self.lookup.text,
+            _("Search for"): _(MODES[self.lookup.mode]),
+            _("Scope"): self.lookup.scope,
+            _("Excluded"): ", ".join(self.excluded),
+        }
+        return {title: value for title, value in basis.items() if value}
+
+
+class HitPane(QWidget):
+    """It computes only while it is in sight."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state, self._working = state, Latest(state.jobs, _("Searching"))
+        self._found: Found | None = None
+        self._stale = True
+
+    def follow(self, found: Found | None) -> None:
+        before, self._found = self._found, found
+        if not (before and found and self._hits_of(before) is self._hits_of(found)):
+            self.invalidate()
+
+    def invalidate(self) -> None:
+        self._working.abandon()
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self._refresh(self._found)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.invalidate()
+
+    def _hits_of(self, found: Found) -> "Hits":
+        return found.hits
+
+    def _refresh(self, found: Found | None) -> None:
+        raise NotImplementedError
+
+
+class Exclusions(HitPane):
+    changed = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.excluded: list[str] = []
+        self._strings: list[str] = []
+        self.other = search_box(_("Exclude another string"))
+        self.other.setMinimumWidth(160)
+        looks = {"string": Look(grows=90, shows_spaces=True, ticked=lambda row: self._strings[row] in self.excluded)}
+        self.table = TableView(state, "containing strings", looks, tools=[self.other], compact=True)
+        self.table.export_button.hide()
+        self.setLayout(column(self.table))
+        self.table.clicked.connect(lambda row: self._toggle(self._strings[row]))
+        self.other.returnPressed.connect(self._add)
+
+    def _hits_of(self, found: Found) -> "Hits":
+        return found.every
+
+    def _refresh(self, found: Found | None) -> None:
+        self.table.clear("" if found else _("Search first. Then tick the longer strings whose hits should not count."))
+        if not found:
+            return
+        layer, excluded = self._state.layer, list(self.excluded)
+
+        def work(workspace: Workspace, monitor: Monitor) -> tuple[list[str], Table]:
+            from kugiri.workspace.concordance import containing_strings
+
+            table = containing_strings(workspace, found.every, layer=layer, also=excluded, monitor=monitor)
+            return list(map(str, table["string"])), table
+
+        self._working.start(self._state.with_index(work, "search"), lambda result: self._show(*result))
+
+    def _show(self, strings: list[str], table: Table) -> None:
+        self._strings = strings
+        self.table.show_table(table, _("No hit lies inside a longer word."))
+
+    def _toggle(self, text: str) -> None:
+        self.excluded = [each for each in self.excluded if each != text] + [text] * (text not in self.excluded)
+        self.table.grid.viewport().update()
+        self.changed.emit()
+
+    def _add(self) -> None:
+        if (text := self.other.text()) and text not in self.excluded:
+            self._toggle(text)
+            self.invalidate()
+        self.other.clear()
+
+
+class Matches(HitPane):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._unticked: set[int] = set()
+        self.save_button = button(_("Save as a word group…"), self._save, look="link", help=_("The ticked matches."))
+        looks = {"match": Look(grows=90, shows_spaces=True, ticked=lambda row: row not in self._unticked)}
+        self.table = TableView(state, "matches", looks, tools=[self.save_button], compact=True)
+        self.setLayout(column(self.table))
+        self.table.clicked.connect(self._toggle)
+
+    def _refresh(self, found: Found | None) -> None:
+        self._unticked = set()
+        self.table.clear("" if found else _("Search first. The different strings that match are listed here."))
+        self.save_button.setEnabled(False)
+        if not found:
+            return
+
+        def work(workspace: Workspace, monitor: Monitor) -> Table:
+            from kugiri.searching.forms import matches
+
+            return matches(found.hits, monitor)
+
+        self.table.basis = found.basis
+        self._working.start(self._state.with_index(work, "search"), self._show)
+
+    def _show(self, table: Table) -> None:
+        self.table.show_table(table, _("Nothing matches."))
+        self.save_button.setEnabled(bool(len(table)))
+
+    def _toggle(self, row: int) -> None:
+        self._unticked ^= {row}
+        self.table.grid.viewport().update()
+
+    def _save(self) -> None:
+        """Save the ticked rows of those that the table's own filter shows."""
+        workspace, table = self._state.workspace, self.table.table
+        if not workspace or not self._found or not len(table):
+            return
+        if len(table) > _LARGEST_GROUP + len(self._unticked):
+            self._state.warned.emit(_("There are too many matches for a word group. Narrow the search."))
+            return
+        words = [
+            str(word)
+            for row, word in zip(table.rows.tolist(), table["match"], strict=True)
+            if row not in self._unticked
+        ]
+        question = ngettext("Name the group of {count:,} match:", "Name the group of {count:,} matches:", len(words))
+        if not words or not (name := messages.ask_text(self, question.format(count=len(words)), words[0])):
+            return
+        taken = _("There is a word group {name} already.").format(name=name)
+        if name.strip() in word_groups(workspace) and messages.ask(self, taken, _("Replace it")) is None:
+            return
+        spellings = not self._found.lookup.of_layer
+        self._state.define(
+            _("Saving a word group"),
+            WORD_GROUPS,
+            lambda workspace: group_words(workspace, name, words, spellings=spellings),
+        )
