@@ -1,0 +1,105 @@
+"""Compares the learners, on the features and folds of the present settings."""
+
+from dataclasses import asdict, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from kugiri.learning.linear.settings import LEARNERS
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.jobs import Job
+from kugiri_app.panels.classify.session import Session
+from kugiri_app.widgets.figure_view import FigureView
+from kugiri_app.widgets.plain import button, column, split
+from kugiri_app.widgets.table_grid import Look
+from kugiri_app.widgets.table_view import Order, TableView
+
+if TYPE_CHECKING:
+    from kugiri.classification.learner_comparison import LearnerComparison
+
+
+class LearnersTab(QWidget):
+    learner_chosen = Signal(str)
+    _grown = Signal(object, object)
+    """From the worker: its monitor, and the comparison so far."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, state = session, session.state
+        self._job: Job | None = None
+        self._comparison: LearnerComparison | None = None
+        self._strong: int | None = None
+        self.compare_button = button(_("Compare learners"), self._compare)
+        help = _("Test the classifier again with the chosen learner.")
+        self.use_button = button(_("Use this learner"), self._use, look="link", help=help)
+        tools, looks = [self.compare_button, self.use_button], {"name": Look(grows=120)}
+        self.table = TableView(state, "learners", looks, order=Order("accuracy", True), tools=tools, compact=True)
+        self.table.filter_box.hide()
+        self.figure = FigureView(state, "learners' curves")
+        self.setLayout(column(split((self.table, 45), (self.figure, 55))))
+        self.table.chosen.connect(self._bring_out)
+        self.figure.chosen.connect(self._point_at)
+        self._grown.connect(lambda monitor, found: self._job and self._job.monitor is monitor and self._show(found))
+        session.column_changed.connect(self._forget)
+        session.labels_read.connect(self._forget)
+        state.changed.connect(self._forget)
+        state.jobs.ended.connect(self._show_buttons)
+
+    def _forget(self) -> None:
+        changed = _("The labels or the filter have changed. Compare the learners again.")
+        prompt = _("Each learner is tested on the same features and folds.")
+        self.table.clear(changed if self._comparison else prompt)
+        self.figure.clear()
+        if self._job:
+            self._job.abandon()
+        self._job = self._comparison = self._strong = None
+        self._show_buttons()
+
+    def _compare(self) -> None:
+        session = self._session
+
+        def compare(workspace: Workspace, monitor: Monitor, **arguments: Any) -> None:
+            from kugiri.workspace.classifying import compare_learners
+
+            compare_learners(workspace, monitor=monitor, report=partial(self._grown.emit, monitor), **arguments)
+
+        self._comparison = None
+        self._forget()
+        self.table.basis = self.figure.basis = {_("Label"): session.column, **asdict(session.settings())}
+        work = session.learning(compare, every_learner=True)
+        self._job = session.state.analyse(_("Comparing learners"), work, lambda result: None)
+        self._show_buttons()
+
+    def _show(self, comparison: "LearnerComparison") -> None:
+        self._comparison, table = comparison, comparison.table()
+        self.table.show_table(replace(table, columns=table.columns[1:]))
+        self.figure.show_figure(comparison.figure(self._strong))
+
+    def _show_buttons(self) -> None:
+        running = self._job in self._session.state.analyses
+        done = len(self._comparison.results) if self._comparison else 0
+        busy = _("Comparing… {done} of {count}").format(done=done, count=len(LEARNERS))
+        self.compare_button.setText(busy if running else _("Compare learners"))
+        self.compare_button.setEnabled(bool(self._session.column) and not running)
+        self.use_button.setVisible(self._strong is not None)
+
+    def _bring_out(self, learner: int) -> None:
+        assert self._comparison
+        self._strong = learner
+        self.figure.show_figure(self._comparison.figure(learner))
+        self._show_buttons()
+
+    def _point_at(self, item: int) -> None:
+        assert self._comparison
+        learner = self._comparison.figure().line_of(item)
+        self.table.point_at(learner)
+        self._bring_out(learner)
+        self.figure.point_at(item)
+
+    def _use(self) -> None:
+        assert self._comparison and self._strong is not None
+        self.learner_chosen.emit(self._comparison.results[self._strong].learner)

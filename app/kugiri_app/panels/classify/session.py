@@ -1,0 +1,202 @@
+"""What the parts of the panel share: the label column, its labels, and the classifier last tested on it."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from kugiri.classification.labelling import Labelling, loosely
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.workspace.classify_settings import ClassifySettings
+from kugiri.workspace.definitions import Kind
+from kugiri.workspace.document_labels import LABEL_COLUMNS, LABELS, add_classes, label_columns, labelling, set_labels
+from kugiri.workspace.variables import VARIABLES
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.jobs import Latest, Work
+from kugiri_app.state import Query, State
+
+if TYPE_CHECKING:
+    from kugiri.workspace.classification import Classification
+
+STAGE = "classify"
+
+_Result = TypeVar("_Result")
+
+
+class _Change(NamedTuple):
+    kind: Kind
+    make: Callable[[Workspace], object]
+
+
+class Session(QObject):
+    """A label shows at once, and is saved on a worker in the order given."""
+
+    column_changed = Signal()
+    labels_changed = Signal()
+    """As shown, which may be a moment ahead of what is saved."""
+    labels_read = Signal()
+    """The saved labels were read anew."""
+    result_changed = Signal()
+
+    def __init__(self, state: State, parent: QObject, settings: Callable[[], ClassifySettings]) -> None:
+        super().__init__(parent)
+        self.state, self.settings, self.column = state, settings, ""
+        self.labelling: Labelling | None = None
+        self.names: list[str] = []
+        """The classes, in the order of their keys."""
+        self.result: Classification | None = None
+        self.awaits_project = self._asked_where = False
+        self._reading = Latest(state.jobs, _("Reading the labels"))
+        self._starts = np.empty(0, np.int32)
+        self._ahead: dict[int, tuple[int, str]] = {}
+        """By document: how many changes must be made before `labelling` has its label, and the label."""
+        self._asked = self._made = 0
+        self._held: list[_Change] = []
+        self._undoable: list[tuple[int, str]] = []
+        state.defined.connect(self._follow)
+        state.jobs.failed.connect(self.read)
+
+    @property
+    def workspace(self) -> Workspace:
+        assert self.state.workspace
+        return self.state.workspace
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoable)
+
+    def work(self, query: Query[_Result], *, indexed: bool = False) -> Work[_Result]:
+        return self.state.with_index(query, STAGE) if indexed else self.state.with_kernels(STAGE, query)
+
+    def learning(self, query: Callable[..., _Result], *, every_learner: bool = False) -> Work[_Result]:
+        """Return work that calls a function of the Python API with the column, the settings and any words."""
+        settings = self.settings()
+        learner = "every" if every_learner else settings.learner
+        usual = not learner and settings.features in ("n-grams", "fast", "characters")
+        stage = STAGE if usual else f"{STAGE}.{settings.features}.{learner}"
+        ask = partial(query, label=self.column, **asdict(settings))
+        if settings.needs_words:
+            return self.state.with_words(
+                lambda workspace, words, monitor: ask(workspace, layer=words, monitor=monitor), stage
+            )
+        return self.state.with_kernels(stage, lambda workspace, monitor: ask(workspace, monitor=monitor))
+
+    def reopen(self) -> bool:
+        """Take up a new workspace. Return whether it is the project that the labels were waiting for."""
+        starts, self._starts = self._starts, self.workspace.corpus.starts
+        if self.awaits_project and np.array_equal(starts, self._starts):
+            return True
+        self._reading.abandon()
+        self.awaits_project = self._asked_where = False
+        self._held, self._made = [], self._made + len(self._held)
+        self.choose("")
+        return False
+
+    def choose(self, column: str) -> None:
+        self.column, self.labelling, self.names, self._ahead, self._undoable = column, None, [], {}, []
+        self.column_changed.emit()
+        self.show_result(None)
+        self.labels_changed.emit()
+        self.read()
+
+    def show_result(self, result: "Classification | None") -> None:
+        self.result = result
+        self.result_changed.emit()
+
+    def read(self) -> None:
+        workspace, column = self.state.workspace, self.column
+
+        def read(monitor: Monitor) -> tuple[int, Labelling]:
+            assert workspace
+            return self._made, labelling(workspace, column)
+
+        self._reading.abandon()
+        if workspace and column in label_columns(workspace):
+            self._reading.start(read, lambda found: self._take(*found), lambda job: self.state.warned.emit(job.outcome))
+
+    def label(self, document: int) -> str:
+        """Return a document's label, which is empty if it has none."""
+        if document in self._ahead and (label := self._ahead[document][1]):
+            return label
+        saved = self.labelling
+        return saved.label(document) if saved and not (document in self._ahead and saved.decided[document]) else ""
+
+    def decision(self, document: int) -> str:
+        """Return the label that a person gave to a document, if any."""
+        if document in self._ahead:
+            return self._ahead[document][1]
+        return self.labelling.label(document) if self.labelling and self.labelling.decided[document] else ""
+
+    def give(self, document: int, label: str) -> None:
+        self._undoable.append((document, self.decision(document)))
+        self._set(document, label)
+
+    def undo(self) -> int | None:
+        """Take back the last label given, and return its document."""
+        if not self._undoable:
+            return None
+        document, label = self._undoable.pop()
+        self._set(document, label)
+        return document
+
+    def add_class(self, name: str) -> None:
+        if loosely(name) not in map(loosely, self.names):
+            column, who = self.column, self._who
+            self.names = [*self.names, name]
+            self._save(_Change(LABEL_COLUMNS, lambda workspace: add_classes(workspace, column, [name], who)))
+            self.labels_changed.emit()
+
+    @property
+    def _who(self) -> str:
+        return str(self.state.preferences.recall("annotator") or "annotator")
+
+    def _set(self, document: int, label: str) -> None:
+        column, who, project = self.column, self._who, self.workspace.project
+        labels = {int(self.workspace.corpus.ids[document]): label}
+        must_ask = not self._asked_where and (not project or project.read_only)
+        self.awaits_project |= must_ask
+        self._save(_Change(LABELS, lambda workspace: set_labels(workspace, column, labels, who)))
+        self._ahead[document] = self._asked, label
+        self.labels_changed.emit()
+        if must_ask:
+            self._asked_where = True
+            self.state.project_needed.emit(self._after_saving)
+
+    def _save(self, change: _Change) -> None:
+        self._asked += 1
+        if self.awaits_project:
+            self._held.append(change)
+        else:
+            self._make(change)
+
+    def _make(self, change: _Change) -> None:
+        def make(workspace: Workspace) -> None:
+            try:
+                change.make(workspace)
+            finally:
+                self._made += 1
+
+        self.state.define(_("Saving a label"), change.kind, make)
+
+    def _after_saving(self) -> None:
+        held, self._held, self.awaits_project = self._held, [], False
+        for change in held:
+            self._make(change)
+        if not self.workspace.project or self.workspace.project.read_only:
+            self.state.warned.emit(_("These labels are only in memory. To keep them, choose File, Save as project."))
+
+    def _follow(self, kind: str) -> None:
+        if kind in (LABELS.name, LABEL_COLUMNS.name, VARIABLES.name):
+            self.read()
+
+    def _take(self, made: int, found: Labelling) -> None:
+        self.labelling = found
+        self._ahead = {document: ahead for document, ahead in self._ahead.items() if ahead[0] > made}
+        if made == self._asked or not self.names:
+            self.names = list(found.names)
+        self.labels_changed.emit()
+        self.labels_read.emit()

@@ -1,0 +1,19 @@
+"""Finds the documents whose labels are likely to be wrong."""
+
+import numpy as np
+
+from kugiri.arrays import Array, Floats, Ints
+
+_ODDS = 2
+
+
+def suspects(probabilities: Floats, labels: Ints, shares: Floats) -> Array:
+    """Return the rows whose held-out probabilities speak against their labels, the most clearly first.
+
+    Another class must be twice as likely, and twice as likely as the classes' `shares` alone would make it: or a
+    classifier that knows nothing would suspect every document of a small class.
+    """
+    rivals, own = probabilities.argmax(axis=1), probabilities[np.arange(len(labels)), labels]
+    odds = probabilities.max(axis=1) / np.maximum(own, 1e-30)
+    found = np.flatnonzero(odds >= _ODDS * np.maximum(shares[rivals] / shares[labels], 1))
+    return found[np.argsort(-odds[found], kind="stable")]

@@ -1,0 +1,18 @@
+"""The settings of classifying, in a module that is quick to import."""
+
+from dataclasses import dataclass
+
+from kugiri.classification.settings import ClassifierSettings
+from kugiri.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifySettings(ClassifierSettings):
+    folds: int = setting(
+        5,
+        "Folds",
+        "The labelled documents are dealt into so many parts, and each is tested by a classifier of the others.",
+        minimum=3,
+        maximum=20,
+        advanced=True,
+    )

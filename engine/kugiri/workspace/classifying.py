@@ -1,0 +1,157 @@
+"""Learning a classifier from a label column, and testing it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from kugiri.arrays import Array
+from kugiri.classification.calibrated import Calibrated
+from kugiri.classification.classifier import Prepared, prepare
+from kugiri.classification.domain_scores import DomainScores
+from kugiri.classification.examples import Examples
+from kugiri.classification.folds import text_digests
+from kugiri.classification.learner_comparison import LearnerComparison, compare
+from kugiri.classification.trial import Trial
+from kugiri.corpus.layer import Layer
+from kugiri.learning.linear.settings import LEARNERS
+from kugiri.messages import _
+from kugiri.model import Model
+from kugiri.monitor import Monitor
+from kugiri.workspace.classification import Classification, filter_record
+from kugiri.workspace.classify_settings import ClassifySettings
+from kugiri.workspace.document_labels import labelling
+from kugiri.workspace.variables import variable
+from kugiri.workspace.workspace import Workspace
+
+
+class Setup(NamedTuple):
+    """A trial, and what of the workspace it was made from."""
+
+    trial: Trial
+    words: Layer | None
+    layer_name: str
+
+    def with_segmenter(self, calibrated: Calibrated, workspace: Workspace) -> Calibrated:
+        """Add the model that cut the words, if one did."""
+        if run := workspace.runs.get(self.layer_name):
+            from kugiri.segmentation.saved import KIND as CUTS
+
+            if cuts := run.model.part(CUTS):
+                return replace(calibrated, segmenter=Model.of_parts(run.model.kind, [cuts]))
+        return calibrated
+
+
+def classify(
+    workspace: Workspace,
+    label: str,
+    *,
+    domain: str = "",
+    layer: Layer | str | None = None,
+    monitor: Monitor | None = None,
+    **settings: Any,
+) -> Classification:
+    """Cross-validate a classifier of a label column, and learn one from all its labels. The result is kept.
+
+    The settings are those of `ClassifySettings`. `layer` matters only to features that are words.
+    """
+    monitor, chosen = monitor or Monitor(), ClassifySettings(**settings)
+    examples = examples_of(workspace, label, domain, chosen, monitor)
+    setup = set_up(workspace, examples, layer, chosen, monitor.part(0, 0.15))
+    trial, known, tested_by = setup.trial, set(monitor.curves), 0.5 if domain else 0.98
+    calibrated, evaluation = trial.cross_validated(workspace.corpus.ids, monitor.part(0.15, tested_by, _("Testing")))
+    by_domain = None
+    if domain:
+        testing = monitor.part(tested_by, 0.98, _("Testing each domain"))
+        by_domain = DomainScores.of(trial, digests(workspace, monitor), testing)
+    record = asdict(chosen) | {
+        "layer": setup.layer_name,
+        "filter": filter_record(workspace),
+        "labels": examples.signature,
+    }
+    curves = {name: points for name, points in monitor.curves.items() if name not in known}
+    calibrated = setup.with_segmenter(calibrated, workspace)
+    result = Classification(workspace.corpus, calibrated, evaluation, by_domain, record, curves)
+    result.keep(workspace, monitor.part(0.98, 1, _("Saving")))
+    return result
+
+
+def learn_classifier(
+    workspace: Workspace,
+    label: str,
+    *,
+    domain: str = "",
+    layer: Layer | str | None = None,
+    monitor: Monitor | None = None,
+    tell: Callable[[str], object] = lambda note: None,
+    **settings: Any,
+) -> Calibrated:
+    """Learn and calibrate a classifier with no more testing than that takes, and keep nothing.
+
+    `tell` hears which documents were left out, and any warning.
+    """
+    monitor, chosen = monitor or Monitor(), ClassifySettings(**settings)
+    examples = examples_of(workspace, label, domain, chosen, monitor)
+    for note in str(examples.account), *examples.notes:
+        tell(note)
+    setup = set_up(workspace, examples, layer, chosen, monitor.part(0, 0.4), cached=False)
+    return setup.with_segmenter(setup.trial.calibrated(monitor.part(0.4, 1, _("Learning"))), workspace)
+
+
+def compare_learners(
+    workspace: Workspace,
+    label: str,
+    learners: Sequence[str] = tuple(LEARNERS),
+    *,
+    layer: Layer | str | None = None,
+    monitor: Monitor | None = None,
+    report: Callable[[LearnerComparison], object] = lambda comparison: None,
+    **settings: Any,
+) -> LearnerComparison:
+    """Test learners on the same features and folds. `report` is given the comparison as it grows."""
+    monitor, chosen = monitor or Monitor(), ClassifySettings(**settings)
+    examples, comparison = examples_of(workspace, label, "", chosen, monitor), LearnerComparison([])
+    trial = set_up(workspace, examples, layer, chosen, monitor.part(0, 0.05)).trial
+    for comparison in compare(trial, learners, monitor.part(0.05, 1)):
+        report(comparison)
+    return comparison
+
+
+def examples_of(
+    workspace: Workspace, label: str, domain: str, settings: ClassifySettings, monitor: Monitor
+) -> Examples:
+    given, domains = labelling(workspace, label), variable(workspace, domain) if domain else None
+    return Examples.of(given, workspace.selected, digests(workspace, monitor), domains, settings.folds, settings.seed)
+
+
+def set_up(
+    workspace: Workspace,
+    examples: Examples,
+    layer: Layer | str | None,
+    settings: ClassifySettings,
+    monitor: Monitor,
+    *,
+    cached: bool = True,
+) -> Setup:
+    """The labels have been checked by now, so no time goes on words and features in vain."""
+    words = words_for(workspace, layer, monitor.part(0, 0.5)) if settings.needs_words else None
+
+    def features() -> Prepared:
+        return prepare(workspace.corpus, words, settings, monitor.part(0.5 * bool(words), 1, _("Finding features")))
+
+    key = words, settings.features, settings.longest, settings.hash_bits, settings.fold_case
+    prepared = workspace.where().computed("features", key, features, monitor) if cached else features()
+    name = next((name for name, each in workspace.layers.items() if each is words), "")
+    return Setup(Trial(prepared, examples, settings), words, name)
+
+
+def digests(workspace: Workspace, monitor: Monitor) -> Array:
+    def compute() -> Array:
+        return text_digests(workspace.corpus, monitor.part(0, 0))
+
+    return workspace.where().computed("text digests", None, compute, monitor)
+
+
+def words_for(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> Layer:
+    from kugiri.workspace.words import words_of  # Most features need no words, and segmentation is slow to import.
+
+    return words_of(workspace, layer, monitor)
