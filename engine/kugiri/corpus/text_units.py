@@ -1,6 +1,5 @@
 """The pieces of text that are counted: sentences, paragraphs, documents, or runs of documents such as chapters."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -37,11 +36,10 @@ class TextUnits:
         return cls(index, np.array(bounds[:-1]), bounds[1:] - 1, np.arange(len(bounds) - 1, dtype=np.int32))
 
     @classmethod
-    def of_runs(cls, index: Index, groupings: Sequence[Ints]) -> Self:
-        """Return the runs of neighbouring documents that agree in each of some arrays by document."""
-        opens = np.arange(len(index.corpus)) == 0
-        for groups in groupings:
-            opens[1:] |= groups[1:] != groups[:-1]
+    def of_runs(cls, index: Index, groups: Ints) -> Self:
+        """Return the runs of neighbouring documents that are in one group."""
+        opens = np.ones(len(groups), bool)
+        opens[1:] = groups[1:] != groups[:-1]
         firsts, bounds = np.flatnonzero(opens).astype(np.int32), index.copy.starts
         return cls(index, bounds[firsts], bounds[np.append(firsts, len(opens))[1:]] - 1, firsts)
 

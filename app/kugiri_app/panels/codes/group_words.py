@@ -1,0 +1,143 @@
+"""One group's words with their counts, beside the strings of the text that may belong with them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from kugiri.lexicon.groups import WordGroup
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.table import Table
+from kugiri.workspace.word_groups import WORD_GROUPS, group_words, word_groups
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.lookup import Lookup
+from kugiri_app.state import State
+from kugiri_app.widgets.plain import (
+    STRETCH,
+    add_action,
+    button,
+    clipped,
+    column,
+    holding,
+    label,
+    menu_box,
+    row,
+    search_box,
+    split,
+)
+from kugiri_app.widgets.table_grid import Look
+from kugiri_app.widgets.table_view import TableView
+
+if TYPE_CHECKING:
+    from kugiri.corpus.hits import Hits
+
+_LOOKS = {"word": Look(grows=70, strong=True, shows_spaces=True)}
+
+
+class GroupWords(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.group: WordGroup | None = None
+        """As the user has it now. Saving follows."""
+        self.heading, self.kind = label(bold=True), menu_box(_("Kind of group"), fits=True)
+        self.kind.addItem(_("Spellings of one word"), True)
+        self.kind.addItem(_("A list of words"), False)
+        self.table = TableView(state, "group-words", _LOOKS, tools=[self.heading, self.kind], compact=True)
+        self.offered = TableView(
+            state, "suggestions", _LOOKS, tools=[label(_("Also in the text"), bold=True)], compact=True
+        )
+        self.table.filter_box.hide()
+        self.offered.filter_box.hide()
+        self.entry = search_box(_("Type a word, and press Enter"))
+        self.remove_button = button(_("Remove"), self._remove, help=_("Take the selected words out of the group."))
+        self.keep_button = button(
+            _("Save as it is"), lambda: self._add([]), help=_("Confirm that it has no other form.")
+        )
+        self.add_button = button(
+            _("Add to the group"), lambda: self._add(_selected_words(self.offered)), look="primary"
+        )
+        own = column(
+            self.table, row(self.entry, self.remove_button, self.keep_button, grow=self.entry), grow=self.table
+        )
+        hint = label(_("Click one to read its lines first."), faint=True)
+        others = column(self.offered, row(self.add_button, hint, STRETCH), grow=self.offered)
+        self.setLayout(column(split((holding(own), 1), (holding(others), 1))))
+
+        self.entry.returnPressed.connect(self._add_typed)
+        self.kind.activated.connect(self._change_kind)
+        self.offered.activated.connect(lambda row: self._add([str(self.offered.cell("word", row))]))
+        add_action(self.table.grid, _("Remove from the group"), QKeySequence.StandardKey.Delete, self._remove)
+        for view in self.table, self.offered:
+            view.chosen.connect(partial(self._show_lines, view))
+            view.clicked.connect(partial(self._show_lines, view))
+        self.show_group(None)
+
+    def show_group(self, group: WordGroup | None) -> None:
+        self.group, workspace = group, self._state.workspace
+        self.setEnabled(group is not None)
+        self.heading.setText(clipped(group.name, 14) if group else _("Words"))
+        self.keep_button.setVisible(bool(group and workspace and group.name not in word_groups(workspace)))
+        if not group:
+            self.table.clear(_("Choose a group, or make a new one."))
+            self.offered.clear()
+            return
+
+        def count(workspace: Workspace, monitor: Monitor) -> Table:
+            from kugiri.workspace.group_tables import count_words
+
+            return count_words(workspace, group.words, monitor)
+
+        def suggest(workspace: Workspace, monitor: Monitor) -> Table:
+            from kugiri.workspace.group_tables import suggest_words
+
+            return suggest_words(workspace, group.words, monitor)
+
+        self.kind.setCurrentIndex(self.kind.findData(group.spellings))
+        self.table.load(self._state.with_index(count, "codes"), _("The group has no word. Type one below."))
+        self.offered.load(self._state.with_index(suggest, "codes"), _("No other spelling or form was seen."))
+
+    def change(self, group: WordGroup) -> None:
+        self.group = group
+        save = partial(group_words, name=group.name, words=group.words, spellings=group.spellings)
+        self._state.define(_("Saving a group"), WORD_GROUPS, save)
+
+    def _add(self, words: Sequence[str]) -> None:
+        if self.group:
+            self.change(replace(self.group, words=tuple(dict.fromkeys([*self.group.words, *words]))))
+
+    def _add_typed(self) -> None:
+        if words := [word for part in re.split(r"[\n\t、]|, ", self.entry.text()) if (word := part.strip())]:
+            self._add(words)
+        self.entry.clear()
+
+    def _remove(self) -> None:
+        if self.group and (gone := set(_selected_words(self.table))):
+            self.change(replace(self.group, words=tuple(word for word in self.group.words if word not in gone)))
+
+    def _change_kind(self) -> None:
+        if self.group:
+            self.change(replace(self.group, spellings=self.kind.currentData()))
+
+    def _show_lines(self, view: TableView, row: int, column_name: str) -> None:
+        word = str(view.cell("word", row))
+        self._state.lines_requested.emit(written_lines(_("{word} as written").format(word=word), [word]))
+
+
+def written_lines(scope: str, words: Sequence[str]) -> Lookup:
+    def find(workspace: Workspace, monitor: Monitor) -> "Hits":
+        from kugiri.workspace.group_tables import written_hits
+
+        return written_hits(workspace, words, monitor)
+
+    return Lookup("", find, scope)
+
+
+def _selected_words(view: TableView) -> list[str]:
+    places = sorted(index.row() for index in view.grid.selectionModel().selectedRows())
+    return [str(view.cell("word", view.table.rows[place])) for place in places]

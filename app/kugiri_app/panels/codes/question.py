@@ -1,0 +1,98 @@
+"""What the Codes tab has asked, in a form that the concordance can ask again under another filter."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from kugiri.corpus.layer import Layer
+from kugiri.errors import InputError
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.workspace.coding_rules import MAPPING
+from kugiri.workspace.word_groups import word_groups
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.lookup import Lookup
+
+if TYPE_CHECKING:
+    from kugiri.codes.coding import Coding
+    from kugiri.codes.cross_table import CrossTable
+    from kugiri.codes.syntax import Term
+    from kugiri.corpus.hits import Hits
+
+
+class Answer(NamedTuple):
+    question: "Question"
+    coding: "Coding"
+    cross: "CrossTable | str"
+    """Or why there is none."""
+    summary: str
+    cross_summary: str
+    needs_words: bool
+    basis: dict[str, object]
+
+
+@dataclass(frozen=True)
+class Question:
+    rules: str
+    unit: str
+    by: str
+    layer: Layer | None
+
+    def answer(self, workspace: Workspace, monitor: Monitor) -> Answer:
+        """Work out here all that the window's thread will read."""
+        from kugiri.workspace.codes import cross_table, needs_words
+
+        coding = self._coding(workspace, monitor)
+        cross: CrossTable | str = _("The corpus has no variable to tabulate by. Open a table, or text with headings.")
+        if self.by:
+            try:
+                cross = cross_table(workspace, coding, self.by)
+            except InputError as error:
+                cross = str(error)
+        summaries = coding.summary, "" if isinstance(cross, str) else cross.summary
+        needed = self.layer is None and needs_words([code.rule for code in coding.codes])
+        return Answer(self, coding, cross, *summaries, needed, self._basis(workspace, coding))
+
+    def code_lines(self, name: str) -> Lookup:
+        return self._lookup(_("Code {name}").format(name=name), lambda workspace, coding: coding.hits(name))
+
+    def term_lines(self, name: str, term: "Term") -> Lookup:
+        def find(workspace: Workspace, coding: "Coding") -> "Hits":
+            return coding.term_hits(coding[name].terms[term])
+
+        return self._lookup(_("Term {name}").format(name=term.text), find)
+
+    def cell_lines(self, name: str, value: str | None) -> Lookup:
+        def find(workspace: Workspace, coding: "Coding") -> "Hits":
+            from kugiri.workspace.codes import cross_table
+
+            return cross_table(workspace, coding, self.by).hits(name, value)
+
+        scope = _("{code}, any {name}") if value is None else _("{code}, {name} = {value}")
+        return self._lookup(scope.format(code=name, name=self.by, value=value), find)
+
+    def _lookup(self, scope: str, hits: Callable[[Workspace, "Coding"], "Hits"]) -> Lookup:
+        return Lookup(
+            "",
+            lambda workspace, monitor: hits(workspace, self._coding(workspace, monitor)),
+            scope,
+            of_layer=self.layer is not None,
+            anew=lambda later: replace(self, layer=later)._lookup(scope, hits),
+        )
+
+    def _coding(self, workspace: Workspace, monitor: Monitor) -> "Coding":
+        from kugiri.workspace.codes import code_units, with_groups
+
+        return code_units(workspace, with_groups(workspace, self.rules), self.unit, self.layer, monitor)
+
+    def _basis(self, workspace: Workspace, coding: "Coding") -> dict[str, object]:
+        used = {getattr(term, "lemma", "") for _code, term, _counted in coding.terms}
+        groups = [f"{name}: {', '.join(each.words)}" for name, each in word_groups(workspace).items() if name in used]
+        mapping = [f"{there} = {here}" for there, here in workspace.definitions.of(MAPPING).items()]
+        basis = {
+            _("Unit"): self.unit,
+            _("Rules"): self.rules,
+            _("Word groups"): "\n".join(groups),
+            _("Mapping"): "\n".join(mapping),
+        }
+        return {title: value for title, value in basis.items() if value}

@@ -1,0 +1,127 @@
+"""Words found with no dictionary: as strings, with the evidence that other forms or longer words could matter."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from kugiri.arrays import Array, Ints, Mask
+from kugiri.corpus.corpus import decode, matching
+from kugiri.corpus.hits import Hits
+from kugiri.corpus.index import Index
+from kugiri.monitor import Monitor
+
+NO_LETTER, SPACED, HAN, HIRAGANA, KATAKANA, HANGUL, UNSPACED = range(7)
+_KINDS = {
+    SPACED: r"[\p{L}\p{M}\p{Nd}]",
+    HAN: r"\p{Han}",
+    HIRAGANA: r"\p{Hiragana}",
+    KATAKANA: r"[\p{Katakana}ー]",
+    HANGUL: r"\p{Hangul}",
+    UNSPACED: r"[\p{Line_Break=Complex_Context}[[\p{Tibetan}\p{Yi}\p{Javanese}\p{Balinese}]&&[\p{L}\p{M}]]]",
+}
+"""The later wins."""
+_LONGEST_ENDING = 3
+_SAMPLE = 100
+_LONGEST_RUN = 6
+
+Counts = list[tuple[str, int]]
+"""Strings with their occurrences, the commonest first."""
+
+
+class Strings:
+    """Searches the selected documents."""
+
+    def __init__(self, index: Index, selected: Mask) -> None:
+        self.index, self.selected = index, selected
+
+    @cached_property
+    def kinds(self) -> Array:
+        """The kind of letter that each symbol is."""
+        kinds = np.zeros(len(self.index.copy.alphabet), np.uint8)
+        for kind, pattern in _KINDS.items():
+            kinds[matching(self.index.copy.alphabet, pattern)] = kind
+        return kinds
+
+    def kinds_at(self, positions: Array) -> Array:
+        return self.kinds[self.index.copy.symbols.take(positions, mode="wrap")]  # The text ends in no letter.
+
+    def anywhere(self, text: str) -> Hits:
+        return Hits.of_string(self.index, text, self.selected)
+
+    def whole(self, text: str) -> Hits:
+        """Return a string's hits, but none inside a word of a script that spaces its words: art, and not party."""
+        hits = self.anywhere(text)
+        return hits.where(~self._touching(hits, [SPACED]))
+
+    def embedded(self, hits: Hits) -> Hits:
+        """Return those hits of one string that more letters of the same script touch, as 海 in 海外."""
+        kinds = [HAN, KATAKANA, HANGUL, UNSPACED]
+        # Particles touch nearly every word that ends in hiragana, so that tells something only of a word all in them.
+        if len(hits) and (self.kinds_at(np.arange(hits.starts[0], hits.ends[0])) == HIRAGANA).all():
+            kinds.append(HIRAGANA)
+        return hits.where(self._touching(hits, kinds))
+
+    def runs_around(self, hits: Hits) -> list[str]:
+        """Return the commonest runs of letters of one script in which a sample of hits lie."""
+        chosen = slice(None, None, len(hits) // _SAMPLE + 1)
+        starts, ends = hits.starts[chosen].copy(), hits.ends[chosen].copy()
+        first, last = self.kinds_at(starts), self.kinds_at(ends - 1)
+        for step in range(_LONGEST_RUN):
+            starts -= (self.kinds_at(starts - 1) == first) & _worth_following(first, step)
+            ends += (self.kinds_at(ends) == last) & _worth_following(last, step)
+        runs = self.index.corpus.extract_all(*map(self.index.copy.stored, (starts, ends)))
+        return [run for run, _count in Counter(runs).most_common()]
+
+    def forms(self, word: str) -> Counts:
+        """Return what may be other forms of a word: 死ん for 死ぬ, or hotels for hotel."""
+        kind = kind_of(word[-1])
+        if kind in (HIRAGANA, HANGUL) and len(word) > 1:
+            stem, longest = word[:-1], 1
+        elif kind == SPACED and len(word) > 2 and word.isalpha():
+            stem, longest = word[:-1] if len(word) > 4 else word, _LONGEST_ENDING
+        else:
+            return []
+        positions, length = self.index.locate(stem)
+        positions = self.index.within(np.array(positions), self.selected, Monitor())
+        if kind == SPACED:
+            positions = positions[self.kinds_at(positions - 1) != SPACED]
+        own = word[len(stem) :].casefold()
+        endings = self._endings(positions + length, kind, longest)
+        return [(stem + ending, count) for ending, count in endings if ending and ending.casefold() != own]
+
+    def _endings(self, positions: Ints, kind: int, longest: int) -> Counts:
+        """Count the runs of one kind of letter at some positions. In a spaced script, a run must end its word."""
+        keys, going = np.zeros(len(positions), np.int64), np.ones(len(positions), bool)
+        for offset in range(longest):
+            here = self.index.copy.symbols.take(positions + offset, mode="wrap")
+            going &= self.kinds[here] == kind
+            keys = keys << 21 | here * going
+        if kind == SPACED:
+            keys = keys[~(going & (self.kinds_at(positions + longest) == SPACED))]
+        keys, counts = np.unique(keys, return_counts=True)
+        order = np.argsort(-counts, kind="stable")
+        symbols = keys[order, None] >> 21 * np.arange(longest)[::-1] & (1 << 21) - 1
+        texts = (decode(self.index.copy.alphabet[row[row > 0]]) for row in symbols)
+        return list(zip(texts, counts[order].tolist(), strict=True))
+
+    def _touching(self, hits: Hits, kinds: list[int]) -> Mask:
+        """Return which hits of one string have, at an end, a neighbour of the same kind, which is one of `kinds`."""
+        touching = np.zeros(len(hits), bool)
+        if len(hits):
+            first, last = self.kinds_at(np.array([hits.starts[0], hits.ends[0] - 1]))
+            if first in kinds:
+                touching |= self.kinds_at(hits.starts - 1) == first
+            if last in kinds:
+                touching |= self.kinds_at(hits.ends) == last
+        return touching
+
+
+def _worth_following(kinds: Array, step: int) -> Mask:
+    """Only a run of katakana or of spaced letters is likely to be one word to its end."""
+    return (kinds != NO_LETTER) & ((kinds == KATAKANA) | (kinds == SPACED) | (step < 1 + (kinds != HIRAGANA)))
+
+
+def kind_of(letter: str) -> int:
+    return max((kind for kind, pattern in _KINDS.items() if regex.match(pattern, letter, regex.V1)), default=NO_LETTER)
