@@ -4,7 +4,8 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.classes.words import FIRST, LAST, SHAPE, Words, mixed
-from kugiri.learning import softmax
+from kugiri.learning.linear.adagrad import learn_slots
+from kugiri.learning.linear.products import slot_product
 from kugiri.learning.sequences import Sequences
 from kugiri.monitor import Monitor
 from kugiri.threads import over_blocks
@@ -13,6 +14,7 @@ _MOST_WEIGHTS = 1 << 23
 _STEPS = 800_000
 """Small gold is gone over more often than large, within these limits on the passes."""
 _FEWEST_PASSES, _MOST_PASSES = 2, 10
+_RATE = 0.15
 _WORDS_AT_ONCE = 1 << 13
 
 
@@ -61,11 +63,12 @@ def train(
     features = over_blocks(describe, len(tokens), monitor.part(0, 0.2), _WORDS_AT_ONCE)
     passes = min(max(_STEPS // len(tokens), _FEWEST_PASSES), _MOST_PASSES)
     order = np.concatenate([generator.permutation(len(tokens)).astype(np.int32) for _pass in range(passes)])
-    return softmax.train(np.concatenate(features), tags, (rows, tag_count), order, monitor.part(0.2, 1))
+    return learn_slots(np.concatenate(features), tags, (rows, tag_count), order, _RATE, monitor.part(0.2, 1))
 
 
 def predict(weights: Floats, contexts: Contexts, token_count: int, monitor: Monitor) -> Ints:
     def tag(start: int, stop: int) -> Ints:
-        return softmax.predict(weights, contexts.features(slice(start, stop), len(weights)))
+        scores = slot_product(contexts.features(slice(start, stop), len(weights)), weights)
+        return scores.argmax(axis=1).astype(np.int32)
 
     return np.concatenate(over_blocks(tag, token_count, monitor, _WORDS_AT_ONCE))

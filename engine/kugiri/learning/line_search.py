@@ -26,8 +26,8 @@ def strong_wolfe(along: Callable[[float], tuple[float, float, _Found]], value: f
     """
     low, high, best, step = _Trial(0.0, value, slope), None, None, 1.0
     for _trial in range(TRIALS if slope < 0 else 0):
-        *measured, found = along(step)
-        trial = _Trial(step, *measured)  # type: ignore[arg-type]
+        new_value, new_slope, found = along(step)
+        trial = _Trial(step, new_value, new_slope)
         if trial.value <= value + SUFFICIENT_DECREASE * step * slope and trial.value < low.value:
             if abs(trial.slope) <= -CURVATURE * slope:
                 return found

@@ -4,7 +4,9 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.jit import kernel
-from kugiri.learning import logistic
+from kugiri.learning.linear import binary
+from kugiri.learning.linear.losses import sigmoid
+from kugiri.learning.linear.slot_rows import SlotRows
 from kugiri.learning.pitman_yor import Prior
 from kugiri.learning.random import RandomState, random_state, uniform
 from kugiri.monitor import Monitor
@@ -34,7 +36,7 @@ class Chain:
         self,
         sample: Sample,
         gaps: Ints,
-        examples: logistic.Examples,
+        examples: SlotRows,
         edges: Ints,
         cuts: Array,
         settings: SegmentationSettings,
@@ -42,7 +44,7 @@ class Chain:
     ) -> None:
         own = slice(*np.searchsorted(gaps, edges[[0, -1]]))
         self._sample, self._edges, self._cuts, self._gaps = sample, edges, cuts, gaps[own]
-        self._examples = logistic.Examples(examples.sparse[own], examples.dense[own])
+        self._examples = SlotRows(examples.sparse[own], examples.dense[own])
         self._gap_weights = np.ones(len(cuts), np.float32)
         self._settings = settings
         self._generator, self._random = generator, random_state(generator)
@@ -60,12 +62,12 @@ class Chain:
         return self._settle(monitor)
 
     def _classify(self) -> Floats:
-        weights = logistic.untrained(sparse_count(self._sample.clauses), DENSE_COUNT)
+        weights = binary.untrained(sparse_count(self._sample.clauses), DENSE_COUNT, _RATE)
         count = len(self._gaps)
         order = np.roll(np.arange(count, dtype=np.int32), self._generator.integers(count + 1))
-        logistic.train(weights, self._examples, self._cuts[self._gaps].astype(np.float32), order, _RATE)
+        binary.train(weights, self._examples, self._cuts[self._gaps].astype(np.float32), order)
         logits = np.empty(count, np.float32)
-        logistic.predict(weights, self._examples, 0, count, logits)
+        binary.predict(weights, self._examples, logits)
         return logits
 
     def _settle(self, monitor: Monitor) -> float:
@@ -90,7 +92,7 @@ def _draw_cuts(gaps: Ints, logits: Floats, cuts: Array, random: RandomState) -> 
     length = 0
     for example, gap in enumerate(gaps):
         length = length + 1 if example and gaps[example - 1] == gap - 1 else 1
-        cuts[gap] = uniform(random) < logistic.sigmoid(logits[example])
+        cuts[gap] = uniform(random) < sigmoid(logits[example])
         if cuts[gap]:
             length = 0
         elif length == LONGEST_WORD:

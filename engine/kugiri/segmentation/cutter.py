@@ -13,7 +13,7 @@ import numpy as np
 from kugiri.arrays import Array, Floats, Ints, Mask
 from kugiri.intrinsics import prefetch, unsigned, wide
 from kugiri.jit import inline, kernel
-from kugiri.learning.logistic import sigmoid
+from kugiri.learning.linear.losses import sigmoid
 from kugiri.monitor import Monitor
 from kugiri.segmentation.characters import EDGE, KIND_COUNT
 from kugiri.segmentation.clauses import LONGEST_CLAUSE, Clauses

@@ -9,7 +9,7 @@ import numpy as np
 from kugiri.arrays import Floats, Ints
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import kernel
-from kugiri.learning.logistic import Examples
+from kugiri.learning.linear.slot_rows import SlotRows
 from kugiri.monitor import Monitor
 from kugiri.segmentation.characters import KIND_COUNT
 from kugiri.segmentation.clauses import Clauses
@@ -26,13 +26,13 @@ def sparse_count(clauses: Clauses) -> int:
     return _KIND_FEATURES + _PER_UNIT * len(clauses.keys)
 
 
-def gap_examples(clauses: Clauses, lattice: Lattice, gaps: Ints, monitor: Monitor) -> Examples:
+def gap_examples(clauses: Clauses, lattice: Lattice, gaps: Ints, monitor: Monitor) -> SlotRows:
     """Return an example for each of the gaps, with its dense features centred."""
-    examples = Examples(np.empty((len(gaps), _SPARSE_SLOTS), np.int32), np.zeros((len(gaps), DENSE_COUNT), np.float32))
+    examples = SlotRows(np.empty((len(gaps), _SPARSE_SLOTS), np.int32), np.zeros((len(gaps), DENSE_COUNT), np.float32))
     log_counts = np.log(lattice.counts, dtype=np.float32)
 
     def describe(start: int, stop: int) -> Floats:
-        part = Examples(examples.sparse[start:stop], examples.dense[start:stop])
+        part = SlotRows(examples.sparse[start:stop], examples.dense[start:stop])
         _describe(clauses, lattice, log_counts, gaps[start:stop], part)
         return part.dense.sum(axis=0, dtype=float)
 
@@ -43,7 +43,7 @@ def gap_examples(clauses: Clauses, lattice: Lattice, gaps: Ints, monitor: Monito
 
 
 @kernel
-def _describe(clauses: Clauses, lattice: Lattice, log_counts: Floats, gaps: Ints, examples: Examples) -> None:
+def _describe(clauses: Clauses, lattice: Lattice, log_counts: Floats, gaps: Ints, examples: SlotRows) -> None:
     units, kinds, strings = clauses.units, clauses.kinds, lattice.strings
     for example, gap in enumerate(gaps):
         sparse, dense = examples.sparse[example], examples.dense[example]

@@ -7,7 +7,7 @@ this second opinion goes against a cut, the cut is often wrong.
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
-from kugiri.learning import logistic
+from kugiri.learning.linear import binary
 from kugiri.monitor import Monitor
 from kugiri.segmentation.clauses import inner_gaps
 from kugiri.segmentation.gap_features import DENSE_COUNT, gap_examples, sparse_count
@@ -37,7 +37,8 @@ def prior_logits(sample: Sample, cuts: Array, uses: Ints, monitor: Monitor) -> F
 
 def _second_opinions(sample: Sample, cuts: Array, gaps: Ints, monitor: Monitor) -> Floats:
     examples = gap_examples(sample.clauses, sample.lattice, gaps, monitor)
-    weights, logits = logistic.untrained(sparse_count(sample.clauses), DENSE_COUNT), np.empty(len(gaps), np.float32)
-    logistic.train(weights, examples, cuts[gaps].astype(np.float32), np.arange(len(gaps), dtype=np.int32), _RATE)
-    logistic.predict(weights, examples, 0, len(gaps), logits)
+    weights = binary.untrained(sparse_count(sample.clauses), DENSE_COUNT, _RATE)
+    logits = np.empty(len(gaps), np.float32)
+    binary.train(weights, examples, cuts[gaps].astype(np.float32), np.arange(len(gaps), dtype=np.int32))
+    binary.predict(weights, examples, logits)
     return logits

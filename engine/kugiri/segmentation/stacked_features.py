@@ -11,7 +11,7 @@ import numpy as np
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.intrinsics import prefetch, unsigned, wide
 from kugiri.jit import inline, kernel
-from kugiri.learning.logistic import Examples
+from kugiri.learning.linear.slot_rows import SlotRows
 from kugiri.segmentation.characters import KIND_COUNT
 from kugiri.segmentation.gold_words import GoldWords, gold_rate
 from kugiri.segmentation.lattice import LONGEST_WORD, UNIQUE, Lattice
@@ -67,8 +67,8 @@ def centred(evidence: Evidence, gaps: Ints) -> Evidence:
     return evidence._replace(centre=centre)
 
 
-def describe(evidence: Evidence, gold: GoldWords, gaps: Ints) -> Examples:
-    examples = Examples(np.empty((len(gaps), SPARSE_SLOTS), np.int32), np.zeros((len(gaps), DENSE_COUNT), np.float32))
+def describe(evidence: Evidence, gold: GoldWords, gaps: Ints) -> SlotRows:
+    examples = SlotRows(np.empty((len(gaps), SPARSE_SLOTS), np.int32), np.zeros((len(gaps), DENSE_COUNT), np.float32))
     _describe(evidence, gold, gaps, examples)
     return examples
 
@@ -79,7 +79,7 @@ def feature(slot: int, one: int, other: int) -> int:
 
 
 @kernel
-def _describe(evidence: Evidence, gold: GoldWords, gaps: Ints, examples: Examples) -> None:
+def _describe(evidence: Evidence, gold: GoldWords, gaps: Ints, examples: SlotRows) -> None:
     units = evidence.units
     for example in range(len(gaps)):
         gap, sparse, dense = wide(gaps[example]), examples.sparse[example], examples.dense[example]

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
-from kugiri.learning import logistic
+from kugiri.learning.linear import binary
 from kugiri.monitor import Monitor
 from kugiri.segmentation.clauses import inner_gaps
 from kugiri.segmentation.gold_words import GoldWords, gold_words
@@ -61,7 +61,7 @@ class Stack:
 
         def predict(start: int, stop: int) -> None:
             found = np.empty(stop - start, np.float32)
-            logistic.predict(weights, describe(evidence, gold, others[start:stop]), 0, len(found), found)
+            binary.predict(weights, describe(evidence, gold, others[start:stop]), found)
             logits[others[start:stop]] = found
 
         over_blocks(predict, len(others), monitor.part(0.3, 1), _GAPS_AT_ONCE)
@@ -69,18 +69,18 @@ class Stack:
 
     def _learn(
         self, gold: GoldWords, labelled: Ints, generator: np.random.Generator, monitor: Monitor
-    ) -> logistic.Weights:
+    ) -> binary.Weights:
         gaps = np.append(labelled, self._anchors(gold.known, labelled, generator))
         examples = describe(self.evidence, gold, gaps)
         targets = np.append(gold.known[labelled], self.evidence.cuts[gaps[len(labelled) :]]).astype(np.float32)
-        weights = logistic.untrained(FEATURES, DENSE_COUNT)
+        weights = binary.untrained(FEATURES, DENSE_COUNT, _RATE)
         weights.dense[PRIOR] = _TRUST
         passes = min(max(_STEPS // len(gaps), _FEWEST_PASSES), _MOST_PASSES)
         for done in range(passes):
             order = _stable_order(gaps, generator)
             for start, stop in blocks(len(order), _GAPS_AT_ONCE):
                 monitor.progress((done + start / len(order)) / passes)
-                logistic.train(weights, examples, targets, order[start:stop], _RATE)
+                binary.train(weights, examples, targets, order[start:stop])
         return weights
 
     def _anchors(self, known: Array, labelled: Ints, generator: np.random.Generator) -> Ints:

@@ -10,7 +10,8 @@ import numpy as np
 from kugiri.arrays import Array, Floats, Ints, Mask, Symbols
 from kugiri.intrinsics import wide
 from kugiri.jit import kernel
-from kugiri.learning import logistic
+from kugiri.learning.linear import binary
+from kugiri.learning.linear.slot_rows import SlotRows
 from kugiri.monitor import Monitor
 from kugiri.segmentation.method import UNKNOWN
 from kugiri.segmentation.stacked_features import feature
@@ -48,29 +49,27 @@ class TightGaps:
         weights = self._learn(labelled, known[labelled], generator, monitor)
 
         def predict(start: int, stop: int) -> None:
-            logistic.predict(weights, self._examples(slice(start, stop)), 0, stop - start, logits[start:stop])
+            binary.predict(weights, self._examples(slice(start, stop)), logits[start:stop])
 
         over_blocks(predict, len(logits), monitor, _GAPS_AT_ONCE)
         return logits
 
-    def _learn(
-        self, labelled: Array, cuts: Array, generator: np.random.Generator, monitor: Monitor
-    ) -> logistic.Weights:
+    def _learn(self, labelled: Array, cuts: Array, generator: np.random.Generator, monitor: Monitor) -> binary.Weights:
         anchors = generator.integers(len(self.cuts), size=min(_ANCHORS, len(self.cuts) // 20))
         examples = self._examples(np.append(labelled, anchors))
         targets = np.append(cuts, self.cuts[anchors]).astype(np.float32)
-        weights = logistic.untrained(_FEATURES, 1)
+        weights = binary.untrained(_FEATURES, 1, _RATE)
         weights.dense[0], weights.dense_squares[0] = _PRIOR, 1e12  # never learned
         for _pass in range(_PASSES):
             monitor.check()
-            logistic.train(weights, examples, targets, generator.permutation(len(targets)).astype(np.int32), _RATE)
+            binary.train(weights, examples, targets, generator.permutation(len(targets)).astype(np.int32))
         return weights
 
-    def _examples(self, chosen: Array | slice) -> logistic.Examples:
+    def _examples(self, chosen: Array | slice) -> SlotRows:
         cuts = self.cuts[chosen]
         sparse = np.empty((len(cuts), _SLOTS), np.int32)
         _describe(self.text, self.shapes, self.kinds, self.positions[chosen], cuts, sparse)
-        return logistic.Examples(sparse, cuts[:, None] * np.float32(2) - 1)
+        return SlotRows(sparse, cuts[:, None] * np.float32(2) - 1)
 
 
 @kernel

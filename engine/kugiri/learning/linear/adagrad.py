@@ -4,17 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Floats
+from kugiri.arrays import Floats, Ints
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline
 from kugiri.learning.linear.loop import Example, online
 from kugiri.learning.linear.losses import log_loss
 from kugiri.learning.linear.model import Linear
 from kugiri.learning.linear.products import score, value_at
+from kugiri.learning.linear.slot_rows import SlotRows
 from kugiri.learning.linear.task import Epochs, Task
+from kugiri.monitor import Monitor
+from kugiri.threads import blocks
 
-RATE, FIRST_SQUARES = 1.0, 0.1
+_RATE = 1.0
 """For rows of length 1."""
+_FIRST_SQUARES = 0.1
+_SLOT_ROWS_AT_ONCE = 1 << 13
 
 
 class AdaGrad(NamedTuple):
@@ -26,12 +31,24 @@ class AdaGrad(NamedTuple):
 
 def learn(task: Task) -> Epochs:
     weights = task.first_table()
-    state = AdaGrad(weights, np.full(len(weights), FIRST_SQUARES, np.float32), float(task.settings.step or RATE))
-    return task.epochs(update, state, lambda: Linear.from_table(weights))
+    state = AdaGrad(weights, np.full(len(weights), _FIRST_SQUARES, np.float32), float(task.settings.step or _RATE))
+    return task.epochs(_update, state, lambda: Linear.from_table(weights))
+
+
+def learn_slots(
+    features: Ints, labels: Ints, shape: tuple[int, int], order: Ints, rate: float, monitor: Monitor
+) -> Floats:
+    """Return weights by feature and class, after a step for each row in `order`. Each feature listed has value 1."""
+    state = AdaGrad(np.zeros(shape, np.float32), np.full(shape[0], _FIRST_SQUARES, np.float32), rate)
+    rows, scores = SlotRows(features, np.empty((len(features), 0), np.float32)), np.empty(shape[1], np.float32)
+    for start, stop in blocks(len(order), _SLOT_ROWS_AT_ONCE):
+        monitor.progress(start / len(order))
+        _update(state, rows, labels, order[start:stop], scores)
+    return state.weights
 
 
 @online
-def update(state: AdaGrad, example: Example, label: int, scores: Floats) -> None:
+def _update(state: AdaGrad, example: Example, label: int, scores: Floats) -> None:
     score(state.weights, example.columns, example.values, scores)
     log_loss(scores, wide(label))
     descend(state, example, scores)

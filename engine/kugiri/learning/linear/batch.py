@@ -39,7 +39,7 @@ def _learn(task: Task, l1: float, l2: float) -> Epochs:
     points = minimise(problem, start, l1=l1, l1_range=slice(-task.class_count), memory=memory, tolerance=_TOLERANCE)
     done = 0
     for done, point in enumerate(itertools.islice(points, 1, epochs + 1), 1):
-        task.monitor.progress(done / epochs)
+        problem.monitor = task.monitor.part(done / epochs, done / epochs)
         yield partial(problem.model, point.weights)
     if not done:
         yield partial(problem.model, start)
@@ -56,6 +56,7 @@ class _Problem:
         self._by_feature, self._features = _transposed(task.rows, task.chosen, task.monitor, keep_empty=False)
         every = np.arange(len(self._features), dtype=np.int32)
         self._by_row = _transposed(self._by_feature, every, task.monitor, keep_empty=True)[0]
+        self.monitor = task.monitor.part(0, 0)  # of no width, as nobody knows how many evaluations there will be
 
     def start(self) -> Floats:
         if start := self._task.start:
@@ -69,11 +70,10 @@ class _Problem:
         return Linear(every, table[-1].copy())
 
     def __call__(self, weights: Floats) -> tuple[float, Floats]:
-        self._task.monitor.check()
         table, penalised = weights.reshape(-1, self._task.class_count), weights[: -self._task.class_count]
-        scores = Linear(table[:-1], table[-1]).scores(self._by_row)
+        scores = Linear(table[:-1], table[-1]).scores(self._by_row, None, self.monitor)
         loss = _to_gradients(scores, self._labels)
-        gradient = np.append(product(self._by_feature, scores, None, Monitor()), scores.sum(axis=0))
+        gradient = np.append(product(self._by_feature, scores, None, self.monitor), scores.sum(axis=0))
         if self._l2:
             loss += self._l2 / 2 * dot(penalised, penalised)
             add_multiple(gradient[: len(penalised)], self._l2, penalised)

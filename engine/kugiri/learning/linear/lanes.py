@@ -55,7 +55,7 @@ def add_to_rows(typing_context: Any, weights: Any, columns: Any, values: Any, st
 
 
 class _Lanes(NamedTuple):
-    """Writes instructions for one size of vector. The arrays are contiguous, and `values` may be None."""
+    """Writes instructions for one size of vector. `values` may be None."""
 
     context: Any
     builder: Any
@@ -88,10 +88,14 @@ class _Lanes(NamedTuple):
 
 def _each_size(context: Any, builder: Any, signature: Any, arguments: Any) -> Iterator[_Lanes]:
     """Write a branch for each size of vector, of which the smallest that covers the classes is taken."""
-    weights, columns, values, by_class = (
+    for kind, dtype in zip(signature.args, (types.float32, types.int32, types.float32, types.float32), strict=False):
+        if kind != types.none and (kind.layout, kind.dtype) != ("C", dtype):
+            raise TypeError(f"a contiguous array of {dtype} is needed, not {kind}")
+    arrays: list[Any] = [
         None if kind == types.none else context.make_array(kind)(context, builder, argument)
         for kind, argument in zip(signature.args[:4], arguments[:4], strict=True)
-    )
+    ]
+    weights, columns, values, by_class = arrays
     first, whole = arguments[4], cgutils.intp_t
     left = builder.sub(by_class.nitems, first)
     count = builder.select(builder.icmp_signed("<", left, whole(MOST_CLASSES)), left, whole(MOST_CLASSES))

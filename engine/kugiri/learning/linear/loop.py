@@ -11,6 +11,7 @@ from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.learning.linear.model import BIAS
 from kugiri.learning.linear.products import fetch_next
+from kugiri.learning.linear.slot_rows import SlotRows
 from kugiri.structures.sparse import SparseRows
 
 Loop = Callable[[Any, Any, Array, Ints, Floats], None]
@@ -24,14 +25,6 @@ class Example(NamedTuple):
     """None, if they are all 1."""
     dense: Floats
     """None, if the rows have no dense features."""
-
-
-class SlotRows(NamedTuple):
-    """Rows that all have as many features, such as the gaps or the words of a text."""
-
-    sparse: Ints
-    """For each row, the ids of its features that are 1."""
-    dense: Floats
 
 
 class BiasedRows(NamedTuple):

@@ -13,6 +13,11 @@ _STEEPEST = 1.0
 
 
 @inline
+def sigmoid(logit: np.float32) -> np.float32:
+    return np.float32(1) / (np.float32(1) + np.exp(-logit))
+
+
+@inline
 def best_rival(scores: Floats, label: int) -> int:
     """Return the wrong class with the highest score."""
     rival = 1 if label == 0 else 0

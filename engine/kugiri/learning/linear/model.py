@@ -31,16 +31,20 @@ class Linear:
 
     def table(self) -> Floats:
         """Return a copy of the weights, with those of the bias feature as a last row."""
-        return np.vstack([self.weights, self.bias / BIAS], dtype=np.float32)
+        return _stacked(self.weights, self.bias / BIAS)
 
     def variance_table(self) -> Floats:
         """Return the same of the variances, which are all 1 if the learner kept none."""
         if self.variances is None or self.bias_variances is None:
             return np.ones((len(self.weights) + 1, len(self.bias)), np.float32)
-        return np.vstack([self.variances, self.bias_variances], dtype=np.float32)
+        return _stacked(self.variances, self.bias_variances)
 
     def scores(self, rows: SparseRows, chosen: Array | None = None, monitor: Monitor | None = None) -> Floats:
         """Return the score of each class for the rows numbered in `chosen`, or else for all."""
         scores = product(rows, self.weights, chosen, monitor or Monitor())
         scores += self.bias
         return scores
+
+
+def _stacked(rows: Floats, last: Floats) -> Floats:
+    return np.ascontiguousarray(np.vstack([rows, last]), np.float32)

@@ -31,6 +31,13 @@ def product(rows: SparseRows, weights: Floats, chosen: Array | None, monitor: Mo
     return scores
 
 
+def slot_product(features: Ints, weights: Floats) -> Floats:
+    """Return the same for rows that list their features of value 1."""
+    scores = np.empty((len(features), weights.shape[1]), np.float32)
+    _multiply_slots(features, read_only(weights, np.float32), scores)
+    return scores
+
+
 def row_numbers(rows: SparseRows, chosen: Array | None) -> Ints:
     """Return a checked copy of `chosen`, or else the number of every row."""
     every = np.arange(rows.row_count, dtype=np.int32)
@@ -108,3 +115,9 @@ def _multiply(rows: SparseRows, weights: Floats, numbers: Ints, scores: Floats) 
         fetch_next(rows, numbers, place)
         start, stop = rows.starts[row], rows.starts[row + 1]
         score(weights, rows.columns[start:stop], rows.values[start:stop], scores[place])
+
+
+@kernel
+def _multiply_slots(features: Ints, weights: Floats, scores: Floats) -> None:
+    for row in range(len(features)):
+        score(weights, features[row], None, scores[row])
