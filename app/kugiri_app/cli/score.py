@@ -4,16 +4,19 @@ import argparse
 from pathlib import Path
 
 import kugiri
+from kugiri.embeddings.settings import BRANCH_DEPTHS, BRANCH_WORDS
 from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
+from kugiri_app.cli.neighbours import add_geometry
+from kugiri_app.cli.options import natural_number
 from kugiri_app.cli.results import add_out, emit
 
 NAME = "score"
-SUMMARY = N_("Score a prediction against gold. Each file is segmented text or CoNLL-U.")
+SUMMARY = N_("Score a prediction against gold: words or tags in segmented text or CoNLL-U, or vectors.")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("kind", choices=["words", "tags"], help=_("What to score."))
+    parser.add_argument("kind", choices=["words", "tags", "vectors"], help=_("What to score."))
     parser.add_argument("gold", type=Path, metavar="GOLD")
     parser.add_argument("predicted", type=Path, metavar="PREDICTED")
     parser.add_argument("--encoding", default="", help=_("The encoding of both files. By default it is detected."))
@@ -22,13 +25,37 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--column", default="", help=_("The gold column: XPOS or UPOS. By default XPOS, if it is filled.")
     )
     tags.add_argument("--top-level", action="store_true", help=_("Cut each tag at its first hyphen."))
+    about = _("GOLD has two words and a score a row, or a child and its parent. PREDICTED is a .vec file or a model.")
+    vectors = parser.add_argument_group(_("vectors"), about)
+    add_geometry(vectors)
+    help = _("Compare the branches of a taxonomy's nodes at these depths. A root has depth 0. (default: 3-7)")
+    vectors.add_argument("--depths", type=_depths, default=BRANCH_DEPTHS, metavar="FIRST-LAST", help=help)
+    help = _("Compare only branches with this many words that have vectors. (default: 20)")
+    vectors.add_argument("--branch-words", type=natural_number, default=BRANCH_WORDS, metavar="N", help=help)
     add_out(parser)
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
+    if options.kind == "vectors":
+        _score_vectors(options, console)
+        return
     files, reading = (options.gold, options.predicted), {"encoding": options.encoding, "monitor": console.monitor}
     if options.kind == "words":
         scores = kugiri.score_files(*files, **reading)
     else:
         scores = kugiri.score_tag_files(*files, column=options.column, top_level=options.top_level, **reading)
     emit(scores.table(), options, console)
+
+
+def _score_vectors(options: argparse.Namespace, console: Console) -> None:
+    from kugiri.workspace.vector_files import read_test, read_vectors, score_vectors
+
+    reading = {"encoding": options.encoding, "monitor": console.monitor}
+    test = read_test(options.gold, depths=options.depths, branch_words=options.branch_words, **reading)
+    vectors = read_vectors(options.predicted, geometry=options.geometry, **reading)
+    emit(score_vectors(test, vectors, monitor=console.monitor), options, console)
+
+
+def _depths(text: str) -> range:
+    first, _dash, last = text.partition("-")
+    return range(natural_number(first), min(natural_number(last or first), 10_000) + 1)

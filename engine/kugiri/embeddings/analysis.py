@@ -1,27 +1,127 @@
 """Learns the vectors of words, of documents and of a hierarchy, choosing what the settings leave open."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from kugiri.arrays import Ints
-from kugiri.embeddings import counts
-from kugiri.embeddings.settings import EmbeddingSettings
+from kugiri.embeddings import cbow, counts, pairs
+from kugiri.embeddings.hierarchy import Hierarchy
+from kugiri.embeddings.quality import SimilarityTest, Test
+from kugiri.embeddings.settings import LOSS, EmbeddingSettings
 from kugiri.embeddings.text import Text
 from kugiri.embeddings.vectors import Vectors
+from kugiri.errors import InputError
+from kugiri.messages import _
 from kugiri.monitor import Monitor
 
+FEWEST_DOCUMENTS = 3
 
-def learn_words(text: Text, settings: EmbeddingSettings, monitor: Monitor, tests: Sequence[object] = ()) -> Vectors:
-    dimensions = settings.dimensions or min(100, len(text.words) // 4)
-    points = counts.word_points(text, dimensions, settings.window, settings.seed, monitor)
-    return Vectors(text.words, points, "euclidean", text.counts, method="svd")
+_RANKED_FOR_CURVES = 2000
+
+
+def word_settings(text: Text, given: EmbeddingSettings) -> EmbeddingSettings:
+    """Fill in what is left open. The rules follow from `benchmarks/vector_quality.py`."""
+    method, size = given.method or "svd", len(text.tokens)
+    dimensions = min(int(np.clip(round(math.sqrt(size) / 100) * 10, 20, 300)), len(text.words) // 2)
+    if method == "svd":
+        return _filled(given, method=method, dimensions=dimensions, window=10)
+    epochs = int(np.clip(round(5 * math.sqrt(10**7 / size)), 5, 50))
+    dimensions = min(dimensions, 100 if method == "cbow" else 20)
+    return _filled(given, method=method, dimensions=dimensions, window=5, epochs=epochs, negatives=5)
+
+
+def document_settings(text: Text, given: EmbeddingSettings) -> EmbeddingSettings:
+    if given.method not in ("", "svd"):
+        raise InputError("Documents are mapped by SVD alone. Leave the method open.")
+    return _filled(
+        given, method="svd", dimensions=min(100, len(text.words), int(np.count_nonzero(np.diff(text.sentences))))
+    )
+
+
+def pair_settings(hierarchy: Hierarchy, given: EmbeddingSettings) -> EmbeddingSettings:
+    if given.method not in ("", "poincare"):
+        raise InputError("Pairs are mapped in the Poincaré ball alone. Leave the method open.")
+    epochs = int(np.clip(2 * 10**6 // hierarchy.ancestors.nnz, 100, 1000))
+    return _filled(given, method="poincare", dimensions=10, epochs=epochs, negatives=20)
+
+
+def cbow_recipe(text: Text, settings: EmbeddingSettings) -> cbow.Recipe:
+    sizes = settings.dimensions, settings.window, settings.negatives, settings.epochs
+    if settings.method == "poincare":
+        return cbow.Recipe(*sizes, rate=0.05, subsampling=text.subsampling, reach=4.0)
+    return cbow.Recipe(*sizes, rate=0.1, subsampling=text.subsampling)
+
+
+def learn_words(text: Text, settings: EmbeddingSettings, tests: Sequence[Test], monitor: Monitor) -> Vectors:
+    """Learn with settings that leave nothing open."""
+    if settings.method != "svd":
+        return learn_cbow(text, cbow_recipe(text, settings), settings.seed, tests, monitor)
+    points = counts.word_points(text, settings.dimensions, settings.window, settings.seed, monitor)
+    vectors = Vectors(text.words, points, "euclidean", text.counts, method="svd")
+    _plot_tests(vectors, 1, tests, monitor)
+    return vectors
+
+
+def learn_cbow(text: Text, recipe: cbow.Recipe, seed: int, tests: Sequence[Test], monitor: Monitor) -> Vectors:
+    def vectors_of(weights: cbow.Weights) -> Vectors:
+        if not recipe.reach:
+            return Vectors(text.words, weights.points(recipe), "euclidean", text.counts, method="cbow")
+        magnitudes = weights.input_magnitudes.copy()
+        return Vectors(
+            text.words, weights.points(recipe), "poincare", text.counts, "words", magnitudes, method="poincare"
+        )
+
+    for epoch, loss, weights in cbow.train(text, recipe, seed, monitor.part(0, 1, _("Learning vectors"))):
+        monitor.point(LOSS, epoch, loss)
+        if tests:
+            _plot_tests(vectors_of(weights), epoch, tests, monitor)
+    return vectors_of(weights)
 
 
 def learn_documents(text: Text, ids: Ints, settings: EmbeddingSettings, monitor: Monitor) -> Vectors:
+    """The text's sentences are the documents with these ids. One that has none of its words gets no point."""
     lengths = np.diff(text.sentences).astype(np.int64)
     filled = lengths > 0
+    if filled.sum() < FEWEST_DOCUMENTS:
+        raise InputError(
+            "The corpus is too small to map: it needs {limit} documents with words, and has {count}. "
+            "Add more, or split the files into paragraphs.",
+            limit=FEWEST_DOCUMENTS,
+            count=filled.sum(),
+        )
     text = text._replace(sentences=text.sentences[np.append(True, filled)])
-    points = counts.document_points(text, settings.dimensions or min(100, filled.sum()), settings.seed, monitor)
+    points = counts.document_points(text, settings.dimensions, settings.seed, monitor)
     names = list(map(str, ids[filled].tolist()))
     return Vectors(names, points, "euclidean", lengths[filled], "documents", ids=ids[filled], method="svd")
+
+
+def learn_pairs(hierarchy: Hierarchy, settings: EmbeddingSettings, tests: Sequence[Test], monitor: Monitor) -> Vectors:
+    edges, sizes = np.column_stack(hierarchy.parents.nonzero()).astype(np.int32), hierarchy.sizes
+    learning = monitor.part(0, 1, _("Learning vectors"))
+    rounds = pairs.train(hierarchy, settings.dimensions, settings.epochs, settings.negatives, settings.seed, learning)
+    for epoch, loss, points in rounds:
+        vectors = Vectors(hierarchy.names, points, "poincare", sizes, "pairs", edges=edges, method="poincare")
+        monitor.point(LOSS, epoch, loss)
+        _plot_tests(vectors, epoch, tests, monitor)
+    return vectors
+
+
+def _filled(given: EmbeddingSettings, **usual: int | str) -> EmbeddingSettings:
+    return replace(given, **{name: getattr(given, name) or value for name, value in usual.items()})
+
+
+def _plot_tests(vectors: Vectors, epoch: float, tests: Iterable[Test], monitor: Monitor) -> None:
+    silent = Monitor(lambda _fraction, _step: monitor.check())
+    for test in tests:
+        if isinstance(test, SimilarityTest):
+            titles = {"spearman": _("Spearman on {name}")}
+        else:
+            titles = {"same_branch_auc": _("Same-branch AUC on {name}"), "map": _("MAP on {name}")}
+            test = replace(test, ranked=_RANKED_FOR_CURVES)
+        measures = test.measures(vectors, silent)
+        for measure, title in titles.items():
+            if not math.isnan(measures[measure]):
+                monitor.point(title.format(name=test.name), epoch, measures[measure])

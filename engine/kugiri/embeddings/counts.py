@@ -14,13 +14,14 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.threads import in_parallel
 
-CONTEXTS = 10_000
+CONTEXTS = 30_000
 """Only this many of the commonest words count as contexts."""
-SUBSAMPLING = 1e-4
 SMOOTHING = 0.75
 VALUE_POWER = 0.5
 
 _TOKENS_AT_ONCE = 1 << 17
+_ENOUGH_OCCURRENCES = 1 << 15
+"""A commoner word has its contexts counted at evenly spaced places."""
 _BREAK = -1
 
 
@@ -66,7 +67,7 @@ def cooccurrences(text: Text, window: int, monitor: Monitor) -> csr_array:
     spaced = np.full(len(text.tokens) + len(text.sentences), _BREAK, np.int32)
     occurrences = _Occurrences(spaced, starts, np.empty(len(text.tokens), np.int32))
     _locate(text.tokens, text.sentences, occurrences, starts.copy())
-    shares, width = text.kept_shares(SUBSAMPLING), min(len(text.words), CONTEXTS)
+    shares, width = text.kept_shares(text.subsampling), min(len(text.words), CONTEXTS)
     reach = 4 * window
 
     def count(words: range) -> tuple[Array, Ints, Floats]:
@@ -126,9 +127,9 @@ def _count(
     tokens, starts, places = occurrences
     other, filled = len(sums) - 1, 0
     for word in range(first_word, first_word + len(lengths)):
-        distinct = 0
-        for occurrence in range(starts[word], starts[word + 1]):
-            ahead = places[unsigned(min(occurrence + 4, len(places) - 1))]
+        distinct, stride = 0, 1 + (starts[word + 1] - starts[word]) // _ENOUGH_OCCURRENCES
+        for occurrence in range(starts[word], starts[word + 1], stride):
+            ahead = places[unsigned(min(occurrence + 4 * stride, len(places) - 1))]
             prefetch(tokens, ahead - 8)
             prefetch(tokens, ahead + 8)
             for direction in range(-1, 2, 2):
@@ -147,7 +148,7 @@ def _count(
         for place in range(distinct):
             column = unsigned(seen[unsigned(place)])
             if column != unsigned(other):
-                columns[unsigned(filled)], values[unsigned(filled)] = column, sums[column] * shares[word]
+                columns[unsigned(filled)], values[unsigned(filled)] = column, sums[column] * shares[word] * stride
                 filled += 1
             sums[column] = 0
         lengths[word - first_word] = filled - before

@@ -15,7 +15,12 @@ METHODS = {
     "svd": N_("Counts and SVD"),
 }
 GEOMETRIES = ("euclidean", "poincare")
-MAX_DIMENSIONS = 1000
+MODEL_NAMES = {"words": "word vectors", "documents": "document vectors", "pairs": "pair vectors"}
+"""What a workspace calls its latest vectors of each kind."""
+
+BRANCH_DEPTHS = range(3, 8)
+BRANCH_WORDS = 20
+"""The same-branch test compares the branches that have this many words, of the nodes at those depths."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +29,15 @@ class EmbeddingSettings(Settings):
 
     method: str = setting("", "Method", "How the vectors of words are learned.", choices=METHODS)
     dimensions: int = setting(
-        0, "Dimensions", "The numbers in a vector. With 0, Kugiri chooses.", minimum=0, maximum=MAX_DIMENSIONS
+        0, "Dimensions", "The numbers in a vector. With 0, Kugiri chooses.", minimum=0, maximum=1000
     )
     window: int = setting(
-        5, "Window", "How many words on each side are a word's context.", minimum=1, maximum=50, advanced=True
+        0,
+        "Window",
+        "How many words on each side are a word's context. With 0, it is 5, or 10 for SVD.",
+        minimum=0,
+        maximum=50,
+        advanced=True,
     )
     min_count: int = setting(
         0,

@@ -26,6 +26,11 @@ class Text(NamedTuple):
     sentences: Ints
     """The first token of each sentence, then the number of tokens. No context crosses from one to the next."""
 
+    @property
+    def subsampling(self) -> float:
+        """The frequency from which words are thinned out. A small text has none to spare."""
+        return max(1e-4, 100 / len(self.tokens))
+
     def kept_shares(self, threshold: float) -> Floats:
         """Return the share of each word's occurrences that word2vec's subsampling keeps."""
         rarity = threshold * len(self.tokens) / self.counts

@@ -10,14 +10,13 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.corpus.search_copy import folded
-from kugiri.embeddings.settings import GEOMETRIES
+from kugiri.embeddings.settings import GEOMETRIES, MODEL_NAMES
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.model import Model
-from kugiri.table import Table, number_column, text_column
+from kugiri.table import Column, Table, number_column, text_column
 
 KIND = "vectors"
-KINDS = ("words", "documents", "pairs")
 
 _OPTIONAL = {"magnitudes": np.float32, "ids": np.int32, "edges": np.int32}
 
@@ -62,7 +61,7 @@ class Vectors:
     def find(self, word: str) -> int | None:
         """Return a word's row. Failing the exact spelling, width, case and `_` for a space make no difference."""
         row = self._exact_rows.get(word)
-        return self._folded_rows.get(_key(word)) if row is None else row
+        return self._folded_rows.get(word_key(word)) if row is None else row
 
     def row(self, word: str) -> int:
         """Return a word's row, or raise an error that offers near spellings."""
@@ -74,7 +73,7 @@ class Vectors:
 
     def near_spellings(self, word: str, count: int = 5) -> list[str]:
         """Return the words that are spelt most like this one. Of two that are as like it, the commoner is first."""
-        wanted = _key(word)
+        wanted = word_key(word)
         letters, matcher, likeness = set(wanted), difflib.SequenceMatcher(b=wanted), {}
         for key, row in self._folded_rows.items():
             if 2 * len(letters.intersection(key)) >= len(letters):
@@ -109,9 +108,8 @@ class Vectors:
     def neighbours(self, word: str, count: int = 20) -> Table:
         """Return `word similarity`, the `distance` in the ball, and any `count`, nearest first. 0 lists all."""
         rows, similarities = self.nearest(self.row(word), count or len(self))
-        name, title = ("document", _("Document")) if self.kind == "documents" else ("word", _("Word"))
         columns = [
-            text_column(name, title, [self.words[row] for row in rows.tolist()]),
+            self._word_column([self.words[row] for row in rows.tolist()]),
             number_column("similarity", _("Similarity"), similarities),
         ]
         if self.geometry == "poincare":
@@ -119,6 +117,14 @@ class Vectors:
         if self.counts.any():
             columns.append(number_column("count", _("Count"), self.counts[rows]))
         return Table.of(columns, len(rows))
+
+    def table(self) -> Table:
+        """Return `word count`, any `magnitude`, and the coordinates `x1 x2 ...`."""
+        columns = [self._word_column(self.words), number_column("count", _("Count"), self.counts)]
+        if self.magnitudes is not None:
+            columns.append(number_column("magnitude", _("Magnitude"), self.magnitudes))
+        columns += [number_column(f"x{axis}", f"x{axis}", each, digits=8) for axis, each in enumerate(self.points.T, 1)]
+        return Table.of(columns, len(self))
 
     def to_model(self) -> Model:
         details = {"words": list(self.words), "geometry": self.geometry, "of": self.kind, "method": self.method}
@@ -144,13 +150,17 @@ class Vectors:
             pass
         raise InputError("The model of vectors is damaged. Learn and save it again.")
 
+    def _word_column(self, words: Sequence[str]) -> Column:
+        name, title = ("document", _("Document")) if self.kind == "documents" else ("word", _("Word"))
+        return text_column(name, title, words)
+
     def _is_whole(self) -> bool:
         rows, edges = (self.counts, self.magnitudes, self.ids), self.edges
         return bool(
             isinstance(self.words, list)
             and set(map(type, self.words)) == {str}
             and self.geometry in GEOMETRIES
-            and self.kind in KINDS
+            and self.kind in MODEL_NAMES
             and self.points.shape == (len(self), max(self.dimensions, 1))
             and np.isfinite(self.points).all()
             and (self.geometry != "poincare" or self._squares.max() < 1)
@@ -183,12 +193,13 @@ class Vectors:
 
     @cached_property
     def _folded_rows(self) -> dict[str, int]:
-        return _first_rows([_key(word) for word in self.words])
+        return _first_rows([word_key(word) for word in self.words])
 
 
 def _first_rows(words: Sequence[str]) -> dict[str, int]:
     return dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))
 
 
-def _key(word: str) -> str:
+def word_key(word: str) -> str:
+    """Return a word with its width and case folded, and `_` for white space."""
     return "_".join((word.lower() if word.isascii() else folded(word, fold_case=True)).split())

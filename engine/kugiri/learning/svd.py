@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
-from kugiri.intrinsics import unsigned
-from kugiri.jit import kernel
+from kugiri.intrinsics import prefetch, unsigned
+from kugiri.jit import inline, kernel
 from kugiri.learning.lanes import LANES, load, padded, spread, store
 from kugiri.monitor import Monitor
 from kugiri.threads import blocks, over_blocks
@@ -91,13 +91,22 @@ def _multiply(
         low = high = spread(0)
         for at in range(starts[row], starts[row + 1]):
             column, value = columns[unsigned(at)], spread(values[unsigned(at)])
+            _fetch(panel, columns, at)
             low += value * load(panel, column, 0)
             high += value * load(panel, column, LANES)
         if back:
             for at in range(starts[row], starts[row + 1]):
                 column, value = columns[unsigned(at)], spread(values[unsigned(at)])
+                _fetch(sums, columns, at)
                 store(sums, column, 0, load(sums, column, 0) + value * low)
                 store(sums, column, LANES, load(sums, column, LANES) + value * high)
         else:
             store(sums, row, 0, low)
             store(sums, row, LANES, high)
+
+
+@inline
+def _fetch(panel: Floats, columns: Ints, at: int) -> None:
+    ahead = columns[unsigned(min(at + 12, len(columns) - 1))] * _PANEL
+    prefetch(panel, ahead)
+    prefetch(panel, ahead + LANES)

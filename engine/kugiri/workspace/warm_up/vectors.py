@@ -1,13 +1,15 @@
-"""The kernels that learn vectors."""
+"""The kernels that learn vectors and write them."""
 
 from kugiri.corpus.corpus import Corpus
-from kugiri.workspace.embeddings import embed, embed_documents
+from kugiri.monitor import Monitor
+from kugiri.workspace.embeddings import embed, embed_pairs
+from kugiri.workspace.vector_files import vector_text
 from kugiri.workspace.workspace import Workspace
 
 
 def run() -> None:
     words = [first + second for first in "bdgkmn" for second in "aeiou"]
     workspace = Workspace(Corpus.from_texts([" ".join(words[start:] + words[:start:2]) for start in range(12)]))
-    for method in ("svd", "cbow", "poincare"):
+    for method in "svd", "cbow":
         embed(workspace, method=method, epochs=1)
-    embed_documents(workspace)
+    list(vector_text(embed_pairs([(word, word[0]) for word in words], epochs=1), Monitor()))
