@@ -1,6 +1,5 @@
 """The lines behind any number, and the search for any string, word or pattern."""
 
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QSplitter, QWidget
 
 from kugiri.arrays import Mask
 from kugiri.corpus.layer import Layer
-from kugiri.messages import _, ngettext
+from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.project.shapes import fits
 from kugiri.searching.settings import SORTED_BY
@@ -17,7 +16,8 @@ from kugiri.table import Table
 from kugiri.workspace.variables import VARIABLES
 from kugiri.workspace.word_groups import WORD_GROUPS, word_groups
 from kugiri.workspace.workspace import Workspace
-from kugiri_app.docks.hit_panes import Exclusions, Found, HitPane, Matches
+from kugiri_app.docks.found import Found
+from kugiri_app.docks.hit_panes import Exclusions, HitPane, Matches
 from kugiri_app.docks.hit_spread import Spread
 from kugiri_app.docks.line_options import Arrangement, LineOptions
 from kugiri_app.docks.query_box import QueryBox
@@ -34,8 +34,8 @@ _LOOKS = {
     "match": Look(strong=True, align=Qt.AlignmentFlag.AlignHCenter),
     "right": Look(grows=120),
 }
-_CONTEXT = 80
-_SEARCHES_KEPT = 100
+_PANE_SHARES = 0.28, 0.3, 0.44
+_DOCUMENT_SHARE = 0.33
 
 
 class Concordance(QWidget):
@@ -58,7 +58,7 @@ class Concordance(QWidget):
         state = self._state
         self.query, self.options, self.document = QueryBox(state), LineOptions(state), DocumentPane(state)
         self.search = self.query.text
-        self.scope = button("", self._widen, look="chip", help=_("Click to show every occurrence instead."))
+        self.scope = button("", self._widen, look="chip")
         self.sorting, self.summary = menu_box(_("Order"), fits=True), ElidedLabel()
         orders = {"": _("Text order"), "left": _("By left context"), "right": _("By right context")}
         for name, title in (orders | {SORTED_BY: _("By positions")}).items():
@@ -77,7 +77,7 @@ class Concordance(QWidget):
         self.table = TableView(state, "concordance", _LOOKS, tools=tools, compact=True)
         self.table.bar.setStretchFactor(self.summary, 100)
         cast(QBoxLayout, self.table.layout()).insertWidget(1, self.options)
-        for part in *self._panes, self.document:
+        for part in self.document, *self._panes:
             self.table.place_beside(part)
         for part, toggle in self.toggles.items():
             part.hide()
@@ -91,7 +91,7 @@ class Concordance(QWidget):
         self.sorting.activated.connect(self._choose_order)
         self.options.keys_chosen.connect(lambda: self.table.sort(Order(SORTED_BY)))
         self.options.changed.connect(self._arrange)
-        self.exclusions.changed.connect(self._exclude)
+        self.exclusions.changed.connect(self._arrange)
         self.spread.hit_chosen.connect(self._point_at)
         self.spread.group_chosen.connect(lambda documents, title: self._narrow((documents, title)))
         self.table.filled.connect(self._follow_order)
@@ -110,11 +110,10 @@ class Concordance(QWidget):
         layer = self._state.layer
         if lookup and layer is not None and self._lacks_words(lookup) and lookup.anew:
             lookup = lookup.anew(layer)
-        self._lookup, self._typed, self._group = lookup, typed, None
+        self._lookup, self._typed = lookup, typed
         self._basis = (self._state.layer_name, layer) if lookup and lookup.of_layer else ("", None)
         self.query.show_query(lookup.text if lookup else "", lookup.mode if lookup else self.query.mode)
-        self.exclusions.excluded = self._excluded_by_search().get(self.search.text(), []) if typed else []
-        self._show_scope()
+        self.exclusions.begin(self.search.text(), recall=typed)
         self._find()
 
     def _search_as_typed(self) -> None:
@@ -137,15 +136,6 @@ class Concordance(QWidget):
             return False
         group = word_groups(self._state.workspace).get(lookup.text)
         return lookup.mode != "group" or bool(group and not group.spellings)
-
-    def _excluded_by_search(self) -> dict[str, list[str]]:
-        saved = self._state.recall("excluded")
-        return dict(saved) if isinstance(saved, dict) and fits(saved, {str: [str]}) else {}
-
-    def _exclude(self) -> None:
-        kept = self._excluded_by_search() | {self.search.text(): self.exclusions.excluded}
-        self._state.remember("excluded", dict([each for each in kept.items() if all(each)][-_SEARCHES_KEPT:]))
-        self._arrange()
 
     @property
     def _layer_now(self) -> Layer | None:
@@ -192,7 +182,7 @@ class Concordance(QWidget):
 
     def _find(self) -> None:
         self._found = None
-        self._arrange()
+        self._narrow(None)
 
     def _arrange(self) -> None:
         """Show the lines as the options ask, searching only if what was found no longer holds."""
@@ -207,7 +197,7 @@ class Concordance(QWidget):
             every = before.every if before else lookup.find(workspace, monitor)
             kept = before and before.excluded == excluded
             found = before if before and kept else Found(lookup, every, excluded, every.excluding(excluded))
-            return found, _lines(workspace, found, arrangement, group and group[0], words, monitor)
+            return found, found.lines(workspace, arrangement, group[0] if group else None, words, monitor)
 
         stage = "search" if arrangement.keys else "phrases"
         if self._lacks_words(lookup):
@@ -219,34 +209,15 @@ class Concordance(QWidget):
         self._finding.start(work, lambda result: self._show(*result, arrangement), self._show_stop)
 
     def _show(self, found: Found, lines: Table, arrangement: Arrangement) -> None:
-        hits, self._found = found.hits, found
-        documents = hits.document_count()
-        in_documents = ngettext("{count:,} document", "{count:,} documents", documents).format(count=documents)
-        summary = ngettext("{count:,} hit in {documents}", "{count:,} hits in {documents}", len(hits))
-        parts = {
-            summary.format(count=len(hits), documents=in_documents): True,
-            _("{count:,} excluded").format(count=len(found.every) - len(hits)): bool(found.excluded),
-            _("{count:,} shown").format(count=len(lines)): len(lines) < len(hits),
-            _("case matched"): self.options.match_case.isChecked(),
-        }
-        self.summary.setText(" · ".join(part for part, applies in parts.items() if applies))
+        self._found, matches_case = found, self.options.match_case.isChecked()
+        self.summary.setText(found.summary(len(lines), matches_case=matches_case))
         self.summary.setToolTip(tool_tip("\n".join([self.summary.text(), *found.excluded])))
         sample = {_("Sample"): arrangement.sample, _("Seed"): arrangement.seed}
         self.table.basis = found.basis | (sample if arrangement.sample else {})
         self.document.hide()
-        self.table.show_table(lines, self._why_none(found))
+        self.table.show_table(lines, found.why_none(filtered=bool(self._state.conditions), matches_case=matches_case))
         for pane in self._panes:
             pane.follow(found)
-
-    def _why_none(self, found: Found) -> str:
-        if len(found.every):
-            return _("No hit is in this group.") if len(found.hits) else _("Every hit is excluded.")
-        if self._state.conditions:
-            return _("It occurs in none of the documents that pass the filter.")
-        if found.lookup.mode in ("word", "wildcard"):
-            return _("No whole words match. It may still lie inside a word: search for it as a string.")
-        matches_case = self.options.match_case.isChecked()
-        return _("It does not occur in this letter case.") if matches_case else _("It does not occur.")
 
     def _show_stop(self, job: Job) -> None:
         self._show_nothing(job.outcome)
@@ -265,11 +236,20 @@ class Concordance(QWidget):
             self.toggles[pane].setChecked(pane is part)
         part.setVisible(shown)
         self.toggles[part].setText(self.toggles[part].text()[:-1] + "▸▾"[shown])
-        self._share_room()
+        if shown and part is not self.options:
+            self._share_room(
+                [
+                    int(share * self.table.width()) * (pane is part)
+                    for pane, share in zip(self._panes, _PANE_SHARES, strict=True)
+                ]
+            )
 
-    def _share_room(self) -> None:
-        if isinstance(body := self.document.parentWidget(), QSplitter):
-            body.setSizes([5000, 2000, 2500, 4500, 2500])
+    def _share_room(self, panes: list[int]) -> None:
+        """The document takes its room from the lines, so that no pane moves from under the mouse."""
+        body = cast(QSplitter, self.document.parentWidget())
+        room = body.width() - sum(panes) - body.handleWidth() * (any(panes) + self.document.isVisible())
+        document = int(_DOCUMENT_SHARE * room) * self.document.isVisible()
+        body.setSizes([room - document, document, *panes])
 
     def _choose_order(self) -> None:
         by_positions = self.sorting.currentData() == SORTED_BY
@@ -295,8 +275,9 @@ class Concordance(QWidget):
     def _preview(self, hit: int) -> None:
         if self._found:
             if self.document.isHidden():
+                panes = [pane.width() * pane.isVisible() for pane in self._panes]
                 self.document.show()
-                self._share_room()
+                self._share_room(panes)
             self.document.show_document(*self._found.hits.place(hit), self._found.hits)
 
     def _open_document(self, hit: int) -> None:
@@ -314,21 +295,3 @@ def _toggle(title: str, help: str) -> QPushButton:
     toggle.setAccessibleName(title)
     toggle.setCheckable(True)
     return toggle
-
-
-def _lines(
-    workspace: Workspace, found: Found, how: Arrangement, documents: Mask | None, layer: Layer | None, monitor: Monitor
-) -> Table:
-    from kugiri.corpus.hits import sampled
-    from kugiri.workspace.concordance import sort_column, unsorted_lines
-
-    hits = found.hits
-    lines = unsorted_lines(workspace, hits, how.columns, _CONTEXT)
-    if documents is not None:
-        lines = lines.where(documents[hits.documents])
-    if how.sample:
-        lines = replace(lines, rows=lines.rows[sampled(len(lines), how.sample, how.seed)])
-    if how.keys:
-        sorting = sort_column(workspace, hits, how.keys, layer, monitor, commonest_first=how.commonest_first)
-        lines = replace(lines, columns=[*lines.columns, sorting])
-    return lines

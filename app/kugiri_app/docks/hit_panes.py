@@ -1,6 +1,6 @@
 """The panes that unfold beside the concordance: strings to exclude, and the distinct matches."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
-from kugiri.searching.settings import MODES
+from kugiri.project.shapes import fits
 from kugiri.table import Table
 from kugiri.workspace.word_groups import WORD_GROUPS, group_words, word_groups
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.dialogs import messages
+from kugiri_app.docks.found import Found
 from kugiri_app.jobs import Latest
-from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import button, column, search_box
 from kugiri_app.widgets.table_grid import Look
@@ -24,28 +24,7 @@ if TYPE_CHECKING:
     from kugiri.corpus.hits import Hits
 
 _LARGEST_GROUP = 500
-
-
-class Found(NamedTuple):
-    lookup: Lookup
-    every: "Hits"
-    excluded: tuple[str, ...]
-    hits: "Hits"
-    """Those that lie inside no excluded string."""
-
-    @property
-    def title(self) -> str:
-        return self.lookup.text or self.lookup.scope
-
-    @property
-    def basis(self) -> dict[str, object]:
-        basis = {
-            _("Search"): self.lookup.text,
-            _("Search for"): _(MODES[self.lookup.mode]),
-            _("Scope"): self.lookup.scope,
-            _("Excluded"): ", ".join(self.excluded),
-        }
-        return {title: value for title, value in basis.items() if value}
+_SEARCHES_KEPT = 100
 
 
 class HitPane(QWidget):
@@ -85,15 +64,25 @@ class Exclusions(HitPane):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.excluded: list[str] = []
+        self._search = ""
         self._strings: list[str] = []
         self.other = search_box(_("Exclude another string"))
         self.other.setMinimumWidth(160)
         looks = {"string": Look(grows=90, shows_spaces=True, ticked=lambda row: self._strings[row] in self.excluded)}
         self.table = TableView(state, "containing strings", looks, tools=[self.other], compact=True)
         self.table.export_button.hide()
+        self.table.filter_box.setMaximumWidth(110)
         self.setLayout(column(self.table))
         self.table.clicked.connect(lambda row: self._toggle(self._strings[row]))
         self.other.returnPressed.connect(self._add)
+
+    def begin(self, search: str, *, recall: bool) -> None:
+        """Start on another search, with what was last excluded from it or with nothing."""
+        self._search, self.excluded = search, self._by_search().get(search, []) if recall else []
+
+    def _by_search(self) -> dict[str, list[str]]:
+        saved = self._state.recall("excluded")
+        return saved if isinstance(saved, dict) and fits(saved, {str: [str]}) else {}
 
     def _hits_of(self, found: Found) -> "Hits":
         return found.every
@@ -118,6 +107,8 @@ class Exclusions(HitPane):
 
     def _toggle(self, text: str) -> None:
         self.excluded = [each for each in self.excluded if each != text] + [text] * (text not in self.excluded)
+        kept = [each for each in (self._by_search() | {self._search: self.excluded}).items() if all(each)]
+        self._state.remember("excluded", dict(kept[-_SEARCHES_KEPT:]))
         self.table.grid.viewport().update()
         self.changed.emit()
 

@@ -1,16 +1,19 @@
-"""The documents and their metadata."""
+"""The documents, and the variables that their metadata gives."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QTabWidget
 
 from kugiri.messages import N_, _
 from kugiri.table import Table
 from kugiri.workspace.documents import documents
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.panels.panel import Panel
+from kugiri_app.panels.variables import Variables
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
-from kugiri_app.widgets.plain import column, label, split
+from kugiri_app.widgets.plain import column, holding, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 from kugiri_app.widgets.values import Values
@@ -25,11 +28,16 @@ class CorpusPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.values, self.document = Values(state), DocumentPane(state)
-        heading, looks = label(_("Documents"), bold=True), {"text": Look(grows=240, blank=_("(empty)"))}
-        self.table = TableView(state, "documents", looks, tools=[heading], filters_by_index=True)
-        self.setLayout(column(split((self.values, 20), (self.table, 51), (self.document, 29)), margin=8))
+        looks = {"text": Look(grows=240, blank=_("(empty)"))}
+        self.table = TableView(state, "documents", looks, filters_by_index=True)
+        self.documents = holding(column(split((self.values, 20), (self.table, 51), (self.document, 29)), margin=8))
+        self.variables, self.tabs = Variables(state), QTabWidget(documentMode=True)
+        self.tabs.addTab(self.documents, _("Documents"))
+        self.tabs.addTab(self.variables, _("Variables"))
+        self.setLayout(column(self.tabs))
         self.table.chosen.connect(lambda document: self.document.show_document(document))
         self.table.filled.connect(self._show_first)
+        self.variables.wanted.connect(lambda: self.tabs.setCurrentWidget(self.documents))
         state.document_requested.connect(self._open_at)
 
     def reset(self) -> None:
@@ -53,6 +61,7 @@ class CorpusPanel(Panel):
     def _open_at(self, place: "Place", hits: "Hits") -> None:
         self.document.show_document(*place, hits)
         self.table.point_at(place.document)
+        self.tabs.setCurrentWidget(self.documents)
         self.wanted.emit()
 
 

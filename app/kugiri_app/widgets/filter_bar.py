@@ -5,7 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from kugiri.errors import InputError
 from kugiri.messages import _, ngettext
+from kugiri.workspace.variables import VARIABLES
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.jobs import Latest
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import STRETCH, button, clear, clipped, column, holding, label, row
 from kugiri_app.widgets.values import Values
@@ -24,7 +28,25 @@ class FilterBar(QWidget):
         chips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(row(self.edit_button, chips, self.summary, margin=4, grow=chips))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._checking = Latest(state.jobs, _("Filtering"))
         state.changed.connect(self._refresh)
+        state.defined.connect(self._follow_variables)
+
+    def _follow_variables(self, kind: str) -> None:
+        """Apply the filter to the variables as they now are, without any condition that has lost its meaning."""
+        workspace, conditions = self._state.workspace, self._state.conditions
+        if kind != VARIABLES.name or not workspace or not conditions:
+            return
+
+        def apply(lost: list[str]) -> None:
+            if lost:
+                note = _("The filter on {names} was lifted, since its values have changed.")
+                self._state.warned.emit(note.format(names=", ".join(lost)))
+            self._state.set_filter({name: kept for name, kept in self._state.conditions.items() if name not in lost})
+
+        self._checking.start(
+            lambda monitor: [name for name in conditions if _fails(workspace, name, conditions[name])], apply
+        )
 
     def _edit(self) -> None:
         self._popup.move(self.edit_button.mapToGlobal(self.edit_button.rect().bottomLeft()))
@@ -53,3 +75,11 @@ class FilterBar(QWidget):
         )
         characters = int(workspace.corpus.lengths.sum(where=workspace.selected))
         self.summary.setText(template.format(count=int(workspace.selected.sum()), total=total, characters=characters))
+
+
+def _fails(workspace: Workspace, name: str, values: tuple[str, ...]) -> bool:
+    try:
+        workspace.where({name: values})
+    except InputError:
+        return True
+    return False

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import numpy as np
 
 from kugiri.arrays import Mask
-from kugiri.corpus.corpus import Corpus
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 
@@ -25,10 +24,6 @@ def column_named(wanted: str, names: Collection[str]) -> str:
             "The corpus has no column {name}. Its columns are {columns}.", name=wanted, columns=listed(names)
         )
     return found[0]
-
-
-def resolve(corpus: Corpus, conditions: Mapping[str, Iterable[str]]) -> list[str]:
-    return [column_named(name, corpus.metadata) for name in conditions]
 
 
 def having(name: str, wanted: Iterable[str], readings: Sequence[Labels]) -> tuple[list[str], Mask]:

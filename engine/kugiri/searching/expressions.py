@@ -20,9 +20,11 @@ _STRETCH = 1_000_000
 _MOST_REPEATS = 100_000
 """The library writes out counted repeats, and nested ones multiply."""
 _FOLDABLE = regex.compile(
-    r"(?P<low>[｡-ﾟ])-(?P<high>[｡-ﾟ])|\\u(?P<code>[0-9a-fA-F]{4})|\\[\x00-\x7f]"
-    r"|\\?(?P<text>[^\x00-\x7f]+|[a-zA-Z]\p{M}+)"
+    r"\[(?P<negated>\^)?(?P<set>\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*+)\]|\\u(?P<code>[0-9a-fA-F]{4})|\\[\x00-\x7f]"
+    r"|\\?(?P<text>[^\x00-\x7f]+|[a-zA-Z]\p{M}+)",
+    regex.DOTALL,
 )
+_OTHER_WIDTHS = "".join(map(chr, [0x3000, *range(0xFF00, 0xFFF0)]))
 
 
 def find_expression(index: Index, text: str, selected: Mask, time_limit: float, monitor: Monitor) -> Hits:
@@ -81,7 +83,20 @@ def _compiled(text: str, fold_case: bool) -> regex.Pattern[str]:
 
 def _fold(found: regex.Match[str]) -> str:
     """Write characters as the search copy has them. A full-width bracket or star stays a plain character."""
-    if found["low"]:  # half-width kana are in another order than the usual ones
-        return "".join(folded(chr(code)) for code in range(ord(found["low"]), ord(found["high"]) + 1))
+    if found["set"] is not None:
+        return _folded_set(found[0], negated=bool(found["negated"]))
     text = chr(int(found["code"], 16)) if found["code"] else found["text"]
     return regex.escape(folded(text)) if text else found[0]
+
+
+def _folded_set(text: str, *, negated: bool) -> str:
+    """Add the folded forms of a set's members. Folding the ends of a range would make it another range."""
+    pattern = regex.compile(text)
+
+    def is_named(character: str) -> bool:
+        return bool(pattern.match(character)) != negated
+
+    forms = {folded(character) for character in filter(is_named, _OTHER_WIDTHS + text)}
+    if not (more := regex.escape("".join(sorted(form for form in forms if not is_named(form))))):
+        return text
+    return f"(?:(?![{more}]){text})" if negated else f"(?:{text}|[{more}])"

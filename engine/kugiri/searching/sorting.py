@@ -3,11 +3,10 @@
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
+from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.columns import shortened, symbol_keys
 from kugiri.corpus.corpus import matching
 from kugiri.corpus.hits import Hits
@@ -62,10 +61,13 @@ def sorting_column(keys: Sequence[Column], shown: Sequence[Column]) -> Column:
         ]
 
     title = " · ".join(each.title for each in shown)
-    column = Column(
-        SORTED_BY, title, cells, [key for each in keys for key in each.keys], help=_("What the lines are sorted by.")
-    )
-    return replace(column, contains=lambda rows, text: np.zeros(len(rows), bool))  # it only repeats other columns
+    help = _("What the lines are sorted by.")
+    # It only repeats other columns, so a filter on the rows finds nothing in it.
+    return Column(SORTED_BY, title, cells, [key for each in keys for key in each.keys], _nowhere, help)
+
+
+def _nowhere(rows: Ints, text: str) -> Mask:
+    return np.zeros(len(rows), bool)
 
 
 def _word_at(hits: Hits, tokens: Tokens, step: int) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from kugiri.arrays import Array, Floats
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.variables import Variable
+from kugiri.errors import InputError
 from kugiri.figures.chart import Chart
 from kugiri.learning.dispersion import Dispersion, dispersion
 from kugiri.learning.tally import Stretches
@@ -17,7 +18,7 @@ from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column, text_column
 
-_MOST_BARS = 24
+_MOST_BARS, _MOST_POINTS = 24, 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,7 @@ class Trend:
         """Return each phrase's DP and D over the groups."""
         groups, phrases = self.counts.shape[::-1]
         items = np.repeat(np.tile(np.arange(phrases, dtype=np.int32), groups), self.counts.T.ravel())
-        stops = np.cumsum(self.counts.sum(axis=0)).astype(np.int32)
-        stretches = Stretches(stops - self.counts.sum(axis=0, dtype=np.int32), stops, np.arange(groups, dtype=np.int32))
+        stretches = Stretches.between(np.append(0, np.cumsum(self.counts.sum(axis=0))).astype(np.int32))
         return dispersion(items, stretches, self.counts.sum(axis=1, dtype=np.int32), self.characters, Monitor())
 
     def notes(self) -> list[str]:
@@ -88,6 +88,8 @@ class Trend:
 
     def chart(self) -> Chart:
         rates, sizes, values = self.rates, self.variable.sizes, self.variable.values
+        if len(values) > _MOST_POINTS:
+            raise InputError("{name} has too many values to draw. Bin it, or read the table.", name=self.variable.name)
 
         def details(phrase: int, group: int) -> str:
             return _(

@@ -1,6 +1,5 @@
 """Finds whole words and runs of them, with or without wildcards, and words by their classes."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -73,6 +72,14 @@ class _Piece:
 def find_words(tokens: Tokens, text: str, monitor: Monitor, *, wildcards: bool = False) -> Hits:
     """Return where a text begins and ends with a word. What its spaces part follows on within a sentence."""
     pieces = [_Piece.of(tokens.index, piece, wildcards=wildcards) for piece in text.split()]
+    hits = _find_pieces(tokens, pieces, monitor)
+    if len(pieces) < 2 or wildcards:
+        return hits
+    whole = _Piece.of(tokens.index, text.strip(), wildcards=False)  # a word may hold a space
+    return Hits.joined(tokens.index, [hits, _find_pieces(tokens, [whole], monitor)])
+
+
+def _find_pieces(tokens: Tokens, pieces: Sequence[_Piece], monitor: Monitor) -> Hits:
     candidates = _candidates(tokens, pieces)
 
     def match(start: int, stop: int) -> Array:
@@ -108,12 +115,11 @@ def find_classes(index: Index, layer: Layer, text: str) -> Hits:
 
 def _classes_named(name: str, classes: Sequence[str]) -> Mask:
     """A name also stands for the classes that go on from it with a hyphen, and a star for any class."""
-    if name in classes and not any(each.startswith(f"{name}-") for each in classes):
-        return np.array([each == name for each in classes], bool)
-    name = loose(name)
-    return np.array(
-        [bool(each) and (name == "*" or f"{loose(each)}-".startswith(f"{name}-")) for each in classes], bool
-    )
+    if name == "*":
+        return np.array([bool(each) for each in classes], bool)
+    exact = np.array([f"{each}-".startswith(f"{name}-") and bool(each) for each in classes], bool)
+    loosely = [f"{loose(each)}-".startswith(f"{loose(name)}-") and bool(each) for each in classes]
+    return exact if exact.any() else np.array(loosely, bool)
 
 
 def _candidates(tokens: Tokens, pieces: Sequence[_Piece]) -> Array:
@@ -133,11 +139,11 @@ def _candidates(tokens: Tokens, pieces: Sequence[_Piece]) -> Array:
 
 
 def _stands_at(text: Symbols, places: Array, symbols: Sequence[int]) -> Mask:
-    def fits(so_far: Mask, offset: int) -> Mask:
+    fitting = np.ones(len(places), bool)
+    for offset, symbol in enumerate(symbols):
         here = text.take(places + offset, mode="clip")
-        return so_far & (here != DOCUMENT_END if symbols[offset] == _ANY else here == symbols[offset])
-
-    return functools.reduce(fits, range(len(symbols)), np.ones(len(places), bool))
+        fitting &= here != DOCUMENT_END if symbol == _ANY else here == symbol
+    return fitting
 
 
 def _first_place(text: Symbols, places: Array, latest: Array, symbols: Sequence[int]) -> Array:

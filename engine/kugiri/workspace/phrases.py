@@ -1,6 +1,6 @@
 """Searching a workspace, and listing its repeated phrases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ def search(
     monitor: Monitor | None = None,
     *,
     mode: str = "string",
-    exclude: str | Iterable[str] = (),
+    exclude: str | Sequence[str] = (),
     layer: Layer | str | None = None,
     time_limit: float = SearchSettings.time_limit,
 ) -> Hits:

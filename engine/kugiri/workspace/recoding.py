@@ -49,13 +49,12 @@ def recode(
         raise InputError("Values are sorted by one of {choices}.", choices=", ".join(SORTS))
     within = within and column_named(within, variable_names(workspace))
     draft.change(exact=exact, date_order=date_order, within=within, bins=None if bins is None else "")
-    draft.mark(missing, missing=True)
-    draft.mark(present, missing=False)
+    draft.mark(_listed(missing), missing=True)
+    draft.mark(_listed(present), missing=False)
     if bins is not None:
         draft.bin(bins)
-    draft.unmerge(unmerge)
-    for group, values in (merge or {}).items():
-        draft.merge(group, values)
+    draft.unmerge(_listed(unmerge))
+    draft.merge(merge or {})
     if sort:
         draft.change(sort=sort, order=())
     if order is not None:
@@ -96,13 +95,17 @@ class _Draft:
     def groups_named(self, values: Names) -> list[str]:
         return having(self.name, _listed(values), [self._applied().groups.labels])[0] if values else []
 
-    def mark(self, values: Names, *, missing: bool) -> None:
+    def mark(self, values: list[str], *, missing: bool) -> None:
         if not values:
             return
-        members = self._members(values, self._applied(), also_read=True)
+        steps = self._applied()
+        members = self._members(values, steps, also_read=True)
         if "" in members and not missing:
             raise InputError("An empty value is always missing.")
         self.change(missing={**self._recoding.missing, **dict.fromkeys(filter(None, members), missing)})
+        if missing:  # A value can be left out only if it leaves a group that is not.
+            marked = set(members)
+            self._part(marked & {value for each in steps.members.values() if set(each) - marked for value in each})
 
     def bin(self, how: str | Sequence[float]) -> None:
         if isinstance(how, str) and (not how or loose(how) in binning.PERIODS):
@@ -121,29 +124,33 @@ class _Draft:
         whole = binning.are_whole(np.append(numbers[known], edges))
         self.change(bins="whole numbers" if whole else "numbers", edges=edges)
 
-    def unmerge(self, values: Names) -> None:
+    def unmerge(self, values: list[str]) -> None:
         if values:
-            parted = set(map(self._recoding.key, self._members(values, self._applied())))
-            kept = {
-                value: group
-                for value, group in self._recoding.merged.items()
-                if self._recoding.key(value) not in parted
-            }
-            self.change(merged=kept)
+            self._part(self._members(values, self._applied()))
 
-    def merge(self, group: str, values: Names) -> None:
-        group, steps, key = checked_name(group), self._applied(), self._recoding.key
-        if "" in (members := self._members(values, steps)):
+    def _part(self, members: Iterable[str]) -> None:
+        key = self._recoding.key
+        parted = set(map(key, members))
+        self.change(merged={value: group for value, group in self._recoding.merged.items() if key(value) not in parted})
+
+    def merge(self, groups: Mapping[str, Names]) -> None:
+        """All are read before any is made, so that two values can swap names."""
+        if not groups:
+            return
+        steps, key = self._applied(), self._recoding.key
+        named = {checked_name(group): _listed(values) for group, values in groups.items()}
+        members = {member: group for group, values in named.items() for member in self._members(values, steps)}
+        if "" in members:
             raise InputError("An empty value is always missing, and cannot be merged or renamed.")
-        old = set(map(key, _listed(values)))
-        merged = {value: group if key(each) in old else each for value, each in self._recoding.merged.items()}
-        order = dict.fromkeys(group if key(each) in old else each for each in self._recoding.order)
-        self.change(merged=merged | dict.fromkeys(members, group), order=list(order))
+        renamed = {key(value): group for group, values in named.items() for value in values}
+        merged = {value: renamed.get(key(group), group) for value, group in self._recoding.merged.items()}
+        order = dict.fromkeys(renamed.get(key(group), group) for group in self._recoding.order)
+        self.change(merged=merged | members, order=list(order))
 
     def _members(self, values: Names, steps: Recoded, *, also_read: bool = False) -> list[str]:
         """Return the values behind some names, which may be those of groups."""
         readings = [step.labels for step in [steps.groups, steps.unmerged, *[steps.spelt] * also_read]]
-        names = having(self.name, _listed(values), readings)[0]
+        names = having(self.name, values, readings)[0]
         return [member for name in names for member in steps.members.get(name, [name])]
 
     def _applied(self) -> Recoded:

@@ -9,6 +9,7 @@ from kugiri.corpus.ordering import NO_VALUE
 from kugiri.corpus.recoding import Recoded, Recoding
 from kugiri.errors import InputError
 from kugiri.messages import _, ngettext
+from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column, text_column
 from kugiri.workspace.variables import recoded, variable_names
 from kugiri.workspace.workspace import Workspace
@@ -17,11 +18,12 @@ SMALL_GROUP = 20
 """With fewer documents, one of them moves a share by more than five points."""
 
 
-def variables(workspace: Workspace) -> Table:
+def variables(workspace: Workspace, monitor: Monitor | None = None) -> Table:
     """Return `variable groups documents missing recoding` for the selected documents."""
     names = variable_names(workspace)
     counts, summaries = np.zeros((3, len(names))), []
     for row, name in enumerate(names):
+        (monitor or Monitor()).progress(row / len(names))
         try:
             steps = recoded(workspace, name)
         except InputError as error:  # The others can still be listed, and this one mended.

@@ -24,7 +24,11 @@ VARIABLES = Kind(
     "variable",
     {
         **dict.fromkeys(["column", "bins", "date_order", "within", "sort"], str),
-        "exact": bool, "missing": {str: bool}, "edges": [float], "merged": {str: str}, "order": [str],
+        "exact": bool,
+        "missing": {str: bool},
+        "edges": [float],
+        "merged": {str: str},
+        "order": [str],
     },
 )
 MOST_GROUPS = 50
