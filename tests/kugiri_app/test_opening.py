@@ -105,5 +105,7 @@ def test_odd_text_goes_through_every_panel(user, text):
     if len(user.phrases.table.table):
         user.click(user.phrases.table, 0, "substring")
     user.learn()
+    user.words.views.setCurrentIndex(1)
+    user.wait()
     assert len(user.words.vocabulary.table.table) > 0
     assert not user.window.grab().isNull()

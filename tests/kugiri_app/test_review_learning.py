@@ -65,6 +65,8 @@ def test_words_and_lines_follow_the_decisions_or_say_that_they_lag(annotator):
     user.turn_to(user.words)
     assert "out of date" not in user.concordance.scope.text() + user.words.layers.menu.currentText()
     assert user.cells(user.concordance.table, "match") == ["𠮷田と"]
+    user.words.views.setCurrentIndex(1)
+    user.wait()
     assert "𠮷田と" in user.words.vocabulary.table.table["word"]
 
 

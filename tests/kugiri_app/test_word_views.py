@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog
 import kugiri
 from kugiri.workspace import warm_up
 
-TEXT, CLASSES, COMPARE = range(3)
+VOCABULARY, CLASSES, COMPARE = 1, 2, 3
 SENTENCES = ["海/N が/P 青い/A", "空/N も/P 青い/A", "国際/N 通り/N へ/P"]
 
 
@@ -61,12 +61,13 @@ def matches(user):
 def test_classes_show_in_the_text_and_the_vocabulary(linguist):
     words, pictures = linguist.words, []
     assert [tile.class_name for tile in words.text.laid(0).tiles[:3]] == ["N", "P", "A"]
-    table = words.vocabulary.table
-    assert [linguist.cells(table, name)[0] for name in ("word", "class", "lemma")] == ["青い", "A", "青いる"]
     for style in "COLOURS", "NAMES", "HIDDEN":
         linguist.pick(words.class_style, style)
         pictures.append(words.text.grab().toImage())
     assert pictures[0] != pictures[1] != pictures[2] != pictures[0]
+    view(linguist, VOCABULARY)
+    table = words.vocabulary.table
+    assert [linguist.cells(table, name)[0] for name in ("word", "class", "lemma")] == ["青い", "A", "青いる"]
 
 
 def test_a_class_a_word_and_a_transition_lead_to_their_lines(linguist):
@@ -94,6 +95,7 @@ def test_classes_are_learned_alone_scored_and_named(linguist):
     answering(linguist, "<b>a name", linguist.words.classes.name_button.click)
     assert linguist.cells(linguist.words.classes.table, "class")[0] == "<b>a_name"
     reopen(linguist)
+    view(linguist, VOCABULARY)
     assert "<b>a_name" in linguist.cells(linguist.words.vocabulary.table, "class")
 
 
@@ -128,14 +130,14 @@ def test_runs_are_overlaid_renamed_and_deleted(linguist):
 
 def test_what_is_known_is_remembered_and_learned_from(linguist):
     known = linguist.words.knowledge
-    linguist.words.tabs.setCurrentIndex(2)
+    linguist.words.tabs.setCurrentIndex(0)
     linguist.pick(known.gold_layers, "imported")
     known.keep.setPlainText("北海道\n\n")
     linguist.write("more.txt", "山も青い")
     linguist.will_choose("more.txt")
     linguist.press(known.background.choose_button)
     reopen(linguist)
-    assert linguist.words.tabs.tabText(2) == "Learn from (3)"
+    assert linguist.words.tabs.tabText(0) == "Learn from (3)"
     linguist.learn()
     assert "3 gold sentences · 4 characters of background · 1 word kept" in linguist.words.layers.description.text()
     (linguist.folder / "more.txt").unlink()

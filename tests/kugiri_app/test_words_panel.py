@@ -16,6 +16,11 @@ def tiles(user):
     return [[tile.text for tile in text.laid(passage).tiles] for passage in range(len(text.passages))]
 
 
+def show_view(user, number):
+    user.words.views.setCurrentIndex(number)
+    user.wait()
+
+
 def show_tab(user, title):
     tabs = user.words.tabs
     tabs.setCurrentIndex([tabs.tabText(number) for number in range(tabs.count())].index(title))
@@ -40,7 +45,9 @@ def test_learning_shows_the_cut_text_the_vocabulary_and_the_curves(analyst):
     analyst.learn()
     workspace = analyst.state.workspace
     assert tiles(analyst) == list(kugiri.sentences(workspace, workspace.layers["words"]))
+    show_view(analyst, 1)
     assert sum(analyst.words.vocabulary.table.table["count"]) == sum(map(len, tiles(analyst)))
+    show_view(analyst, 0)
     analyst.choose_menu("Jobs")
     assert list(analyst.window.job_list.plots) == [LIKELIHOOD, VOCABULARY_SIZE, CLASS_LIKELIHOOD]
     analyst.state.allow("sex", ["男性"])
@@ -102,13 +109,15 @@ def test_the_rule_for_a_script_is_shown_and_can_be_overridden(analyst):
 def test_a_word_leads_to_its_own_lines(user):
     user.open(user.write("cut.seg", "海 と 海岸 と 北海道 の 海\n"))
     user.turn_to(user.words)
+    show_view(user, 1)
     user.click(user.words.vocabulary.table, "海", "as_substring")
     assert len(user.concordance.table.table) == 4
     user.click(user.words.vocabulary.table, "海", "count")
     assert len(user.concordance.table.table) == 2
-    user.words.vocabulary.shortest.setValue(2)
+    user.words.vocabulary.filters.form.editors["min_length"].setValue(2)
     user.wait()
     assert user.cells(user.words.vocabulary.table, "word") == ["海岸", "北海道"]
+    show_view(user, 0)
     text = user.words.text
     place = text.laid(0).tiles[2].box.center() + QPointF(12, next(text.in_sight())[1])
     user.qtbot.mouseClick(text.viewport(), Qt.MouseButton.LeftButton, pos=place.toPoint())

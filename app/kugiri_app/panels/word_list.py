@@ -90,7 +90,7 @@ class VocabularyView(LayerView):
 
             words = word_list(workspace, layer, monitor=monitor, **asked)
             filtering = Filtering.of(words.runs.vocabulary, words.hidden)
-            return _Listed(words, _arranged(words.table()), words.figure(), words.summary(), filtering)
+            return _Listed(words, leading_with(words.table(), _COLUMNS), words.figure(), words.summary(), filtering)
 
         self._forget(_("Press “Learn words”, and they will be listed here.") if layer is None else _("Counting words…"))
         if layer is not None:
@@ -182,12 +182,13 @@ def word_lookup(texts: Sequence[str], layer_name: str, layer: Layer) -> Lookup:
 
         return word_hits(workspace, layer, texts, monitor)
 
+    anew = partial(word_lookup, texts, layer_name)
     scope = _("As a word in “{layer}”") if len(texts) == 1 else _("As words in “{layer}”")
-    return Lookup(" ".join(texts), find, scope.format(layer=layer_name), True, partial(word_lookup, texts, layer_name))
+    return Lookup(" ".join(texts), find, scope.format(layer=layer_name), True, anew, "word")
 
 
-def _arranged(table: Table) -> Table:
-    first = [table.column(name) for name in _COLUMNS if name in table.header]
+def leading_with(table: Table, names: Sequence[str]) -> Table:
+    first = [table.column(name) for name in names if name in table.header]
     return replace(table, columns=first + [each for each in table.columns if each not in first])
 
 

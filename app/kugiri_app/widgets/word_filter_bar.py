@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSizePolicy, QSpinBox, QWidget
 
 import kugiri
 from kugiri.lexicon.list_settings import WordFilter, as_text, names_in
@@ -67,6 +67,7 @@ class WordFilterBar(QWidget):
         self._lay_out(count_title or _("Count"))
         for menu in self.menus.values():
             menu.changed.connect(self._take_ticks)
+        self.form.changed.connect(self._show_ticks)
         self.form.changed.connect(self.changed)
         self.load_action.triggered.connect(self._read_stop_list)
         state.opened.connect(self._show_ticks)
@@ -97,6 +98,11 @@ class WordFilterBar(QWidget):
         """Use a group as a stop list, from when it is saved."""
         self.form.change(stop_list=as_text(dict.fromkeys([*self.menus["stop_list"].ticked, name])))
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._wrap()
+        return super().event(event)
+
     @property
     def _groups(self) -> list[str]:
         return list(word_groups(self._state.workspace)) if self._state.workspace else []
@@ -115,10 +121,17 @@ class WordFilterBar(QWidget):
         self.counts = {reason: label(faint=True) for reason in parts}
         for count in self.counts.values():
             count.setToolTip(tool_tip(_("How many rows this hides. A row may be hidden for several reasons.")))
-            count.setContentsMargins(0, 0, 4, 0)
-        layout = row(*(each for reason, widgets in parts.items() for each in (*widgets, self.counts[reason])), STRETCH)
-        layout.setSpacing(4)
-        self.setLayout(layout)
+        pieces = [row(*widgets, self.counts[reason]) for reason, widgets in parts.items()]
+        self._halves = row(*pieces[:3]), row(*pieces[3:], STRETCH)
+        self._layout = row(*self._halves, grow=self._halves[1])
+        self._layout.setAlignment(self._halves[0], Qt.AlignmentFlag.AlignLeft)
+        self.setLayout(self._layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def _wrap(self) -> None:
+        """Take a second line rather than widen the window."""
+        fits = sum(half.sizeHint().width() for half in self._halves) + self._layout.spacing() <= self.width()
+        self._layout.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     def _show_ticks(self) -> None:
         self.menus["stop_list"].offered = self._groups

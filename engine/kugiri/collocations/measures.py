@@ -53,7 +53,7 @@ class Bonds:
         return type(self)(*(self.by(each.name)[rows] for each in fields(self)))
 
     def columns(self) -> list[Column]:
-        """Return `expected log_dice mi t g2 jaccard`."""
+        """Return `log_dice mi t g2 jaccard expected`."""
         helps = {
             "log_dice": _("14 + log₂(2o / (fx + fy)). It does not depend on the size of the corpus."),
             "mi": _("Pointwise mutual information, log₂(o / e). Undefined for the rarest pairs, which it favours."),
@@ -62,8 +62,8 @@ class Bonds:
             "jaccard": _("The units that hold both, of those that hold either. For a window the units are documents."),
         }
         return [
-            number_column("expected", _("Expected"), self.expected, _("The count by chance: e = w · fx · fy / N.")),
             *(number_column(name, _(MEASURES[name]), self.by(name), help) for name, help in helps.items()),
+            number_column("expected", _("Expected"), self.expected, _("The count by chance: e = w · fx · fy / N.")),
         ]
 
 

@@ -72,17 +72,21 @@ class NetworkPicture(Figure):
         sizes, inks = self._sized(canvas), canvas.inks
         spots = (sizes.spots - _size(canvas) * self.corner) * self.zoom
         edges = self._draw_edges(canvas, spots, sizes.radii)
+        labels = self._place_labels(canvas, sizes, spots)
+        for box in labels.values():
+            canvas.box(box, inks.paper, 0.8)  # so that no edge strikes a word through
         for vertex, radius in enumerate(sizes.radii.tolist()):
             spot = spots[vertex : vertex + 1]
             if vertex == self.focus:
                 canvas.dots(spot, radius + 2, inks.text)
             canvas.dots(spot, radius, inks.paper)
             canvas.dots(spot, radius, inks.hue(self._communities[vertex]), 0.42)
-        labels = self._draw_labels(canvas, sizes, spots)
+        for vertex, box in labels.items():
+            canvas.text(*box.centre, sizes.labels[vertex], inks.text, anchor="middle", bold=vertex == self.focus)
         canvas.box(Box(0, canvas.height - LINE, canvas.width, canvas.height), inks.paper)
         key = elided(canvas, self.key, canvas.width - 2 * _MARGIN, SMALL)
         canvas.text(_MARGIN, canvas.height - LINE / 2, key, inks.faint, SMALL)
-        return Targets.joined(Targets.around(np.arange(len(spots)), spots, sizes.radii), labels, edges)
+        return Targets.joined(Targets.around(np.arange(len(spots)), spots, sizes.radii), Targets.of(labels), edges)
 
     def zoomed(self, canvas: Canvas, x: float, y: float, factor: float) -> Self:
         zoom = min(max(self.zoom * factor, 1), _NEAREST_ZOOM)
@@ -95,7 +99,11 @@ class NetworkPicture(Figure):
         sizes = self._sized(canvas)
         points, reach = sizes.spots.copy(), _reaches(sizes.widths, sizes.radii)[item]
         points[item] = np.clip(points[item] + moved, reach, _size(canvas) - reach)
-        return replace(self, points=points, arranged_in=(int(canvas.width), int(canvas.height)), _sizes={})
+        return self.arranged(points, (int(canvas.width), int(canvas.height)))
+
+    def arranged(self, points: Floats, size: tuple[int, int]) -> Self:
+        """Return the picture with its vertices at these pixels of a canvas of this size."""
+        return replace(self, points=points, arranged_in=size, _sizes={})
 
     def _looking(self, corner: Floats, zoom: float) -> Self:
         left, top = np.clip(corner, 0, 1 - 1 / zoom).tolist()
@@ -112,7 +120,7 @@ class NetworkPicture(Figure):
             labels = [elided(canvas, str(word), _WIDEST_LABEL) for word in self.nodes["word"]]
             widths = np.array([canvas.text_width(text, bold=at == self.focus) for at, text in enumerate(labels)])
             counts, room = np.array(self.nodes["count"], float), _size(canvas)
-            largest = min(0.3 * (room.prod() / max(len(labels), 1)) ** 0.5, _LARGEST_RADIUS)
+            largest = min(0.33 * (room.prod() / max(len(labels), 1)) ** 0.5, _LARGEST_RADIUS)
             radii = np.maximum(largest * np.sqrt(counts / counts.max(initial=1)), _SMALLEST_RADIUS)
             sizes = _Sizes(labels, widths, radii, self._fitted(room, _reaches(widths, radii)))
             self._sizes.clear()
@@ -147,8 +155,8 @@ class NetworkPicture(Figure):
             targets.append(Targets.around(np.full(len(along), len(spots) + edge), places, _EDGE_REACH))
         return Targets.joined(*targets)
 
-    def _draw_labels(self, canvas: Canvas, sizes: _Sizes, spots: Floats) -> Targets:
-        """Write each word on its circle, or else beside it. One that finds no room waits for a closer zoom."""
+    def _place_labels(self, canvas: Canvas, sizes: _Sizes, spots: Floats) -> dict[int, Box]:
+        """Put each word on its circle, or else beside it. One that finds no room waits for a closer zoom."""
         room, placed, waiting = Room(Box(0, 0, *_size(canvas).tolist())), {}, []
         for vertex in sorted(range(len(spots)), key=lambda vertex: vertex != self.focus):
             (x, y), width = spots[vertex].tolist(), float(sizes.widths[vertex])
@@ -158,10 +166,7 @@ class NetworkPicture(Figure):
                 placed[vertex] = box
             else:
                 waiting.append(Wanted(vertex, x, y, float(sizes.radii[vertex]), width, _LABEL_HEIGHT))
-        placed.update(room.place(waiting))
-        for vertex, box in placed.items():
-            canvas.text(*box.centre, sizes.labels[vertex], canvas.inks.text, anchor="middle", bold=vertex == self.focus)
-        return Targets.of(placed)
+        return placed | dict(room.place(waiting))
 
 
 def _size(canvas: Canvas) -> Floats:

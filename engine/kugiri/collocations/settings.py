@@ -43,7 +43,7 @@ class CollocationSettings(Settings):
     left: int = setting(5, "Left", "The words before the node that are in its window.", minimum=0, maximum=WIDEST_SPAN)
     right: int = setting(5, "Right", "The words after the node that are in its window.", minimum=0, maximum=WIDEST_SPAN)
     min_for_mi: int = setting(
-        5, "MI from", "MI is undefined for fewer meetings than this, where chance rules it.", minimum=1, advanced=True
+        5, "MI from", "MI is undefined for fewer meetings than this, where chance rules it.", minimum=1, maximum=999
     )
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ from kugiri.arrays import Array, Floats
 _BETWEEN_COMMUNITIES = 1.7
 """The length of such an edge, where one inside a community is 1."""
 _TRIES, _STEPS = 4, 120
-_CELL, _GAP = 0.2, 0.9
+_CELL, _GAP = 0.2, 1.1
 """The side of a square of the packing grid, and the room between components."""
 _TURNS = 8
 

@@ -48,6 +48,11 @@ class Runs:
         return len(self.counts)
 
     @cached_property
+    def ranked(self) -> Ints:
+        """The runs, commonest first."""
+        return np.argsort(-self.counts, kind="stable").astype(np.int32)
+
+    @cached_property
     def members(self) -> list[Ints]:
         """The first word of each run, the second, and so on."""
         return [self.vocabulary.words[self.examples + offset] for offset in range(self.length)]

@@ -22,7 +22,7 @@ from kugiri.table import Table, number_column
 
 _HIDING_AT_THE_ENDS = "stop_list", "function_words"
 """Inside a run such words are its glue: "king of France" stays where "of the" goes."""
-_EVERY_RANK_UP_TO, _LATER_RANKS = 2000, 2000
+_MOST_RANKS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class WordList:
             number_column("dp_norm", _("DP norm"), spread.normalised_dp, _("DP scaled to reach 1.") + undefined),
             number_column("juilland_d", _("D"), spread.juilland_d, _("Juilland's D: 1 is even.") + undefined),
         ]
-        return Table(columns, self._ranked[self.hidden.shown[self._ranked]])
+        return Table(columns, self.runs.ranked[self.hidden.shown[self.runs.ranked]])
 
     def summary(self) -> str:
         """Return what was counted, and what was left out."""
@@ -100,7 +100,7 @@ class WordList:
     @cached_property
     def plotted(self) -> Array:
         """The run behind each point of the figure. The long tail is thinned to what a logarithmic axis can show."""
-        return self._ranked[self._plotted_ranks - 1]
+        return self.runs.ranked[self._plotted_ranks - 1]
 
     def figure(self) -> Scatter:
         """Return count against rank on logarithmic axes. Hidden rows keep their ranks, and are drawn faint."""
@@ -116,8 +116,8 @@ class WordList:
 
         def data() -> Table:
             word, count, *_rest = runs.columns()
-            rank = number_column("rank", _("Rank"), np.argsort(self._ranked) + 1)
-            return Table([rank, word, count, number_column("hidden", _("Hidden"), (~shown).astype(int))], self._ranked)
+            rank = number_column("rank", _("Rank"), np.argsort(runs.ranked) + 1)
+            return Table([rank, word, count, number_column("hidden", _("Hidden"), (~shown).astype(int))], runs.ranked)
 
         return Scatter(
             title=_("Count by rank"),
@@ -128,19 +128,16 @@ class WordList:
             details=details,
             data=data,
             hues=np.where(shown[rows], 0, FAINT),
-            most_labels=30,
+            most_labels=12,
         )
 
     @cached_property
-    def _ranked(self) -> Array:
-        return np.argsort(-self.runs.counts, kind="stable").astype(np.int32)
-
-    @cached_property
     def _plotted_ranks(self) -> Array:
-        """Ranks from 1. Some that are evenly spaced along the axis come first, as the first points get the labels."""
-        last = len(self.runs)
+        """Ranks from 1. The first points get the labels: they are spaced along the axis, each the last of its count."""
+        last, falling = len(self.runs), -self.runs.counts[self.runs.ranked]
         if not last:
             return np.empty(0, int)
-        spaced = [np.geomspace(1, last, count).round().astype(int) for count in (15, 57, _LATER_RANKS)]
-        ranks = np.concatenate([*spaced, np.arange(min(last, _EVERY_RANK_UP_TO)) + 1])
+        few, more, many = (np.geomspace(1, last, count).round().astype(int) for count in (10, 100, _MOST_RANKS))
+        labelled = np.searchsorted(falling, falling[np.append(few, more) - 1], "right")
+        ranks = np.concatenate([labelled, many, np.arange(min(last, _MOST_RANKS)) + 1])
         return ranks[np.sort(np.unique(ranks, return_index=True)[1])]

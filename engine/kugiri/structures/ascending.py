@@ -14,8 +14,6 @@ _STRIDE = 32
 def places_among(values: Ints, keys: Ints) -> Ints:
     """Return `np.searchsorted(values, keys)`. Each search walks on from the last, so none misses the cache."""
     places = np.empty(len(keys), np.int32)
-    values = values.view()
-    values.flags.writeable = False  # so that an array mapped from a file needs no kernel of its own
     over_blocks(lambda start, stop: _walk(values, keys[start:stop], places[start:stop]), len(keys), Monitor(), 1 << 18)
     return places
 

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from kugiri.collocations.settings import WINDOW, CollocateFilter, CollocationSettings
+from kugiri.collocations.settings import MEASURES, WINDOW, CollocateFilter, CollocationSettings
 from kugiri.corpus.layer import Layer
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.panels.collocations.view import MeetingView
-from kugiri_app.panels.word_list import word_lookup
+from kugiri_app.panels.word_list import leading_with, word_lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import column
 from kugiri_app.widgets.table_grid import Look
@@ -28,7 +28,8 @@ class CollocatesView(MeetingView[CollocationSettings, _Found]):
         self._found: Collocates | None = None
         tools = [each for name, editor in self.form.editors.items() for each in (self.form.title(name), editor)]
         order = Order("log_dice", descending=True)
-        self.table = TableView(state, "collocates", {"word": Look(grows=120)}, order=order, tools=tools)
+        looks = dict.fromkeys([*MEASURES, "word", "left", "right", "frequency", "expected"], Look(grows=84))
+        self.table = TableView(state, "collocates", looks, order=order, tools=tools)
         self.setLayout(column(self.filters, self.table, grow=self.table))
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._choose)
@@ -50,7 +51,11 @@ class CollocatesView(MeetingView[CollocationSettings, _Found]):
         from kugiri.workspace.collocations import collocations
 
         found = collocations(workspace, layer=layer, monitor=monitor, **asked)
-        return (found, found.table()), found.summary(), Filtering.of(found.contexts.vocabulary, found.hidden)
+        return (
+            (found, leading_with(found.table(), ["word", "class"])),
+            found.summary(),
+            Filtering.of(found.contexts.vocabulary, found.hidden),
+        )
 
     def show_result(self, result: _Found, basis: dict[str, object]) -> None:
         (found, table), self.table.basis = result, basis

@@ -10,11 +10,12 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.lookup import Lookup
+from kugiri_app.panels.collocations.arrangement import Arrangement
 from kugiri_app.panels.collocations.view import MeetingView
-from kugiri_app.panels.word_list import word_lookup
+from kugiri_app.panels.word_list import leading_with, word_lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.figure_view import FigureView
-from kugiri_app.widgets.plain import STRETCH, column, holding, split
+from kugiri_app.widgets.plain import STRETCH, column, holding, row, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 from kugiri_app.widgets.word_filter_bar import Filtering
@@ -34,10 +35,13 @@ class NetworkView(MeetingView[NetworkSettings, "Network"]):
         self.picture, self.tabs, word = FigureView(state, "network", tools), QTabWidget(), Look(grows=70)
         self.edges = TableView(state, "edges", {"source": word, "target": word}, compact=True)
         self.nodes = TableView(state, "nodes", {"word": word}, compact=True)
+        self.arrangement = Arrangement(state, self.picture)
         others = self.form.rows(name for name in self.form.editors if name not in _IN_SIGHT)
         self.tabs.addTab(holding(column(self.edges, margin=4)), _("Edges"))
         self.tabs.addTab(holding(column(self.nodes, margin=4)), _("Words"))
-        self.tabs.addTab(holding(column(others, STRETCH, margin=8)), _("Advanced"))
+        self.tabs.addTab(
+            holding(column(others, row(self.arrangement.undo_button, STRETCH), STRETCH, margin=8)), _("Advanced")
+        )
         body = split((self.picture, 8), (self.tabs, 3))
         self.setLayout(column(self.filters, body, grow=body))
         self.picture.chosen.connect(self._choose)
@@ -70,13 +74,13 @@ class NetworkView(MeetingView[NetworkSettings, "Network"]):
             self.clear(_("No two words meet often enough. Lower “Least together” under Advanced, or hide fewer words."))
         else:
             self._network = result
-            self.picture.show_figure(result.figure())
+            self.arrangement.show(result)
             self.nodes.show_table(result.nodes())
-            self.edges.show_table(result.edges())
+            self.edges.show_table(leading_with(result.edges(), ["source", "target", result.settings.measure]))
 
     def clear(self, placeholder: str) -> None:
         self._network = None
-        self.picture.clear(placeholder)
+        self.arrangement.clear(placeholder)
         self.nodes.clear()
         self.edges.clear()
 
