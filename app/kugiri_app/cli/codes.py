@@ -30,7 +30,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     help = _("What a variable, a value or a variable-->value of the rules is in this corpus. Repeat it for more.")
     rules.add_argument("--map", action="append", default=[], type=renaming, metavar="THERE=HERE", help=help)
     rules.add_argument("--map-likely", action="store_true", help=_("Take each mapping that Kugiri would suggest."))
-    rules.add_argument("--save", action="store_true", help=_("Keep the rules and the mapping with the project."))
+    rules.add_argument(
+        "--save", action="store_true", help=_("Keep the mapping, and the rules in place of the project's.")
+    )
     rules.add_argument("--export-rules", type=new_file, metavar="FILE.cod", help=_("Write the rules to this file."))
     help = _("Read lemmas and count words in this layer. By default the newest with lemmas, or else learned words.")
     rules.add_argument("--layer", metavar="NAME", help=help)
@@ -80,7 +82,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     cross = codes.cross_table(workspace, coding, options.by) if options.by else None
     emit(_table(workspace, coding, cross, options), options, console)
     if cross and options.heat_map:
-        emit_figure(codes.code_heat_map(cross, options.shade), options.heat_map)
+        emit_figure(codes.code_heat_map(cross, shade=options.shade), options.heat_map)
     if cross and options.chart:
         emit_figure(codes.code_chart(cross, options.only), options.chart)
     _explain(coding, console, with_doubts=bool(cross or options.lines or options.list in ("documents", "units")))
@@ -97,8 +99,10 @@ def _rules(options: argparse.Namespace) -> str | None:
         raise InputError("The name of a file of rules ends in .cod, and {file} does not.", file=options.export_rules)
     for code in (" ".join(code.split("\n")) for code in options.code):
         name, colon, condition = code.partition(": ")
-        named = colon and not set(name) & set("'\"")
-        parts.append(f"*{name}\n{condition}\n" if named else f"*{code}\n{code}\n")
+        if not colon or set(name) & set("'\""):
+            name = condition = code
+        indent = " " * condition.startswith(("#", "*", "＊"))  # or it would be a comment or a name
+        parts.append(f"*{name}\n{indent}{condition}\n")
     return "\n".join(parts) if parts else None
 
 
@@ -138,12 +142,11 @@ def _table(
 
 def _explain(coding: "Coding", console: Console, *, with_doubts: bool) -> None:
     """Name each code that cannot run. `with_doubts` is for a table that has no room for the other reasons."""
-    none_runs = all(code.units is None for code in coding.codes)
     for code in coding.codes:
         if code.units is None:
             error = InputError("The code {name} cannot run. {reason}", name=code.name, reason=code.reason)
             # Sound rules may ask for what only another corpus has, and that is no bad input.
-            if none_runs or not code.terms:
+            if not coding.running or not code.terms:
                 console.fail(error)
             else:
                 console.note(str(error))

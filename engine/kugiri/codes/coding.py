@@ -39,6 +39,11 @@ class Coding:
     def names(self) -> list[str]:
         return [code.name for code in self.codes]
 
+    @property
+    def running(self) -> list[str]:
+        """The names of the codes that can run."""
+        return [code.name for code in self.codes if code.units is not None]
+
     def only(self, names: Iterable[str]) -> Self:
         return replace(self, codes=[self[name] for name in dict.fromkeys(names)])
 

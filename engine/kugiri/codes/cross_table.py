@@ -142,18 +142,14 @@ class CrossTable:
     def _test_columns(self) -> list[Column]:
         statistic, freedom, p, small = np.vstack([self.tests, np.full(4, np.nan)]).T
         two, undefined = len(self.values) == 2, _("It is undefined where no unit has the code, or all do.")
-        small_help = _("The expected counts under {limit}, of {cells}. Any makes p unreliable.")
+        small_help = _("How many of the expected counts are small. Any makes p unreliable.")
+        small_title = _("Under {limit}, of {cells}").format(limit=SMALL_EXPECTED, cells=2 * len(self.values))
         columns = [
             number_column("chi2", _("χ² (Yates)") if two else _("χ²"), statistic, undefined),
             count_column("df", _("df"), freedom, _("Degrees of freedom.")),
             p_column("p", _("p"), p, undefined),
             p_column("p_holm", _("p (Holm)"), holm(p), _("Corrected for the number of codes tested.")),
-            count_column(
-                "small_cells",
-                _("Small cells"),
-                small,
-                small_help.format(limit=SMALL_EXPECTED, cells=2 * len(self.values)),
-            ),
+            count_column("small_cells", small_title, small, small_help),
         ]
         if two:
             plain, help = np.vstack([self._tests(yates=False), np.full(4, np.nan)]), _("Without Yates's correction.")

@@ -1,7 +1,7 @@
 """A cross-table as a heat map or as lines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,8 +13,16 @@ from kugiri.figures.heat_map import HeatMap
 from kugiri.messages import _
 from kugiri.table import Table
 
-MOST_LINES = 8
+USUAL_LINES = 6
 _DEEPEST_RESIDUAL = 4
+_ROW_HEIGHT = 18
+
+
+class _Percentages(HeatMap):
+    @property
+    def least_size(self) -> tuple[int, int]:
+        """Rows stay high enough for their numbers."""
+        return super().least_size[0], _ROW_HEIGHT * len(self.rows) + 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +51,9 @@ class Part:
             top = percents.max(initial=0) or 1
             shades, key = percents / top, [(share, f"{share * top:.3g}%") for share in (1, 0.5, 0.1)]
             title = _("Percent of {units} by {name}")
-        return HeatMap(
+        return _Percentages(
             title=self._titled(title),
-            rows=self.codes,
+            rows=self._codes,
             columns=self._values,
             shades=shades,
             details=self._details,
@@ -55,7 +63,7 @@ class Part:
         )
 
     def chart(self) -> Chart:
-        names, title = self.codes, self._titled(_("Percent of {units} by {name}"))
+        names, title = self._codes, self._titled(_("Percent of {units} by {name}"))
         return Chart(
             title=_("{code}: {title}").format(code=names[0], title=title) if len(names) == 1 else title,
             categories=self._values,
@@ -68,7 +76,7 @@ class Part:
         )
 
     @property
-    def codes(self) -> list[str]:
+    def _codes(self) -> list[str]:
         return [self.cross.coding.codes[row].name for row in self.rows]
 
     @property
@@ -100,16 +108,15 @@ class Part:
         )
 
 
-def whole(cross: CrossTable) -> Part:
-    """Return every code that runs, by every value."""
-    running = [row for row, code in enumerate(cross.coding.codes) if code.units is not None]
-    return Part(cross, np.array(running, int), np.arange(len(cross.values)))
+def part_of(cross: CrossTable, codes: Sequence[str] = ()) -> Part:
+    """Return some codes, or all, by every value. Those that cannot run are left out."""
+    wanted = {cross.coding[name].name for name in codes} or set(cross.coding.names)
+    rows = [row for row, code in enumerate(cross.coding.codes) if code.units is not None and code.name in wanted]
+    return Part(cross, np.array(rows, int), np.arange(len(cross.values)))
 
 
 def in_reading_order(cross: CrossTable, codes: Sequence[str] = ()) -> Part:
     """Return some codes, or the first few. Values that each fill one stretch of the text come in the order read."""
-    part = whole(cross)
-    rows = [row for row in part.rows if cross.coding.codes[row].name in codes] if codes else part.rows[:MOST_LINES]
-    groups = cross.groups[cross.groups >= 0]
+    part, groups = part_of(cross, codes or cross.coding.running[:USUAL_LINES]), cross.groups[cross.groups >= 0]
     stretches = groups[np.diff(groups, prepend=np.int32(-1)) != 0]
-    return Part(cross, np.array(rows, int), stretches if len(stretches) == len(cross.values) else part.columns)
+    return replace(part, columns=stretches) if len(stretches) == len(cross.values) else part

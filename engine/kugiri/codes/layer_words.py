@@ -13,6 +13,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import folded
 from kugiri.corpus.tag_scores import TAG_COLUMNS
 from kugiri.messages import _
+from kugiri.structures.galloping import last_at_most
 
 
 def has_lemmas(layer: Layer) -> bool:
@@ -34,11 +35,12 @@ class LayerWords:
 
     def holding(self, positions: Ints) -> Array:
         """Return the token that holds each position of the search copy, or else the one before it."""
-        return self.layer.starts.searchsorted(self.index.copy.stored(positions), "right") - 1
+        return last_at_most(self.layer.starts, self.index.copy.stored(positions))
 
-    def before(self, positions: Ints) -> Array:
-        """Return how many tokens begin before each position of the search copy."""
-        return self.layer.starts.searchsorted(self.index.copy.stored(positions))
+    def count_within(self, starts: Ints, ends: Ints) -> Array:
+        """Return how many tokens begin in each of some ascending spans of the search copy."""
+        edges = self.index.copy.stored(np.column_stack([starts, ends]).ravel())
+        return np.diff(last_at_most(self.layer.starts, edges - 1))[::2]
 
     def with_lemma(self, lemma: str) -> Array:
         """Return the tokens that have a lemma, in order."""

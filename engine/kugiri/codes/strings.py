@@ -58,8 +58,9 @@ class Strings:
     def embedded(self, hits: Hits) -> Hits:
         """Return those hits of one string that more letters of the same script touch, as 海 in 海外."""
         kinds = [HAN, KATAKANA, HANGUL, UNSPACED]
-        # Particles touch nearly every word that ends in hiragana, so that tells something only of a word all in them.
-        if len(hits) and (self.kinds_at(np.arange(hits.starts[0], hits.ends[0])) == HIRAGANA).all():
+        # Particles touch most words that end in hiragana, which tells something only of a short word all in them.
+        letters = self.kinds_at(np.arange(hits.starts[0], hits.ends[0])).tolist() if len(hits) else []
+        if letters in ([HIRAGANA], [HIRAGANA] * 2):
             kinds.append(HIRAGANA)
         return hits.where(self._touching(hits, kinds))
 

@@ -83,10 +83,11 @@ Node = Term | Number | Operation
 
 
 def terms_of(node: Node, negated: bool = False) -> Iterator[tuple[Term, bool]]:
-    """Yield each term in the order written, and whether it stands under an odd number of `not`."""
+    """Yield each term in the order written, and whether it counts against the code, after `not` or a minus."""
     if isinstance(node, Operation):
-        for operand in node.operands:
-            yield from terms_of(operand, negated ^ (node.operators == ("not",)))
+        before = ("", *node.operators)[-len(node.operands) :]
+        for operator, operand in zip(before, node.operands, strict=True):
+            yield from terms_of(operand, negated ^ (operator in ("not", "-")))
     elif not isinstance(node, Number):
         yield node, negated
 

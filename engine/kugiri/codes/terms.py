@@ -146,7 +146,7 @@ class TermCounter:
         pieces, doubt = TextUnits.of_documents(self.units.index) if runs else self.units, ""
         if name == "lw":
             layer = self._layer()
-            sizes, doubt = layer.before(pieces.ends) - layer.before(pieces.starts), _doubt_of_counting(layer)
+            sizes, doubt = layer.count_within(pieces.starts, pieces.ends), _doubt_of_counting(layer)
         else:
             breaks = np.sort(pieces.index.locate("\n")[0])
             sizes = (

@@ -4,7 +4,7 @@ _LETTER = r"(?:(?!--?>)[^\s()&|!<>=+{}\[\]\"（）｛｝［］＆｜＜＞＝＋
 _END = rf"(?!{_LETTER})"
 
 NAME_LINE = r"[*＊]"
-COMMENT_LINE = r"[^\S\n]*#"
+COMMENT_LINE = r"(?:#|[^\S\n]+#(?!\S))"
 
 TOKENS = {
     "VALUE": r"<>[^\s]+?-->(?:[^\s()]|\([^\s()]*\))+",

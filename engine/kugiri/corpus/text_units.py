@@ -10,6 +10,7 @@ from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.index import Index
 from kugiri.corpus.sentence_ends import text_spans
 from kugiri.monitor import Monitor
+from kugiri.structures.galloping import last_at_most
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +56,11 @@ class TextUnits:
     @cached_property
     def document_stops(self) -> Ints:
         """The number that follows each one's last document."""
-        return np.searchsorted(self.index.copy.starts, self.ends, "right").astype(np.int32)
+        return last_at_most(self.index.copy.starts, self.ends) + 1
 
     def holding(self, positions: Array) -> Ints:
         """Return the unit that holds each position, or else the one before it; -1 before the first."""
-        return (np.searchsorted(self.starts, positions, "right") - 1).astype(np.int32)
+        return last_at_most(self.starts, positions)
 
     def selected(self, documents: Mask) -> Mask:
         """Return which units lie in, or hold any of, some documents."""

@@ -106,14 +106,14 @@ def cross_table(workspace: Workspace, coding: Coding, by: str) -> CrossTable:
     return CrossTable.of(coding, variable(workspace, by))
 
 
-def code_heat_map(cross: CrossTable, shade: str = "residual") -> HeatMap:
-    """Return the percentages, shaded by `residual` or by `percent`."""
-    return figures.whole(cross).heat_map(shade)
+def code_heat_map(cross: CrossTable, codes: Sequence[str] = (), *, shade: str = "residual") -> HeatMap:
+    """Return the percentages of some codes, or of all, shaded by `residual` or by `percent`."""
+    return figures.part_of(cross, codes).heat_map(shade)
 
 
 def code_chart(cross: CrossTable, codes: Sequence[str] = ()) -> Chart:
-    """Return a line for each of some codes, or of the first eight, over the values in reading order."""
-    return figures.in_reading_order(cross, [cross.coding[name].name for name in codes]).chart()
+    """Return a line for each of some codes, or of the first six, over the values in reading order."""
+    return figures.in_reading_order(cross, codes).chart()
 
 
 def coded_documents(workspace: Workspace, coding: Coding) -> Table:

@@ -1,25 +1,26 @@
 """The rules beside what each code and each of its terms finds."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.table import Table
 from kugiri_app.panels.codes.editor import Mark
 from kugiri_app.panels.codes.mapping import MappingDialog, offer
 from kugiri_app.panels.codes.question import Answer
 from kugiri_app.panels.codes.rules import Rules
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import button, caption, clipped, column, holding, label, row, split
-from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
 if TYPE_CHECKING:
     from kugiri.codes.coder import Code
 
-_LOOKS = {"reason": Look(grows=60)}
 _MOST_MARKS = 200
 
 
@@ -32,8 +33,8 @@ class CodeList(QWidget):
         self._answer: Answer | None = None
         self._current, self._word = "", ""
         """The code in hand, and the word whose forms could be listed."""
-        self.codes = TableView(state, "codes", _LOOKS, tools=[label(_("Codes"), bold=True)], compact=True)
-        self.terms = TableView(state, "terms", _LOOKS, tools=[label(_("Terms"), bold=True)], compact=True)
+        self.codes = TableView(state, "codes", tools=[label(_("Codes"), bold=True)], compact=True)
+        self.terms = TableView(state, "terms", tools=[label(_("Terms"), bold=True)], compact=True)
         self.terms.filter_box.hide()
         self.reason = label(wrap=True)
         self.reason.setAccessibleName(_("Why"))
@@ -46,7 +47,7 @@ class CodeList(QWidget):
         self.map_button = button(
             _("Map variables…"), self._map, help=_("Say what the rules' variables are in this corpus.")
         )
-        tables = split((self.codes, 10), (self.terms, 9))
+        tables = split((self.codes, 11), (self.terms, 9))
         below = row(self.reason, self.forms_button, self.map_button, grow=self.reason)
         self.setLayout(column(split((self.rules, 4), (holding(column(tables, below, grow=tables)), 8))))
 
@@ -54,6 +55,7 @@ class CodeList(QWidget):
         for table, choose in (self.codes, self._choose_code), (self.terms, self._choose_term):
             table.chosen.connect(choose)
             table.clicked.connect(choose)
+            table.filled.connect(partial(_hide_reasons, table))
         self.codes.activated.connect(lambda: self.rules.editor.setFocus())
         self.codes.filled.connect(self._point_at_current)
 
@@ -104,8 +106,13 @@ class CodeList(QWidget):
         if not (code and self._answer):
             self.terms.clear()
             return
-        table = self._answer.coding.term_table(code.name)
-        self.terms.show_table(replace(table, columns=table.columns[1:]), _("Mend the rule to see its terms."))
+        coding = self._answer.coding
+
+        def tabulate(monitor: Monitor) -> Table:
+            table = coding.term_table(code.name)
+            return replace(table, columns=table.columns[1:])
+
+        self.terms.load(tabulate, _("Mend the rule to see its terms."))
         doubted = [getattr(term, "lemma", "") for term, counted in code.terms.items() if counted.status]
         self._explain(code.reason, "" if code.units is None else next(filter(None, doubted), ""))
         self._point_at_current()
@@ -144,3 +151,9 @@ class CodeList(QWidget):
                 lambda monitor: offer(coding),
                 lambda found: MappingDialog(self, state, found).open(),
             )
+
+
+def _hide_reasons(view: TableView) -> None:
+    """They are too long for a column, and are read below the tables. An export has them."""
+    view.grid.hideColumn(view.table.header.index("reason"))
+    view.grid.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -1,12 +1,16 @@
 """The cross-table, as a table, a heat map and lines. Each is drawn only when it is in sight."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.table import Table
 from kugiri_app.panels.codes.question import Answer
 from kugiri_app.state import State
 from kugiri_app.widgets.figure_view import FigureView
@@ -42,7 +46,7 @@ class CrossView(QWidget):
     def show_answer(self, answer: Answer) -> None:
         if isinstance(answer.cross, str):
             self.clear(answer.cross)
-        elif all(code.units is None for code in answer.coding.codes):
+        elif not answer.coding.running:
             self.clear(_("No code runs yet. Write one under Rules, or put spellings together under Word groups."))
         else:
             self._answer, self._view.basis = answer, {_("Variable"): answer.cross.variable, **answer.basis}
@@ -75,7 +79,14 @@ class CrossGrid(CrossView):
         too_wide = len(cross.values) > _MOST_ACROSS
         by_cell = too_wide or self.by_cell.isChecked()
         self.by_cell.setVisible(not too_wide)
-        self.table.load(lambda monitor: cross.cells() if by_cell else cross.table())
+
+        def tabulate(monitor: Monitor) -> Table:
+            if by_cell:
+                return cross.cells()
+            table = cross.table()
+            return replace(table, rows=np.roll(table.rows, 1))  # The groups' sizes come first, to be in sight.
+
+        self.table.load(tabulate)
 
     def _choose(self, row: int, column_name: str) -> None:
         if not (cross := self._cross):
@@ -89,20 +100,44 @@ class CrossGrid(CrossView):
 
 
 class _CrossFigure(CrossView):
-    def __init__(self, state: State, name: str, tool: QWidget) -> None:
-        self.view = FigureView(state, name, [tool])
+    def __init__(self, state: State, name: str, *tools: QWidget) -> None:
+        choose_button = button(_("Codes"), help=_("Choose the codes to draw."))
+        self.view, self._name = FigureView(state, name, [*tools, choose_button]), name
         super().__init__(state, self.view)
         self._part: Part | None = None
+        self.menu = QMenu(self)
+        choose_button.setMenu(self.menu)
+        self.menu.aboutToShow.connect(self._list_codes)
         self.view.chosen.connect(lambda item: self._part and self._show_lines(*self._part.cell(item)))
+
+    def choose(self, codes: list[str]) -> None:
+        """Draw these codes, or with none the usual ones."""
+        self._state.remember(self._name, codes)
+        self._redraw()
+
+    def _chosen(self, cross: "CrossTable") -> list[str]:
+        chosen = self._state.recall(self._name)
+        return [name for name in cross.coding.running if isinstance(chosen, list) and name in chosen]
 
     def _show(self, part: "Part", figure: Callable[[], "Figure"]) -> None:
         self._part = part
         if len(part.rows) * len(part.columns) > _MOST_DRAWN:
-            self.view.clear(_("There are too many cells to draw. Choose a variable with fewer values, or merge some."))
+            self.view.clear(_("There are too many cells to draw. Choose fewer codes, or a variable with fewer values."))
         elif not len(part.columns):
             self.view.clear(_("No unit has one value of this variable. Choose another, or a smaller unit."))
         else:
             self.view.show_figure(figure())
+
+    def _list_codes(self) -> None:
+        self.menu.clear()
+        self.menu.addAction(_("Clear the choice"), partial(self.choose, []))
+        self.menu.addSeparator()
+        chosen = self._chosen(self._cross) if self._cross else []
+        for name in self._cross.coding.running if self._cross else []:
+            toggled = [each for each in chosen if each != name] if name in chosen else [*chosen, name]
+            action = self.menu.addAction(caption(clipped(name, 40)), partial(self.choose, toggled))
+            action.setCheckable(True)
+            action.setChecked(name in chosen)
 
 
 class CrossHeatMap(_CrossFigure):
@@ -116,41 +151,18 @@ class CrossHeatMap(_CrossFigure):
         state.opened.connect(lambda: self.shade.setCurrentIndex(state.recall("code shading") == "percent"))
 
     def _draw(self, cross: "CrossTable") -> None:
-        from kugiri.codes.figures import whole
+        from kugiri.codes.figures import part_of
 
-        part = whole(cross)
+        part = part_of(cross, self._chosen(cross))
         self._show(part, partial(part.heat_map, self.shade.currentData()))
 
 
 class CrossLines(_CrossFigure):
     def __init__(self, state: State) -> None:
-        self.choose_button = button(_("Codes"), help=_("Choose the codes to draw."))
-        super().__init__(state, "codes-lines", self.choose_button)
-        self.menu = QMenu(self)
-        self.choose_button.setMenu(self.menu)
-        self.menu.aboutToShow.connect(self._list_codes)
+        super().__init__(state, "codes-line-chart")
 
     def _draw(self, cross: "CrossTable") -> None:
         from kugiri.codes.figures import in_reading_order
 
-        chosen = self._state.recall("charted codes")
-        running = [code.name for code in cross.coding.codes if code.units is not None]
-        part = in_reading_order(cross, [name for name in running if isinstance(chosen, list) and name in chosen])
+        part = in_reading_order(cross, self._chosen(cross))
         self._show(part, part.chart)
-
-    def _list_codes(self) -> None:
-        self.menu.clear()
-        drawn, codes = self._part.codes if self._part else [], self._cross.coding.codes if self._cross else []
-        alone = self.menu.addMenu(_("Only"))
-        self.menu.addSeparator()
-        for name in (code.name for code in codes if code.units is not None):
-            title = caption(clipped(name, 40))
-            alone.addAction(title, partial(self._chart, [name]))
-            toggled = [each for each in drawn if each != name] if name in drawn else [*drawn, name]
-            action = self.menu.addAction(title, partial(self._chart, toggled))
-            action.setCheckable(True)
-            action.setChecked(name in drawn)
-
-    def _chart(self, names: list[str]) -> None:
-        self._state.remember("charted codes", names)
-        self._redraw()

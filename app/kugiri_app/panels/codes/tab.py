@@ -41,13 +41,18 @@ class CodesTab(LayerView):
         self.rules, self.editor = self.list.rules, self.list.rules.editor
         self.views, self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
         self.views.setAccessibleName(_("View"))
-        titles = _("Rules"), _("Word groups"), _("Cross-table"), _("Heat map"), _("Lines")
+        titles = _("Rules"), _("Word groups"), _("Cross-table"), _("Heat map"), _("Line chart")
         for title, page in zip(titles, [self.list, self.groups, self.grid, self.heat_map, self.lines], strict=True):
             self.views.addTab(title)
             self.pages.addWidget(page)
         self.unit, self.by = menu_box(_("Unit")), VariableMenu(state, "codes by")
         self.unit.setMinimumContentsLength(13)
         self.summary = ElidedLabel(faint=True)
+        advice = _(
+            "This text is one document, so any headings count as text. "
+            "To make them variables, as KH Coder does, open it again with one document per paragraph."
+        )
+        self.advice = label(advice, wrap=True)
         self.learn_button = button(_("Learn words"), state.learn_words, help=_("Some rules count words."))
         self.export_button = button(
             _("Export with codes"), help=_("Save the data with a column of 0 and 1 for each code.")
@@ -58,7 +63,7 @@ class CodesTab(LayerView):
         choices = label(_("Code each")), self.unit, label(_("by")), self.by
         bar = row(self.views, *choices, self.summary, self.learn_button, self.export_button, grow=self.summary)
         bar.insertSpacing(1, 12)
-        self.setLayout(column(bar, self.pages, margin=8, grow=self.pages))
+        self.setLayout(column(bar, self.advice, self.pages, margin=8, grow=self.pages))
 
         self.views.currentChanged.connect(self._turn)
         self.editor.edited.connect(self._await_pause)
@@ -74,6 +79,7 @@ class CodesTab(LayerView):
         self.typing.stop()
         self._typed = self._asked_for_words = False
         self.rules.reset()
+        self.advice.setVisible(bool(self.state.workspace and len(self.state.workspace.corpus) == 1))
         self._list_units()
         self._show_nothing(_("Coding…"))
         view = self.state.recall("codes view")
@@ -102,7 +108,7 @@ class CodesTab(LayerView):
 
     def _show(self, answer: Answer) -> None:
         self.answer, typed, self._typed = answer, self._typed, False
-        self._say(answer.summary + self._advice())
+        self._say(answer.summary)
         self.export_button.setEnabled(bool(answer.coding.codes))
         self.learn_button.setVisible(answer.needs_words)
         self.list.show_answer(answer, typed=typed)
@@ -110,11 +116,6 @@ class CodesTab(LayerView):
         if answer.needs_words and not self._asked_for_words:  # Only once: the user may have cancelled it.
             self._asked_for_words = True
             self.state.learn_words()
-
-    def _advice(self) -> str:
-        if self.state.workspace and len(self.state.workspace.corpus) == 1:
-            return " " + _("To make variables of any headings, open the file with one document per paragraph.")
-        return ""
 
     def _show_stop(self, job: Job) -> None:
         self._show_nothing(job.outcome)

@@ -1,0 +1,30 @@
+"""Exponential search (Bentley and Yao 1976): each answer is sought from the last, so ascending queries are cheap."""
+
+import numpy as np
+
+from kugiri.arrays import Array, Ints
+from kugiri.intrinsics import unsigned
+from kugiri.jit import kernel
+
+
+def last_at_most(values: Ints, queries: Array) -> Ints:
+    """Return, for each query, the place of the last of some ascending values that is not above it, or -1."""
+    places = np.empty(len(queries), np.int32)
+    _gallop(values, np.ascontiguousarray(queries, np.int32), places)
+    return places
+
+
+@kernel
+def _gallop(values: Ints, queries: Ints, places: Ints) -> None:
+    low = -1
+    for number, query in enumerate(queries):
+        if low >= 0 and values[unsigned(low)] > query:
+            low = -1
+        step = 1
+        while low + step < len(values) and values[unsigned(low + step)] <= query:
+            low += step
+            step *= 2
+        while step := step // 2:
+            if low + step < len(values) and values[unsigned(low + step)] <= query:
+                low += step
+        places[number] = low
