@@ -1,6 +1,6 @@
 """Margins, and the losses of one example's scores.
 
-Each loss overwrites the scores with the slope downhill, which is minus its gradient, and returns its own value.
+Each loss overwrites the scores with the slope downhill, which is minus its gradient, and returns a value.
 """
 
 import numpy as np
@@ -29,14 +29,19 @@ def best_rival(scores: Floats, label: int) -> int:
 
 @inline
 def hinge_loss(scores: Floats, label: int) -> float:
-    """max(0, 1 - the margin over the best rival) (Crammer and Singer 2001)."""
+    """max(0, 1 - the margin over the best rival) (Crammer and Singer 2001).
+
+    The value returned is the sum over every rival, because step sizes are judged by it: against the best of many
+    rivals, learning nothing would beat the first steps on a sample.
+    """
     rival = best_rival(scores, label)
-    loss = max(1.0 - scores[label] + scores[rival], 0.0)
+    own, best, total = np.float64(scores[label]), scores[rival], -1.0
     for other in range(len(scores)):
+        total += max(1 - own + scores[other], 0.0)
         scores[other] = 0
-    if loss > 0:
+    if own - best < 1:
         scores[label], scores[rival] = 1, -1
-    return loss
+    return total
 
 
 @inline

@@ -126,3 +126,9 @@ def test_adagrad():
         squares += (slopes**2).sum(axis=1, keepdims=True)
         weights += 0.7 * slopes / np.sqrt(squares)
     assert fit("adagrad", DENSE, LABELS, epochs=2, step=0.7).table() == pytest.approx(weights, abs=1e-4)
+
+
+def test_the_step_for_hinge_loss_does_not_vanish_among_many_classes():
+    generator, labels = np.random.default_rng(0), np.arange(2000) % 40
+    dense = (generator.random((2000, 2000)) < np.where(np.arange(2000) % 40 == labels[:, None], 0.06, 0.02)) / 6.5
+    assert abs(fit("sgd-hinge", dense, labels, 40, epochs=1).weights).max() > 0.1
