@@ -88,5 +88,5 @@ class Lookup:
             hits = self.find(workspace, monitor)
             return hits.where(keep(hits))
 
-        anew = self.anew
-        return replace(self, find=find, scope=scope, anew=anew and (lambda later: anew(later)._narrowed(scope, keep)))
+        anew, whole = self.anew, " · ".join(filter(None, [scope, self.scope]))
+        return replace(self, find=find, scope=whole, anew=anew and (lambda later: anew(later)._narrowed(scope, keep)))

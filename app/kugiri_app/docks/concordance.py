@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QSplitter, QWidget
 
 from kugiri.arrays import Mask
+from kugiri.corpus.filters import spellings
 from kugiri.corpus.layer import Layer
 from kugiri.messages import _
 from kugiri.monitor import Monitor
@@ -134,8 +135,8 @@ class Concordance(QWidget):
         """Whether it reads words, and has been given none."""
         if lookup.of_layer or not lookup.anew or not self._state.workspace:
             return False
-        group = word_groups(self._state.workspace).get(lookup.text)
-        return lookup.mode != "group" or bool(group and not group.spellings)
+        groups = word_groups(self._state.workspace)
+        return lookup.mode != "group" or any(not groups[name].spellings for name in spellings(lookup.text, groups)[:1])
 
     @property
     def _layer_now(self) -> Layer | None:

@@ -62,7 +62,7 @@ class LineOptions(QWidget):
         ):
             signal.connect(self._tell)
         state.opened.connect(self._restore)
-        state.defined.connect(lambda kind: kind == VARIABLES.name and self._restore())
+        state.defined.connect(lambda kind: self._restore() if kind == VARIABLES.name else None)
 
     @property
     def arrangement(self) -> Arrangement:

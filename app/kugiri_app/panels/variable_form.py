@@ -32,7 +32,8 @@ class VariableForm(QWidget):
         self._name = ""
         self.sort, self.bins = _menu(_("Order"), _SORTS), _menu(_("Bins"), _BINS)
         self.date_order, self.within = _menu(_("Dates"), _DATE_ORDERS), menu_box(_("Within"))
-        self.count, self.edges = QSpinBox(minimum=2, maximum=MOST_BINS, value=4, keyboardTracking=False), QLineEdit()
+        self.count, self.edges = QSpinBox(minimum=2, maximum=MOST_BINS, value=4), QLineEdit()
+        self.count.setKeyboardTracking(False)
         self.exact = QCheckBox(_("Tell case and width apart"))
         self.sort.setPlaceholderText(_("Your own"))
         self.edges.setPlaceholderText(_("20, 40, 60"))

@@ -12,7 +12,8 @@ class RowDragging(QObject):
     def __init__(self, grid: QTableView) -> None:
         super().__init__(grid)
         self._grid, self._held, self._target = grid, -1, -1
-        self._line = QFrame(grid.viewport(), autoFillBackground=True)
+        self._line = QFrame(grid.viewport())
+        self._line.setAutoFillBackground(True)
         self._line.setBackgroundRole(QPalette.ColorRole.Link)
         self._line.hide()
         grid.viewport().installEventFilter(self)

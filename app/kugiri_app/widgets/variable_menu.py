@@ -17,6 +17,7 @@ class VariableMenu(QComboBox):
         """With a `none_title`, an item of that title stands for no variable; `none_first` makes it the default."""
         super().__init__()
         self._state, self._key, self._none_title, self._none_first = state, remembered_key, none_title, none_first
+        self._listed: object = ()
         self.setAccessibleName(_("Variable"))
         self.setPlaceholderText(_("No variable"))
         self.setMinimumContentsLength(8)
@@ -29,6 +30,7 @@ class VariableMenu(QComboBox):
     @property
     def name(self) -> str:
         """The chosen variable, or nothing."""
+        self._list()  # A panel may hear of another corpus before this menu does.
         return self.currentData() or ""
 
     def choose(self, name: str) -> None:
@@ -40,6 +42,10 @@ class VariableMenu(QComboBox):
 
     def _list(self) -> None:
         workspace = self._state.workspace
+        listing = workspace and (workspace.definitions, workspace.definitions.version(VARIABLES))
+        if listing == self._listed:
+            return
+        self._listed = listing
         names = [""] * bool(self._none_title) + (variable_names(workspace) if workspace else [])
         usual = usual_variable(workspace) if workspace and not self._none_first else ""
         with QSignalBlocker(self):
@@ -54,5 +60,5 @@ class VariableMenu(QComboBox):
             self.changed.emit()
 
     def _tell(self) -> None:
-        self._state.remember(self._key, self.name)
+        self._state.remember(self._key, self.currentData() or "")
         self.changed.emit()

@@ -3,6 +3,7 @@
 import bisect
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
@@ -29,12 +30,21 @@ PERIODS: dict[str, Callable[[datetime], str]] = {
 _ZONE = re.compile(r"(\d:\d\d(?:\.\d+)?(?: ?[ap]m)?) ?(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?")
 _RUN_TOGETHER = re.compile(r"^([12]\d{3})([01]\d)([0-3]\d)$")
 _YEAR_2000 = re.compile(r"(?<!:)00|平成|h ?12")
+_MULTIPLIER = re.compile(r"[kmb]n?$|[mb]illion|thousand|[千万億萬亿천만억]")
 _UNIT = re.compile(r"(?<=\d) ?[^\W\d_]+\.?$")
 
 
 def numbers_of(values: Sequence[str]) -> Floats:
-    """Return each value as a number, with any unit after it left aside, or NaN."""
-    numbers = read_numbers([_UNIT.sub("", loose(value)) for value in values])
+    """Return each value as a number, or NaN. Only the commonest unit is left aside: 2 kg is not less than 500 g."""
+    texts = list(map(loose, values))
+    units = [found[0] if (found := _UNIT.search(text)) else "" for text in texts]
+    counts = Counter(unit.strip() for unit in units)
+    usual = max(filter(None, counts), key=counts.__getitem__, default="")
+    if counts[""] and _MULTIPLIER.match(usual):
+        usual = ""
+    numbers = read_numbers(
+        [text.removesuffix(unit) if unit.strip() == usual else text for text, unit in zip(texts, units, strict=True)]
+    )
     floats = np.array([np.nan if number is None else float(number) for number in numbers], float)
     return np.where(np.isfinite(floats), floats, np.nan)
 

@@ -105,12 +105,12 @@ class Recoded:
 
     @classmethod
     def of(cls, name: str, column: Labels, recoding: Recoding, outer: "Recoded | None" = None) -> Self:
-        values = spelt = _unified(column, recoding).marked(recoding)
-        unbinned: list[str] = []
-        if recoding.bins:
-            values, unbinned = _binned(values, recoding)
-        if outer:
-            values = _nested(values, outer, headings=bool(HEADING.fullmatch(recoding.column)))
+        if outer:  # What was said of the values holds within each of the outer groups.
+            inner = cls.of(name, column, recoding)
+            values, spelt, unbinned = _nested(inner, outer), inner.spelt, inner.unbinned
+        else:
+            spelt = _unified(column, recoding).marked(recoding)
+            values, unbinned = _binned(spelt, recoding) if recoding.bins else (spelt, [])
         unmerged = groups = values if values is spelt else values.marked(recoding)
         if members := _members(unmerged.labels.values, recoding):
             group_of = {value: group for group, merged in members.items() for value in merged}
@@ -182,9 +182,9 @@ def _binned(values: Values, recoding: Recoding) -> tuple[Values, list[str]]:
     return replace(values, ranks=lambda: ranks).renamed(names), unbinned
 
 
-def _nested(inner: Values, outer: Recoded, *, headings: bool) -> Values:
+def _nested(nested: Recoded, outer: Recoded) -> Values:
     """A document that lacks either value is missing, but a heading needs no other above it."""
-    around = outer.groups
+    inner, around, headings = nested.groups, outer.groups, bool(HEADING.fullmatch(nested.recoding.column))
     pairs, firsts, codes = np.unique(
         around.labels.codes.astype(np.int64) << 32 | inner.labels.codes, return_index=True, return_inverse=True
     )
@@ -197,7 +197,7 @@ def _nested(inner: Values, outer: Recoded, *, headings: bool) -> Values:
     missing = inner.missing[inners] | (around.missing[outers] & (not headings))
 
     def ranks() -> Array:
-        return np.argsort(np.lexsort([inner.ranks()[inners], np.argsort(outer.order)[outers]]))
+        return np.argsort(np.lexsort([np.argsort(nested.order)[inners], np.argsort(outer.order)[outers]]))
 
     return Values(Labels(names, np.argsort(as_met).astype(np.int32)[codes]), missing, ranks).renamed(names)
 

@@ -74,8 +74,8 @@ def _compiled(text: str, fold_case: bool) -> regex.Pattern[str]:
     except regex.error as error:
         raise InputError(
             "The regular expression is wrong at character {position}: {reason}.",
-            position=max(min((error.pos or 0) + 1, len(text)), 1),
-            reason=error.msg,
+            position=max(min((vars(error)["pos"] or 0) + 1, len(text)), 1),
+            reason=vars(error)["msg"],
         ) from None
     except (RecursionError, ValueError, KeyError, OverflowError):
         raise InputError("The regular expression cannot be read. Make it simpler.") from None

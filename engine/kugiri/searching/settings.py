@@ -21,14 +21,14 @@ SORTED_BY = "sorted_by"
 class SearchSettings(Settings):
     mode: str = setting(
         "string",
-        N_("Search for"),
-        N_("Any string; whole words; words with * and ?; word classes; a regular expression; or a word group's name."),
+        "Search for",
+        "Any string; whole words; words with * and ?; word classes; a regular expression; or a word group's name.",
         choices=MODES,
     )
     time_limit: float = setting(
         3.0,
-        N_("Time limit"),
-        N_("The seconds that a regular expression may take over a million characters."),
+        "Time limit",
+        "The seconds that a regular expression may take over a million characters.",
         minimum=0.01,
         maximum=3600,
         advanced=True,

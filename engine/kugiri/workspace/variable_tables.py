@@ -16,6 +16,7 @@ from kugiri.workspace.workspace import Workspace
 
 SMALL_GROUP = 20
 """With fewer documents, one of them moves a share by more than five points."""
+_MOST_NAMED = 4
 
 
 def variables(workspace: Workspace, monitor: Monitor | None = None) -> Table:
@@ -90,11 +91,13 @@ def variable_notes(workspace: Workspace, name: str) -> list[str]:
         notes.append(_("In no bin, and left as they are: {values}.").format(values=listed(steps.unbinned)))
     if small := steps.order[(_are_small(sizes) & ~groups.missing)[steps.order]].tolist():
         note = ngettext(
-            "{count:,} group has under {least} documents, so its shares are unsteady: {values}.",
-            "{count:,} groups have under {least} documents, so their shares are unsteady: {values}.",
+            "{count:,} group has under {least} documents, so its shares are unsteady ({values}).",
+            "{count:,} groups have under {least} documents, so their shares are unsteady ({values}).",
             len(small),
         )
-        values = listed(groups.labels.values[group] for group in small[:13])
+        values = listed(groups.labels.values[group] for group in small[:_MOST_NAMED]) + ", …" * (
+            len(small) > _MOST_NAMED
+        )
         notes.append(note.format(count=len(small), least=SMALL_GROUP, values=values))
     return notes
 

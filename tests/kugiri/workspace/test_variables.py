@@ -94,6 +94,8 @@ def test_order():
         ("1|5|6|10|99", {"bins": "equal:2", "missing": "99"}, ["≤5", "≤5", "≥6", "≥6", None]),
         ("0,5|1,5|3,5", {"bins": "equal:3"}, ["<1.5", "1.5–<2.5", "≥2.5"]),
         ("$1,200|$900|-5", {"bins": [0, 1000]}, ["≥1000", "0–999", "≤-1"]),
+        ("500 g|800g|2 kg", {"bins": [600]}, ["≤599", "≥600", "2 kg"]),
+        ("500|800|1万", {"bins": [600]}, ["≤599", "≥600", "1万"]),
         ("1|1|1|1|2|3", {"bins": "quantiles:2"}, ["≤1"] * 4 + ["≥2"] * 2),
         (
             "2024/3/31|令和6年4月1日|20231231|5 Jan 2024",
@@ -146,6 +148,12 @@ def test_a_chapter_is_known_by_its_path():
     assert workspace.where(heading2="One").selected.sum() == 2 * workspace.where(heading2="Up / One").selected.sum()
     assert recode(workspace, "heading2", called="title", within="").values == ["Z", "One", "Two"]
     assert variable(having(heading1="AB", heading2="xy"), "heading2").values == ["x", "y"]
+
+
+def test_merges_and_order_hold_within_another_variable():
+    workspace = having(outer="xxxy", v="abca")
+    recode(workspace, "v", merge={"ab": ["a", "b"]}, order=["c"])
+    assert recode(workspace, "v", within="outer").values == ["x / c", "x / ab", "y / ab"]
 
 
 def test_a_variable_within_another_follows_it():
