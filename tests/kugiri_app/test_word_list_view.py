@@ -69,7 +69,7 @@ def test_rows_become_a_group_of_spellings_and_a_stop_list(user, listed, monkeypa
 def test_an_ngram_and_a_point_lead_to_their_lines(user, listed):
     listed.form.editors["ngram"].setValue(2)
     user.wait()
-    user.click(listed.table, "な 海", "count")
+    user.click(listed.table, "な | 海", "count")
     assert user.cells(user.concordance.table, "match") == ["な海"] * 2
     assert not listed.stop_button.isEnabled()
     user.click_figure(listed.plot, 0)

@@ -70,7 +70,7 @@ class VocabularyView(LayerView):
         self.setLayout(column(settings, self.filters, body, grow=body))
         for changed in self.form.changed, self.parts.changed, self.filters.changed:
             changed.connect(self.invalidate)
-        state.defined.connect(lambda kind: kind == WORD_GROUPS.name and self.invalidate())
+        state.defined.connect(lambda kind: self.invalidate() if kind == WORD_GROUPS.name else None)
         self.table.chosen.connect(self._show_lines)
         self.table.clicked.connect(self._show_lines)
         self.table.filled.connect(self._offer_actions)

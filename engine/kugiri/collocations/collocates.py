@@ -42,9 +42,12 @@ class Collocates:
         """In windows each pair of tokens counts, and otherwise each unit counts once."""
         words, word_count = contexts.vocabulary.words, len(contexts.vocabulary)
         before, after = contexts.around(node, settings)
-        node_parts = int(np.count_nonzero(np.diff(before.parts, prepend=-1)))
+        last_in_part = before.parts != np.append(before.parts[1:], np.int32(-1))
+        node_parts = int(np.count_nonzero(last_in_part))
         on_left = tally(words, before, word_count, monitor.part(0, 0.3))
-        both = tally(words, _interleaved(before, after), word_count, monitor.part(0.3, 0.7))
+        # In a unit, the stretch after one occurrence is that before the next.
+        rest = after if contexts.windowed else after._replace(stops=np.where(last_in_part, after.stops, after.firsts))
+        both = tally(words, _interleaved(before, rest), word_count, monitor.part(0.3, 0.7))
         if contexts.windowed:
             frequency, together, left, right = len(node), both.counts, on_left.counts, both.counts - on_left.counts
         else:

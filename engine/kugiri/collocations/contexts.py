@@ -34,9 +34,10 @@ class Node:
     def of_hits(cls, vocabulary: Vocabulary, text: str, hits: Hits) -> Self:
         tokens = vocabulary.tokens
         firsts, stops = places_among(tokens.ends, hits.starts + 1), places_among(tokens.starts, hits.ends)
-        kept = np.flatnonzero(stops > firsts)
-        kept = kept[np.diff(firsts[kept], prepend=-1) > 0]
-        return cls(text, firsts[kept], stops[kept], len(hits) - len(kept))
+        touching = stops > firsts
+        firsts, stops = firsts[touching], stops[touching]
+        kept = firsts != _shifted(firsts, 1, -1)
+        return cls(text, firsts[kept], stops[kept], len(hits) - int(np.count_nonzero(kept)))
 
     def __len__(self) -> int:
         return len(self.firsts)

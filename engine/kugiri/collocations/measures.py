@@ -68,6 +68,6 @@ class Bonds:
 
 
 def jaccard(both: ArrayLike, first: ArrayLike, second: ArrayLike) -> Floats:
-    both = np.asarray(both, np.float64)
+    o, fx, fy = (np.asarray(each, np.float64) for each in (both, first, second))
     with np.errstate(invalid="ignore"):
-        return both / (np.asarray(first, np.float64) + second - both)
+        return o / (fx + fy - o)

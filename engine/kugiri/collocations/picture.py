@@ -54,8 +54,11 @@ class NetworkPicture(Figure):
 
     @property
     def page_size(self) -> tuple[int, int]:
-        height = max(int(78 * len(self.nodes) ** 0.5), 360)
-        return self.arranged_in or (int(ASPECT * height), height)
+        """A user's arrangement keeps its shape, and is enlarged if it has less room than its words need."""
+        side = max(78 * len(self.nodes) ** 0.5, 360)
+        width, height = self.arranged_in or (ASPECT * side, side)
+        scale = max(side * (ASPECT / width / height) ** 0.5, 1)
+        return round(scale * width), round(scale * height)
 
     def table(self) -> Table:
         return self.edges
@@ -71,7 +74,7 @@ class NetworkPicture(Figure):
     def draw(self, canvas: Canvas) -> Targets:
         sizes, inks = self._sized(canvas), canvas.inks
         spots = (sizes.spots - _size(canvas) * self.corner) * self.zoom
-        edges = self._draw_edges(canvas, spots, sizes.radii)
+        self._draw_edges(canvas, spots)
         labels = self._place_labels(canvas, sizes, spots)
         for box in labels.values():
             canvas.box(box, inks.paper, 0.8)  # so that no edge strikes a word through
@@ -84,9 +87,12 @@ class NetworkPicture(Figure):
         for vertex, box in labels.items():
             canvas.text(*box.centre, sizes.labels[vertex], inks.text, anchor="middle", bold=vertex == self.focus)
         canvas.box(Box(0, canvas.height - LINE, canvas.width, canvas.height), inks.paper)
-        key = elided(canvas, self.key, canvas.width - 2 * _MARGIN, SMALL)
+        unlabelled = len(spots) - len(labels) if self.zoom == 1 else 0
+        crowded = _("Words with no room for a label: {count}.").format(count=unlabelled)
+        key = elided(canvas, f"{crowded} {self.key}" if unlabelled else self.key, canvas.width - 2 * _MARGIN, SMALL)
         canvas.text(_MARGIN, canvas.height - LINE / 2, key, inks.faint, SMALL)
-        return Targets.joined(Targets.around(np.arange(len(spots)), spots, sizes.radii), Targets.of(labels), edges)
+        circles = Targets.around(np.arange(len(spots)), spots, sizes.radii)
+        return Targets.joined(circles, Targets.of(labels), self._edge_targets(spots, sizes.radii))
 
     def zoomed(self, canvas: Canvas, x: float, y: float, factor: float) -> Self:
         zoom = min(max(self.zoom * factor, 1), _NEAREST_ZOOM)
@@ -139,21 +145,26 @@ class NetworkPicture(Figure):
         spots = room / 2 + (self.points - (low + high) / 2) * np.maximum(stretch, 1)
         return pushed_apart(spots, reaches, room)
 
-    def _draw_edges(self, canvas: Canvas, spots: Floats, radii: Floats) -> Targets:
-        """Return small boxes along each edge, that at its middle first."""
-        inks, targets, count = canvas.inks, [Targets.of({})], len(self.ends)
+    def _draw_edges(self, canvas: Canvas, spots: Floats) -> None:
+        """The stronger are thicker, and on top."""
+        inks, lines = canvas.inks, spots[self.ends]
         for edge, (first, second) in reversed(list(enumerate(self.ends.tolist()))):
-            line, strength = spots[[first, second]], 1 - edge / count
+            strength = 1 - edge / len(lines)
             if self._communities[first] == self._communities[second]:
-                canvas.path(line, inks.hue(self._communities[first]), 1 + 2 * strength**2, 0.3 + 0.3 * strength)
+                canvas.path(lines[edge], inks.hue(self._communities[first]), 1 + 2 * strength**2, 0.35 + 0.3 * strength)
             else:
-                canvas.path(line, inks.faint, 1 + strength**2, 0.5, dashed=True)
-            length = max(float(np.hypot(*(line[1] - line[0]))), 1)
-            start, end = radii[first] + _EDGE_REACH, length - radii[second] - _EDGE_REACH
-            along = np.append((start + end) / 2, np.arange(start, end, _EDGE_REACH)) if start <= end else np.empty(0)
-            places = line[0] + np.outer(along / length, line[1] - line[0])
-            targets.append(Targets.around(np.full(len(along), len(spots) + edge), places, _EDGE_REACH))
-        return Targets.joined(*targets)
+                canvas.path(lines[edge], inks.faint, 1 + strength**2, 0.5, dashed=True)
+
+    def _edge_targets(self, spots: Floats, radii: Floats) -> Targets:
+        """Return small boxes along what shows of each edge. The first is at its middle."""
+        origins, courses = spots[self.ends[:, 0]], spots[self.ends[:, 1]] - spots[self.ends[:, 0]]
+        lengths = np.maximum(np.hypot(*courses.T), 1)
+        starts, ends = radii[self.ends[:, 0]] + _EDGE_REACH, lengths - radii[self.ends[:, 1]] - _EDGE_REACH
+        steps = np.arange(0, lengths.max(initial=0) / 2, _EDGE_REACH)
+        along = (starts + ends)[:, None] / 2 + np.append(steps, -steps)
+        edges, boxes = np.nonzero((along >= starts[:, None]) & (along <= ends[:, None]))
+        places = origins[edges] + courses[edges] * (along[edges, boxes] / lengths[edges])[:, None]
+        return Targets.around(len(spots) + edges, places, _EDGE_REACH)
 
     def _place_labels(self, canvas: Canvas, sizes: _Sizes, spots: Floats) -> dict[int, Box]:
         """Put each word on its circle, or else beside it. One that finds no room waits for a closer zoom."""

@@ -6,6 +6,8 @@ from kugiri.arrays import Array, Floats
 
 _BETWEEN_COMMUNITIES = 1.7
 """The length of such an edge, where one inside a community is 1."""
+_CURL = 0.82
+"""Long paths count for less than their length, so that a chain curls up and leaves a dense core its room."""
 _TRIES, _STEPS = 4, 120
 _CELL, _GAP = 0.2, 1.1
 """The side of a square of the packing grid, and the room between components."""
@@ -16,7 +18,7 @@ def lay_out(graph: Floats, communities: Array, seed: int, aspect: float) -> Floa
     """Return a point for each vertex. Together they fill a box about `aspect` times as wide as it is high."""
     random, points = np.random.default_rng(seed), np.zeros((len(graph), 2))
     lengths = np.where(communities[:, None] == communities, 1, _BETWEEN_COMMUNITIES)
-    distances = _shortest_paths(np.where(graph > 0, lengths + _room_for_hubs(graph), np.inf))
+    distances = _shortest_paths(np.where(graph > 0, lengths + _room_for_hubs(graph), np.inf)) ** _CURL
     reach = np.isfinite(distances)
     components = [np.flatnonzero(row) for vertex, row in enumerate(reach) if row.argmax() == vertex]
     taken = np.empty((0, 2))
@@ -79,7 +81,7 @@ def _packed(points: Floats, graph: Floats, taken: Floats, aspect: float) -> Floa
     low, high, scale = taken.min(axis=0), taken.max(axis=0), np.array([1 / aspect, 1])
     margin = 2 * (np.hypot(*points.T).max() + _GAP + 2 * _CELL)
     origin, shape = low - margin, tuple(((high - low + 2 * margin) / _CELL).astype(int) + 2)
-    places = origin + _CELL * np.stack(np.indices(shape), axis=-1)
+    places = origin + _CELL * np.moveaxis(np.indices(shape), 0, -1)
     near = _spread(_marked(taken - origin, shape), _disc(_GAP))
     choices = []
     for angle in np.arange(_TURNS) * 2 * np.pi / _TURNS:

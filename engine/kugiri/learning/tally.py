@@ -26,17 +26,26 @@ class Stretches(NamedTuple):
         """Return a part from each bound to the next."""
         return cls(bounds[:-1], bounds[1:], np.arange(len(bounds) - 1, dtype=np.int32))
 
+    @property
+    def length(self) -> int:
+        return int(self.stops.sum(dtype=np.int64) - self.firsts.sum(dtype=np.int64))
+
+    def cut_from(self, items: Ints) -> Ints:
+        """Return the items of each stretch, one stretch after another."""
+        joined = np.empty(self.length, np.int32)
+        _copy(items, self, joined)
+        return joined
+
     def take(self, rows: Array | slice) -> Self:
         return type(self)(*(column[rows] for column in self))
 
     def runs(self, item_count: int) -> list[Self]:
         """Share whole parts out among threads, in runs that are each long enough to be worth a table of every item."""
-        ends = np.cumsum((self.stops - self.firsts).astype(np.int64))
-        count = min(int(ends[-1]) // max(_SHORTEST_RUN, 16 * item_count), _MOST_RUNS) if len(ends) else 0
+        count = min(self.length // max(_SHORTEST_RUN, 16 * item_count), _MOST_RUNS)
         if count < 2:
             return [self]
-        opening = self.parts[np.searchsorted(ends, np.arange(count) * ends[-1] // count)]
-        cuts = distinct(np.append(np.searchsorted(self.parts, opening), len(ends))).tolist()
+        opening = self.parts[np.arange(count) * len(self.parts) // count]
+        cuts = distinct(np.append(np.searchsorted(self.parts, opening), len(self.parts))).tolist()
         return [self.take(run) for run in map(slice, cuts, cuts[1:])]
 
 
@@ -70,3 +79,12 @@ def _count(items: Ints, within: Stretches, rows: Ints) -> None:
             rows[item, _COUNT] += 1
             rows[item, _PARTS] += rows[item, _LAST_PART] != part
             rows[item, _LAST_PART], rows[item, _PLACE] = part, place
+
+
+@kernel
+def _copy(items: Ints, stretches: Stretches, joined: Ints) -> None:
+    filled = 0
+    for stretch, first in enumerate(stretches.firsts):
+        for offset in range(stretches.stops[stretch] - first):
+            joined[unsigned(filled + offset)] = items[unsigned(first + offset)]
+        filled += stretches.stops[stretch] - first

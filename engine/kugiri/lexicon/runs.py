@@ -81,8 +81,9 @@ class Runs:
         word, members = self.vocabulary.word_column(), self.members
         every = np.arange(len(self.vocabulary), dtype=np.int32)
 
-        def cells(rows: Ints) -> list[str]:
-            return [" ".join(map(str, run)) for run in zip(*(word.cells(each[rows]) for each in members), strict=True)]
+        def cells(between: str, rows: Ints) -> list[str]:
+            spelt = [word.cells(member[rows]) for member in members]
+            return [between.join(map(str, run)) for run in zip(*spelt, strict=True)]
 
         def key(member: Ints) -> SortKey:
             return lambda rows: self._word_ranks[member[rows]]
@@ -96,7 +97,8 @@ class Runs:
                 found |= np.all([holds[members[place][rows]] for place, holds in enumerate(pieces, first)], axis=0)
             return found
 
-        return Column("word", _("Words"), cells, [key(member) for member in members], contains)
+        keys, shown = [key(member) for member in members], partial(cells, " | ")  # A space is lost among kanji.
+        return Column("word", _("Words"), partial(cells, " "), keys, contains, preview=shown)
 
     @cached_property
     def _word_ranks(self) -> Array:

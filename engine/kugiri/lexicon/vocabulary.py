@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask, ranges
+from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.columns import label_column, shortened, symbol_keys
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
@@ -213,11 +213,10 @@ def _within(spellings: Spellings, selected: Mask, monitor: Monitor) -> tuple[Hit
     if selected.all():
         return tokens, spellings.numbers, sentences, spellings.labels
     bounds = _document_bounds(tokens)
-    firsts = np.searchsorted(sentences, bounds)
-    lengths = np.diff(sentences)[ranges(firsts[:-1][selected], firsts[1:][selected])]
-    kept = ranges(bounds[:-1][selected], bounds[1:][selected])
+    first_sentences = np.searchsorted(sentences, bounds).astype(np.int32)
+    lengths = Stretches.between(first_sentences).take(selected).cut_from(np.diff(sentences))
     columns = [tokens.starts, tokens.ends, spellings.numbers, *(each.codes for each in spellings.labels.values())]
-    starts, ends, numbers, *codes = in_parallel(lambda column: column.take(kept), columns, monitor)
+    starts, ends, numbers, *codes = in_parallel(Stretches.between(bounds).take(selected).cut_from, columns, monitor)
     labels = {name: Labels(each.values, codes.pop(0)) for name, each in spellings.labels.items()}
     return Hits(tokens.index, starts, ends), numbers, np.cumsum(np.append(0, lengths)).astype(np.int32), labels
 

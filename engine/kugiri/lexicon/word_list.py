@@ -122,7 +122,7 @@ class WordList:
         return Scatter(
             title=_("Count by rank"),
             points=np.column_stack([ranks, counts]).astype(float),
-            level=Axis.spanning(_("Rank"), ranks, logarithmic=True),
+            level=Axis.spanning(_("Rank"), ranks, logarithmic=True).cut(0, 1.15),  # with room for the last labels
             upright=Axis.spanning(_("Count"), counts, logarithmic=True),
             label=label,
             details=details,

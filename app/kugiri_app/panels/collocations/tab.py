@@ -1,5 +1,7 @@
 """What goes with what: a network of words, and the collocates of one."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from kugiri.collocations.settings import Sought
@@ -7,6 +9,7 @@ from kugiri.messages import N_, _
 from kugiri.searching.settings import MODES
 from kugiri_app.panels.collocations.collocates import CollocatesView
 from kugiri_app.panels.collocations.network import NetworkView
+from kugiri_app.panels.collocations.view import MeetingView
 from kugiri_app.panels.panel import LayerView
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import button, column, menu_box, row, search_box, tool_tip
@@ -22,7 +25,7 @@ class CollocationsTab(LayerView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.network, self.collocates = NetworkView(state), CollocatesView(state)
-        self._views = self.network, self.collocates
+        self._views: list[MeetingView[Any, Any]] = [self.network, self.collocates]
         self.node, self.exclude = search_box(_("A word or string")), search_box(_("Except in"))
         self.node.setToolTip(tool_tip(_("The node. With none, the network is of the whole text.")))
         self.exclude.setToolTip(tool_tip(_("Leave out hits inside these strings, with spaces between them.")))
@@ -47,7 +50,7 @@ class CollocationsTab(LayerView):
         self.mode.activated.connect(self._take_node)
         for box in self.node, self.exclude:
             box.returnPressed.connect(self._find)
-            box.textChanged.connect(lambda text: text or self._take_node())
+            box.textChanged.connect(lambda text: None if text else self._take_node())
 
     def reset(self) -> None:
         match self.state.recall(_KEY):

@@ -1,6 +1,5 @@
 """What the table of collocates and the network have in common."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -45,23 +44,23 @@ class MeetingView(LayerView, Generic[_Settings, _Result]):
         self.filters = WordFilterBar(state, f"{key} filter", where, count_title)
         self.form.changed.connect(self.invalidate)
         self.filters.changed.connect(self.invalidate)
-        state.defined.connect(lambda kind: kind == WORD_GROUPS.name and self.invalidate())
+        state.defined.connect(lambda kind: self.invalidate() if kind == WORD_GROUPS.name else None)
 
-    @abstractmethod
     def count(
         self, workspace: Workspace, layer: Layer, monitor: Monitor, asked: dict[str, Any]
     ) -> tuple[_Result, str, Filtering]:
         """On a worker, return the result with its summary. `asked` has the arguments of the Python function."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def show_result(self, result: _Result, basis: dict[str, object]) -> None: ...
+    def show_result(self, result: _Result, basis: dict[str, object]) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
-    def clear(self, placeholder: str) -> None: ...
+    def clear(self, placeholder: str) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
     def unused(self) -> list[str]:
         """Return the settings that mean nothing beside the others."""
+        raise NotImplementedError
 
     def needs(self) -> str:
         """Return what the user has yet to give."""

@@ -10,4 +10,4 @@ def run() -> None:
         found = collocations(workspace, "海", lines, mode=mode, min_count=1)
         list(found.table().containing("海"))
         found.hits("海")
-    network(workspace, "", lines, function_words=True)
+    network(workspace.where(half="a"), "", lines, function_words=True)

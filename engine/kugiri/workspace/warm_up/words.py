@@ -12,7 +12,7 @@ def run() -> None:
     layer = segment(workspace, reference=lines, classes=2).layer  # With so few, some classes must merge.
     for ngram in 1, 2:
         list(word_list(workspace, layer, ngram=ngram, function_words=False).table().containing("海"))
-    vocabulary(workspace, layer).find("海")
+    vocabulary(workspace.where(half="a"), layer).find("海")
     list(word_classes(workspace, layer).table())
     list(transitions(workspace, layer))
     list(differences(workspace, layer, lines).table())
