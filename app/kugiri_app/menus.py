@@ -35,15 +35,24 @@ def _fill_file_menu(menu: QMenu, window: "Window") -> None:
     add = _add(menu, _("Add files to the project…"), opening.choose_files)
     report = _add(menu, _("Import report…"), opening.show_report)
     menu.addSeparator()
+    exhibits = _add(menu, _("Report…"), partial(_edit_report, window), "Ctrl+Shift+R")
+    menu.addSeparator()
     _add(menu, _("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def enable() -> None:
         save.setEnabled(state.workspace is not None)
+        exhibits.setEnabled(window.has_documents)
         add.setEnabled(bool(state.workspace and state.workspace.project))
         report.setEnabled(bool(state.workspace and state.workspace.reading))
 
     state.opened.connect(enable)
     enable()
+
+
+def _edit_report(window: "Window") -> None:
+    from kugiri_app.dialogs.report_editor import ReportEditor
+
+    ReportEditor(window, window.state).open()
 
 
 def _fill_recent(menu: QMenu, opening: Opening) -> None:

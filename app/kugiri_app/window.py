@@ -14,13 +14,17 @@ from kugiri_app.docks.concordance import Concordance
 from kugiri_app.docks.job_list import JobList
 from kugiri_app.menus import add_menus
 from kugiri_app.opening import Opening
+from kugiri_app.panels.classify.panel import ClassifyPanel
+from kugiri_app.panels.compare.panel import ComparePanel
 from kugiri_app.panels.corpus import CorpusPanel
+from kugiri_app.panels.map.panel import MapPanel
 from kugiri_app.panels.panel import Panel
 from kugiri_app.panels.phrases import PhrasesPanel
 from kugiri_app.panels.review.panel import ReviewPanel
 from kugiri_app.panels.welcome import Welcome
 from kugiri_app.panels.words import WordsPanel
 from kugiri_app.preferences import Preferences
+from kugiri_app.reporting import add_to_report
 from kugiri_app.state import State
 from kugiri_app.widgets.banner import Banner
 from kugiri_app.widgets.filter_bar import FilterBar
@@ -32,6 +36,9 @@ PANELS: list[type[Panel]] = [
     PhrasesPanel,
     WordsPanel,
     ReviewPanel,
+    ComparePanel,
+    ClassifyPanel,
+    MapPanel,
 ]
 
 _ANNOUNCED_MS = 8000
@@ -137,9 +144,11 @@ class Window(QMainWindow):
         state = self.state
         state.opened.connect(self._show_workspace)
         state.layers_changed.connect(self._show_title)
+        state.jobs.ended.connect(self._show_title)
         state.lines_requested.connect(lambda: self.reveal(self.concordance_dock))
         state.announced.connect(lambda text: self.statusBar().showMessage(text, _ANNOUNCED_MS))
         state.warned.connect(self.banner.say)
+        state.report_requested.connect(partial(add_to_report, state))
         state.project_needed.connect(self.opening.save_for)
         state.jobs.failed.connect(self._show_failure)
         for signal in self.opening.began, state.jobs.ended:
@@ -191,7 +200,7 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         workspace = self.state.workspace
         self.setWindowTitle(f"{self.opening.name}[*] – Kugiri" if workspace else "Kugiri[*]")
-        self.setWindowModified(bool(workspace and workspace.unsaved))
+        self.setWindowModified(bool(workspace and workspace.is_modified))
 
     def _show_curves(self) -> None:
         if not self._in_concordance:  # Nobody is interrupted in a search.

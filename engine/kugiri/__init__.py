@@ -11,6 +11,7 @@ import importlib
 from typing import Any
 
 _MODULES = {
+    "comparison.figures": ["correspondence_map", "effect_plot"],
     "errors": ["Cancelled", "InputError"],
     "monitor": ["Monitor"],
     "project.models": ["load_model", "save_model"],
@@ -19,9 +20,12 @@ _MODULES = {
     "workspace.classes": ["name_classes", "transitions", "word_classes"],
     "workspace.comparing": ["differences", "file_differences"],
     "workspace.documents": ["documents", "export", "open", "save_figure"],
+    "workspace.keyness": ["compare"],
     "workspace.layers": ["describe_layer", "layers"],
+    "workspace.overview": ["overview"],
     "workspace.phrases": ["count", "phrases", "search"],
     "workspace.projects": ["changed_sources", "create_project", "import_files", "reload_sources", "save_as"],
+    "workspace.reports": ["Report", "write_report"],
     "workspace.review": ["Review"],
     "workspace.scoring": ["read_reference", "score", "score_classes", "score_files", "score_tag_files"],
     "workspace.teams": ["Adjudication", "agreement", "hand_out", "merge", "open_packet", "save_packet", "undo_merge"],

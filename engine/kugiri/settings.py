@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 from kugiri.errors import InputError
+from kugiri.messages import _
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +67,11 @@ class Settings:
     def __post_init__(self) -> None:
         for option in self.options():
             option.check(getattr(self, option.name))
+
+    def described(self) -> dict[str, object]:
+        """Return the values by their labels, as people read them."""
+        values = ((option, getattr(self, option.name)) for option in self.options())
+        return {_(option.label): _(option.choices[value]) if option.choices else value for option, value in values}
 
     @classmethod
     def options(cls) -> Iterator[Option]:

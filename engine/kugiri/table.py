@@ -20,6 +20,7 @@ Cell = str | int | float | None
 SortKey = Callable[[Ints], Array]
 
 _ROWS_AT_ONCE = 20_000
+_TINY = 1e-4
 _BLOCK = 1 << 16
 
 
@@ -79,6 +80,20 @@ def text_column(name: str, title: str, strings: Sequence[str], help: str = "") -
         return np.array([wanted in cell.casefold() for cell in cells(rows)], bool)
 
     return Column(name, title, cells, [ranks], contains, help)
+
+
+def written_cells(cells: Sequence[Cell]) -> list[str]:
+    """Return a column's cells for people to read, with the same number of decimals in every fraction."""
+    decimals = max(
+        (len(f"{cell:.4f}".rstrip("0").partition(".")[2]) for cell in cells if type(cell) is float), default=0
+    )
+
+    def text(cell: Cell) -> str:
+        if isinstance(cell, float):
+            return f"{cell:.1e}" if 0 < abs(cell) < _TINY else f"{cell:,.{max(decimals, 1)}f}"
+        return "–" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+    return list(map(text, cells))
 
 
 @dataclass(frozen=True, eq=False)

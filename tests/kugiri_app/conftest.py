@@ -7,7 +7,7 @@ import threading
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -45,6 +45,7 @@ class User:
         self.windows.append(self.window)
         self.state, self.concordance = self.window.state, self.window.concordance
         self.corpus, self.phrases, self.words, self.review = self.window.panels[:4]
+        self.compare, self.classify, self.map = self.window.panels[4:7]
         self._monkeypatch.setattr("kugiri_app.window.show_fault", lambda parent, error: self.faults.append(error))
         self.window.resize(1366, 768)
         self.window.show()
@@ -108,6 +109,17 @@ class User:
         index = view.grid.cells.index(row, view.table.header.index(column))
         view.grid.scrollTo(index)
         self.qtbot.mouseClick(view.grid.viewport(), Qt.MouseButton.LeftButton, pos=view.grid.visualRect(index).center())
+        self.wait()
+
+    def click_figure(self, view, item):
+        view.sheet.repaint()
+        place = QPointF(*view.sheet.targets.box(item).centre).toPoint()
+        self.qtbot.mouseClick(view.sheet, Qt.MouseButton.LeftButton, pos=place)
+        self.wait()
+
+    def turn_to_tab(self, panel, tab):
+        self.turn_to(panel)
+        panel.tabs.setCurrentWidget(tab)
         self.wait()
 
     def click_header(self, view, column):

@@ -11,6 +11,7 @@ from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import natural_number
+from kugiri_app.cli.reporting import add_to_report, report_table
 
 if TYPE_CHECKING:
     from kugiri.figures.canvas import Figure
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 def add_out(parser: argparse.ArgumentParser, kind: Literal["table", "layer"] = "table") -> None:
     help = _("Write to this file, in the format that its extension names.")
     parser.add_argument("--out", type=_export_path(kind), metavar="FILE", help=help)
+    if kind == "table":
+        add_to_report(parser)
 
 
 def add_figure(parser: argparse.ArgumentParser, help: str, flag: str = "--figure") -> None:
@@ -42,6 +45,7 @@ def new_file(name: str) -> Path:
 def emit(table: "Table", options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import print_table, write_table
 
+    report_table(table, options)
     if options.out:
         write_table(table, options.out, console.monitor.part(0, 1, _("Writing")))
     else:
@@ -57,10 +61,15 @@ def emit_figure(figure: "Figure", path: Path) -> None:
 
 def emit_ranked(table: "Table", by: str, options: argparse.Namespace, console: Console) -> None:
     """Emit the first `--top` rows, and say how many there are."""
-    ranked = table.ranked_by(by, limit=options.top or None)
-    emit(ranked, options, console)
-    template = ngettext("{shown} of {count} row.", "{shown} of {count} rows.", len(table))
-    console.note(template.format(shown=len(ranked), count=len(table)))
+    emit_first(table.ranked_by(by, limit=options.top or None), options, console, len(table))
+
+
+def emit_first(table: "Table", options: argparse.Namespace, console: Console, count: int = 0) -> None:
+    """Do the same for rows that are in order already, and are the first of `count`."""
+    shown, count = table.head(options.top or len(table)), count or len(table)
+    emit(shown, options, console)
+    template = ngettext("{shown} of {count} row.", "{shown} of {count} rows.", count)
+    console.note(template.format(shown=len(shown), count=count))
 
 
 def _figure_path(name: str) -> Path:

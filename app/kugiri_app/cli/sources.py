@@ -10,6 +10,7 @@ from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
+from kugiri_app.cli.reporting import offer_workspace
 
 if TYPE_CHECKING:
     from kugiri.corpus.layer import Layer
@@ -66,7 +67,9 @@ def open_sources(options: argparse.Namespace, console: Console) -> "Workspace":
         if name in workspace.runs and workspace.runs[name].out_of_date:
             template = _("The layer {name} is out of date: it leaves out the documents added or changed since.")
             console.note(template.format(name=name))
-    return workspace.where(conditions(options)).folding_case(not vars(options).get("match_case"))
+    workspace = workspace.where(conditions(options)).folding_case(not vars(options).get("match_case"))
+    offer_workspace(workspace, options)
+    return workspace
 
 
 def read_all(sources: Sequence[Path], console: Console, settings: ReadSettings | None = None) -> "Workspace":

@@ -1,16 +1,19 @@
 """`kugiri substrings`."""
 
 import argparse
+import dataclasses
 
+from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.substrings.settings import PhraseFilter, SubstringSettings
+from kugiri_app.cli.comparing import add_comparison, compare, wants_comparison
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
-from kugiri_app.cli.results import add_out, add_top, emit_ranked
-from kugiri_app.cli.sources import add_match_case, add_sources, open_sources
+from kugiri_app.cli.results import add_figure, add_out, add_top, emit_ranked
+from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, open_sources
 
 NAME = "substrings"
-SUMMARY = N_("List the repeated phrases: every maximal substring, with its counts.")
+SUMMARY = N_("List the repeated phrases: every maximal substring, with its counts. Or compare groups by them.")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +25,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     add_top(parser)
     add_match_case(parser)
+    add_comparison(parser)
+    add_layer(parser)
+    add_figure(parser, _("With a comparison, draw its plot of frequency against effect."))
     add_settings(parser, PhraseFilter, _("which phrases"))
     add_settings(parser, SubstringSettings, _("counting"))
     add_sources(parser)
@@ -32,5 +38,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.phrases import all_phrases
 
     settings, where = SubstringSettings.from_mapping(vars(options)), PhraseFilter.from_mapping(vars(options))
-    phrases = all_phrases(open_sources(options, console), settings, console.monitor)
+    workspace = open_sources(options, console)
+    if wants_comparison(options):
+        compare(workspace, "substrings", options.layer, dataclasses.asdict(where), options, console)
+        return
+    if options.figure or options.layer:
+        raise InputError("--figure and --layer are for a comparison. Give --by or --against too.")
+    phrases = all_phrases(workspace, settings, console.monitor)
     emit_ranked(phrases.table(where), options.sort, options, console)

@@ -76,8 +76,8 @@ def _words(workspace: "Workspace", model: "Model | None", options: argparse.Name
 
 
 def _refuse_list_options(options: argparse.Namespace) -> None:
-    usual = asdict(ListSettings()) | asdict(WordFilter()) | {"stop_file": [], "sort": "count"}
+    usual = asdict(ListSettings()) | {"sort": "count"}
     for name, value in usual.items():
         if getattr(options, name) != value:
-            flag = "--" + "no-" * (value is True) + name.replace("_", "-")
+            flag = "--" + name.replace("_", "-")
             raise InputError("{option} is for the plain list, and a comparison would ignore it.", option=flag)

@@ -29,9 +29,10 @@ class FigureView(QWidget):
         """The settings and seeds behind the figure, by their titles, for a report."""
         self.sheet, self.heading = _Sheet(), ElidedLabel()
         self.save_button = button(_("Save…"), self.save, look="link", help=_("As PNG or SVG, or its numbers as CSV."))
+        self.report_button = button(_("To report"), self.report, look="link", help=_("Add the figure to the report."))
         self._scrolling = QScrollArea(widgetResizable=True)
         self._scrolling.setWidget(self.sheet)
-        self.bar = row(self.heading, *tools, self.save_button, grow=self.heading)
+        self.bar = row(self.heading, *tools, self.report_button, self.save_button, grow=self.heading)
         self.setLayout(column(self.bar, self._scrolling, grow=self._scrolling))
         self.sheet.chosen.connect(self._tell)
         self.clear()
@@ -58,6 +59,9 @@ class FigureView(QWidget):
                 self, self._state, self._name, pictures(figure), N_("The numbers, as CSV"), lambda _job: figure.table()
             )
 
+    def report(self) -> None:
+        self._state.report_requested.emit(self.figure, self.basis)
+
     def _put(self, figure: Figure | None, placeholder: str) -> None:
         title, sheet = figure.title if figure else "", self.sheet
         sheet.figure, sheet.placeholder, sheet.targets = figure, placeholder, Targets.of({})
@@ -66,6 +70,7 @@ class FigureView(QWidget):
         self.heading.setText(title)
         self.heading.setToolTip(tool_tip(title))
         self.save_button.setEnabled(figure is not None)
+        self.report_button.setEnabled(figure is not None)
         self.point_at(None)
 
     def _tell(self, item: int) -> None:

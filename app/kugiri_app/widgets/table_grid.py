@@ -45,6 +45,12 @@ class Look:
 
 
 _PLAIN = Look()
+LINE_LOOKS = {
+    "left": Look(grows=120, align=_ALIGN.AlignRight, keeps_end=True),
+    "match": Look(strong=True, align=_ALIGN.AlignHCenter),
+    "right": Look(grows=120),
+}
+"""For the lines of a concordance."""
 
 
 class TableGrid(QTableView):

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from kugiri.table import Cell, Table
+from kugiri.table import Cell, Table, written_cells
 from kugiri_app.widgets.plain import clipped, tool_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -15,7 +15,6 @@ _ROOT = QModelIndex()
 _PAGE_ROWS = 64
 _PAGES_KEPT = 50
 _LONGEST_CELL = 400
-_TINY = 1e-4
 _MOST_ROWS = 50_000_000
 """A view's height in pixels is a 32-bit number."""
 
@@ -92,16 +91,4 @@ class TableModel(QAbstractTableModel):
 
 
 def _shown(cells: Sequence[Cell]) -> list[str]:
-    """Format a column's cells, giving its fractions the same number of decimals."""
-    decimals = max(
-        (len(f"{cell:.4f}".rstrip("0").partition(".")[2]) for cell in cells if type(cell) is float), default=0
-    )
-
-    def text(cell: Cell) -> str:
-        if isinstance(cell, str):
-            return clipped(cell, _LONGEST_CELL)
-        if type(cell) is float and 0 < abs(cell) < _TINY:
-            return f"{cell:.1e}"
-        return "–" if cell is None else f"{cell:,}" if isinstance(cell, int) else f"{cell:,.{max(decimals, 1)}f}"
-
-    return list(map(text, cells))
+    return [clipped(text, _LONGEST_CELL) for text in written_cells(cells)]

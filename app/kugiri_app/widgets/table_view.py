@@ -13,6 +13,7 @@ from kugiri.monitor import Monitor
 from kugiri.table import Cell, Table
 from kugiri_app import exporting
 from kugiri_app.jobs import Job, Latest, Work
+from kugiri_app.reporting import TitledTable
 from kugiri_app.state import State
 from kugiri_app.widgets.copying import rows_as_text
 from kugiri_app.widgets.plain import STRETCH, add_action, button, column, label, row, search_box, split
@@ -59,10 +60,12 @@ class TableView(QWidget):
         compact: bool = False,
         filters_by_index: bool = False,
     ) -> None:
-        """`name` names an exported file, and `tools` stand above the table. A compact one has no row count."""
+        """`name` names an exported file, and `tools` stand above the table. A compact one has fewer of its own."""
         super().__init__()
         self._state, self._name, self._filters_by_index = state, name, filters_by_index
         self.order = self._first_order = order or Order()
+        self.title = ""
+        """What a report calls the table, if not by its name."""
         self.basis: Mapping[str, object] = {}
         """The settings and seeds behind the rows, by their titles, for a report."""
         self._source: Work[Table] | None = None
@@ -82,7 +85,9 @@ class TableView(QWidget):
         self.export_button = button(
             _("Export…"), self.export, look="link", help=_("Save all the rows, in the order shown.")
         )
-        self.bar = row(*tools, STRETCH, self.count, self.filter_box, self.export_button)
+        self.report_button = button(_("To report"), self.report, look="link", help=_("Add these rows to the report."))
+        self.report_button.setVisible(not compact)
+        self.bar = row(*tools, STRETCH, self.count, self.filter_box, self.report_button, self.export_button)
         self._body = split((self.grid, 2))
         self.setLayout(column(self.bar, self._body, grow=self._body))
         if compact:
@@ -100,7 +105,7 @@ class TableView(QWidget):
         return self.table.column(column_name).cells(np.array([row], np.int32))[0]
 
     def hide_tools(self) -> None:
-        for tool in self.count, self.filter_box, self.export_button:
+        for tool in self.count, self.filter_box, self.report_button, self.export_button:
             tool.hide()
 
     def place_beside(self, widget: QWidget) -> None:
@@ -142,8 +147,12 @@ class TableView(QWidget):
 
     def export(self) -> None:
         if self._source:
-            matching, order = self._matching_rows(self._source), self.order
-            exporting.export_table(self, self._state, self._name, lambda monitor: order.apply(matching(monitor)))
+            exporting.export_table(self, self._state, self._name, self._all_rows(self._source))
+
+    def report(self) -> None:
+        if self._source:
+            table = TitledTable(self.title or self._name.capitalize(), self._all_rows(self._source))
+            self._state.report_requested.emit(table, {**self.basis, _("Rows that hold"): self.filter_box.text()})
 
     def copy_rows(self) -> None:
         """Put the selected rows on the clipboard, under their header."""
@@ -169,6 +178,7 @@ class TableView(QWidget):
         add_action(self.grid, _("Copy rows"), QKeySequence.StandardKey.Copy, self.copy_rows)
         add_action(self.grid, _("Copy cell"), "Ctrl+Shift+C", self.copy_cell)
         add_action(self.grid, _("Export all rows…"), "Ctrl+E", self.export)
+        add_action(self.grid, _("Add to the report"), "Ctrl+Shift+E", self.report)
 
     def _tell(self, emit: Callable[[int, str], object], index: QModelIndex) -> None:
         if index.isValid() and self._current:
@@ -180,6 +190,10 @@ class TableView(QWidget):
         self.sort(
             Order(clicked.name, not self.order.descending if clicked.name == self.order.column else largest_first)
         )
+
+    def _all_rows(self, source: Work[Table]) -> Work[Table]:
+        matching, order = self._matching_rows(source), self.order
+        return lambda monitor: order.apply(matching(monitor))
 
     def _matching_rows(self, source: Work[Table]) -> Work[Table]:
         text = self.filter_box.text()
@@ -212,6 +226,7 @@ class TableView(QWidget):
         self.grid.scrollToTop()
         self.count.setText(ngettext("{count:,} row", "{count:,} rows", len(matching)).format(count=len(matching)))
         self.export_button.setEnabled(True)
+        self.report_button.setEnabled(True)
         if len(pages.table) < len(matching):
             self._settling.start()
         self.filled.emit()
@@ -234,6 +249,7 @@ class TableView(QWidget):
         self.grid.viewport().update()
         self.count.clear()
         self.export_button.setEnabled(False)
+        self.report_button.setEnabled(False)
 
 
 def _paged(table: Table) -> Pages:

@@ -88,7 +88,7 @@ class Frame:
     def draw_level(self, canvas: Canvas, level: Axis) -> None:
         """Draw a numeric axis along the bottom, for which `below` was two lines."""
         box, inks = self.box, canvas.inks
-        ticks = level.ticks(max(int(box.width / 80), 2))
+        ticks = level.ticks(max(int(box.width / 60), 3))
         for tick, x in zip(ticks.tolist(), (box.left + level.fractions(ticks) * box.width).tolist(), strict=True):
             canvas.path(np.array([[x, box.top], [x, box.bottom]]), inks.line, opacity=1 if tick == 0 else 0.45)
             canvas.text(x, box.bottom + LINE / 2 + 2, _written(tick), inks.faint, SMALL, anchor="middle")
@@ -97,7 +97,7 @@ class Frame:
 
     @property
     def _ticks(self) -> Floats:
-        return self.upright.ticks(max(int(self.box.height / 45), 2))
+        return self.upright.ticks(max(int(self.box.height / 30), 3))
 
 
 def legend_places(canvas: Canvas, names: Sequence[str]) -> list[tuple[float, float, str]]:

@@ -37,7 +37,7 @@ class Room:
         self._taken[self._cells(box)] = True
 
     def place(self, labels: Iterable[Wanted]) -> Iterator[tuple[int, Box]]:
-        """Yield the item and the box of each label that finds room beside, above or below its point."""
+        """Yield the item and the box of each label that finds room round its point."""
         for item, x, y, radius, width, height in labels:
             gap = radius + 2
             for left, top in (
@@ -45,6 +45,7 @@ class Room:
                 (x - gap - width, y - height / 2),
                 (x - width / 2, y - radius - height),
                 (x - width / 2, y + radius),
+                *((left, top) for top in (y - gap - height - 5, y + gap + 5) for left in (x, x - width)),
             ):
                 if self.is_free(box := Box(left, top, left + width, top + height)):
                     self.take(box)

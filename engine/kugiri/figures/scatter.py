@@ -8,7 +8,7 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats
 from kugiri.figures.axes import LINE, Axis, Frame, draw_legend, legend_height
-from kugiri.figures.canvas import TEXT_SIZE, Canvas, Figure, Targets, elided
+from kugiri.figures.canvas import TEXT_SIZE, Box, Canvas, Figure, Targets, elided
 from kugiri.figures.labels import Room, Wanted
 from kugiri.table import Table
 
@@ -17,6 +17,7 @@ FAINT = -1
 
 _WIDEST_LABEL = 150
 _RADIUS, _LANDMARK_RADIUS = 3, 6
+_ROOM_A_LABEL = 3200
 _NEAREST_ZOOM = 1e-4
 
 
@@ -102,12 +103,15 @@ class Scatter(Figure):
                 yield Wanted(item, x, y, _LANDMARK_RADIUS if large else _RADIUS, width, TEXT_SIZE + 2)
 
         room = Room(frame.box._replace(right=canvas.width - 2, top=frame.box.top - 7))
+        most = self.landmarks + min(self.most_labels, int(frame.box.width * frame.box.height / _ROOM_A_LABEL) + 4)
+        for x, y in spots[items[:most]].tolist():
+            room.take(Box(x - 1, y - 1, x + 1, y + 1))
         placed = {}
         for item, box in room.place(wanted()):
             large, inks = item < self.landmarks, canvas.inks
             ink = inks.faint if hues[item] == FAINT else inks.hue(hues[item]) if large else inks.text
             canvas.text(box.left, box.centre[1], texts[item], ink, bold=large)
             placed[item] = box
-            if len(placed) == self.most_labels + self.landmarks:
+            if len(placed) == most:
                 break
         return Targets.of(placed)

@@ -67,14 +67,6 @@ CREATE TABLE decisions (
     value TEXT NOT NULL
 );
 CREATE TABLE review_settings (id INTEGER PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL);
-CREATE TABLE definitions (
-    id INTEGER PRIMARY KEY,
-    kind TEXT NOT NULL,
-    name TEXT NOT NULL,
-    who TEXT NOT NULL,
-    time TEXT NOT NULL,
-    value TEXT NOT NULL
-);
 COMMIT;
 """
 

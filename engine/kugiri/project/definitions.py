@@ -11,6 +11,18 @@ from kugiri.project.bundle import require, to_json
 from kugiri.project.database import transaction, utf8
 from kugiri.project.sources import check_descent
 
+_TABLE = """
+CREATE TABLE IF NOT EXISTS definitions (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    who TEXT NOT NULL,
+    time TEXT NOT NULL,
+    value TEXT NOT NULL
+)
+"""
+"""A project has it from its first definition on."""
+
 
 class Definition(NamedTuple):
     kind: str
@@ -22,6 +34,8 @@ class Definition(NamedTuple):
 
 
 def read_definitions(database: Connection) -> list[Definition]:
+    if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'definitions'").fetchone():
+        return []
     rows = database.execute("SELECT kind, name, who, time, value FROM definitions ORDER BY id").fetchall()
     require(all(isinstance(field, str) for row in rows for field in row))
     return [Definition(kind, name, who, when, json.loads(value)) for kind, name, who, when, value in rows]
@@ -31,6 +45,7 @@ def append_definitions(project: Path, revision: str, definitions: Sequence[Defin
     """Add definitions in one transaction. `revision` is the state of the documents that they were made on."""
     with transaction(project, monitor, write=True) as database:
         check_descent(database, project, revision)
+        database.execute(_TABLE)
         database.executemany(
             f"INSERT INTO definitions VALUES (NULL{', CAST(? AS TEXT)' * 5})",
             ((*map(utf8, fields), to_json(value)) for *fields, value in definitions),

@@ -1,0 +1,179 @@
+"""Compares groups by every maximal substring."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kugiri.arrays import Array, Ints, Mask
+from kugiri.comparison.comparison import Comparison, Rows, places_in_groups
+from kugiri.comparison.folding import G2_AT_5_PERCENT, Folder, Ground
+from kugiri.comparison.groups import Groups
+from kugiri.comparison.keyness import Items, Keys, keyness
+from kugiri.comparison.settings import ComparisonSettings
+from kugiri.comparison.topic_phrases import WordEdges, holding_topics, solid_symbols, topic_spans
+from kugiri.corpus.columns import shortened, symbol_keys
+from kugiri.corpus.hits import Hits
+from kugiri.corpus.index import Index
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.substrings.maximal import MaximalSubstrings
+from kugiri.substrings.spellings import usual_spellings
+from kugiri.table import Column, text_column
+from kugiri.threads import in_parallel, over_blocks
+
+_MANY_STRINGS = 200_000
+"""With more than this, the rows that folding keeps all have a G² far above `G2_AT_5_PERCENT`."""
+_BATCH = 256
+_FOLDED_SHOWN, _LONGEST_FOLDED = 6, 24
+
+
+class Substrings(NamedTuple):
+    index: Index
+    suffixes: Ints
+    found: MaximalSubstrings
+    edges: WordEdges | None
+    """Given if only topics are wanted."""
+
+    @property
+    def items(self) -> Items:
+        return Items(self.suffixes, self.found.firsts, self.found.counts)
+
+
+class _Strings(NamedTuple):
+    """Keys whose strings may be part of their substrings."""
+
+    keys: Keys
+    offsets: Ints
+    lengths: Ints
+
+    def take(self, rows: Array) -> "_Strings":
+        return _Strings(self.keys.take(rows), self.offsets[rows], self.lengths[rows])
+
+
+def compare_substrings(
+    substrings: Substrings, allowed: Mask, groups: Groups, settings: ComparisonSettings, monitor: Monitor
+) -> Comparison:
+    found, items = substrings.found, substrings.items
+    spread = found.documents if groups.unit == "document" else found.counts
+    chosen = np.flatnonzero(allowed & (spread >= settings.min_documents)).astype(np.int32)
+    if substrings.edges:
+        chosen = holding_topics(substrings.edges, items, found.lengths, chosen, monitor.part(0, 0.2))
+    least_g2 = G2_AT_5_PERCENT if settings.fold and len(chosen) > _MANY_STRINGS else 0.0
+    keys, tested, groups_at = keyness(items, chosen, groups, settings.min_documents, least_g2, monitor.part(0.2, 0.7))
+    if settings.fold:
+        copy, tests = substrings.index.copy, int(tested.sum()) * len(groups.sizes)
+        ground = Ground.of(copy.symbols, solid_symbols(copy.alphabet), items, groups_at, groups, tests)
+        rows = _folded_rows(substrings, keys, ground, groups, settings.per_group, monitor.part(0.7, 1))
+    else:
+        parts = over_blocks(
+            lambda *block: _strings(substrings, keys.take(slice(*block))), len(keys.g2), monitor, 1 << 15
+        )
+        strings = _joined([_strings(substrings, keys.take(slice(0))), *parts])
+        rows = _rows(substrings, strings, places_in_groups(strings.keys), None)
+    return Comparison.of(groups, settings, items, rows, tested, monitor.part(1, 1))
+
+
+def _strings(substrings: Substrings, keys: Keys) -> _Strings:
+    """Return the keys that are wanted, each with its string."""
+    if not substrings.edges:
+        return _Strings(keys, np.zeros_like(keys.items), substrings.found.lengths[keys.items])
+    offsets, lengths = topic_spans(substrings.edges, substrings.items, substrings.found.lengths, keys.items)
+    return _Strings(keys, offsets, lengths).take(np.flatnonzero(lengths))
+
+
+def _joined(parts: Sequence[_Strings]) -> _Strings:
+    keys, offsets, lengths = zip(*parts, strict=True)
+    return _Strings(Keys._make(map(np.concatenate, zip(*keys, strict=True))), *map(np.concatenate, (offsets, lengths)))
+
+
+def _strongest_first(rows: Array, keys: Keys, lengths: Ints) -> Iterator[Array]:
+    """Yield batches, the longer string first at a tie. Only as many are sorted as are asked for."""
+    wanted = 16 * _BATCH
+    while len(rows):
+        weakness = -keys.g2[rows]
+        leading = weakness <= np.partition(weakness, min(wanted, len(rows) - 1))[min(wanted, len(rows) - 1)]
+        first, rows, wanted = rows[leading], rows[~leading], 4 * wanted
+        first = first[np.lexsort([-lengths[keys.items[first]], weakness[leading]])]
+        yield from np.split(first, range(_BATCH, len(first), _BATCH))
+
+
+def _folded_rows(
+    substrings: Substrings, keys: Keys, ground: Ground, groups: Groups, most: int, monitor: Monitor
+) -> Rows:
+    by_group = np.argsort(keys.groups.astype(np.int16), kind="stable")
+    bounds = np.append(0, np.cumsum(np.bincount(keys.groups, minlength=len(groups.sizes))))
+
+    def fold(group: int) -> tuple[_Strings, Ints, Ints]:
+        folder, tried = Folder(ground, group, int(groups.sizes[group])), [_strings(substrings, keys.take(slice(0)))]
+        for batch in _strongest_first(by_group[bounds[group] : bounds[group + 1]], keys, substrings.found.lengths):
+            monitor.check()
+            tried.append(_strings(substrings, keys.take(batch)))
+            folder.add(*tried[-1])
+            if len(folder) >= most:
+                break
+        heads, homes = folder.result()
+        return _joined(tried), heads[:most], homes
+
+    tried, heads, homes = zip(*in_parallel(fold, range(len(groups.sizes)), monitor), strict=True)
+    befores = np.cumsum([0, *map(len, homes)])
+    strings = _joined(tried)
+    all_heads, all_homes = (
+        np.concatenate([part + before for part, before in zip(parts, befores, strict=False)])
+        for parts in (heads, homes)
+    )
+    places = np.concatenate([np.arange(len(part), dtype=np.int32) for part in heads])
+    return _rows(substrings, strings.take(all_heads), places, _folded_column(substrings, strings, all_heads, all_homes))
+
+
+def _spellings(substrings: Substrings, strings: _Strings, rows: Array) -> tuple[Array, Array]:
+    index, suffixes, found, _edges = substrings
+    items = strings.keys.items[rows]
+    return usual_spellings(
+        index, suffixes, found.firsts[items], found.counts[items], strings.lengths[rows], strings.offsets[rows]
+    )
+
+
+def _rows(substrings: Substrings, strings: _Strings, places: Ints, folded: Column | None) -> Rows:
+    index, suffixes, found, _edges = substrings
+
+    def spans(rows: Ints) -> tuple[Ints, Ints]:
+        starts = found.positions[strings.keys.items[rows]] + strings.offsets[rows]
+        return starts, starts + strings.lengths[rows]
+
+    def hits(row: int) -> Hits:
+        first, count = found.firsts[strings.keys.items[row]], found.counts[strings.keys.items[row]]
+        starts = np.sort(suffixes[first : first + count]) + strings.offsets[row]
+        return Hits(index, starts, starts + strings.lengths[row])
+
+    wording = Column(
+        "substring",
+        _("Phrase"),
+        lambda rows: shortened(index.corpus, *_spellings(substrings, strings, rows)),
+        symbol_keys(index.copy.symbols, spans),
+        lambda rows, text: index.spans_containing(text, *spans(rows)),
+    )
+
+    def text(row: int) -> str:
+        return index.corpus.extract_all(*_spellings(substrings, strings, np.array([row])))[0]
+
+    return Rows(strings.keys, places, wording, text, hits, folded)
+
+
+def _folded_column(substrings: Substrings, strings: _Strings, heads: Array, homes: Array) -> Column:
+    """Return, for each row, the strongest few of the other strings that it stands for."""
+    members = np.flatnonzero(homes != np.arange(len(homes)))
+    members = members[np.argsort(homes[members], kind="stable")]
+    firsts, stops = (np.searchsorted(homes[members], heads, side) for side in ("left", "right"))
+
+    class Cells(Sequence[str]):
+        def __len__(self) -> int:
+            return len(heads)
+
+        def __getitem__(self, row: int) -> str:  # type: ignore[override]
+            starts, ends = _spellings(substrings, strings, members[firsts[row] : stops[row]][:_FOLDED_SHOWN])
+            texts = substrings.index.corpus.extract_all(starts, np.minimum(ends, starts + _LONGEST_FOLDED + 1))
+            shown = [text if len(text) <= _LONGEST_FOLDED else text[:_LONGEST_FOLDED] + "…" for text in texts]
+            return " · ".join(shown + ["…"] * int(stops[row] - firsts[row] > _FOLDED_SHOWN))
+
+    return text_column("folded", _("Folded in"), Cells(), _("Nested and overlapping strings that this row stands for."))

@@ -1,0 +1,111 @@
+"""Comparing a workspace's groups, or the workspace with another."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from kugiri.arrays import Ints
+from kugiri.comparison.comparison import Comparison
+from kugiri.comparison.groups import Groups
+from kugiri.comparison.settings import ComparisonSettings
+from kugiri.comparison.substrings import Substrings, compare_substrings
+from kugiri.comparison.topic_phrases import word_edges
+from kugiri.comparison.words import compare_words
+from kugiri.corpus import filters
+from kugiri.corpus.layer import Layer
+from kugiri.corpus.variables import MISSING, Variable
+from kugiri.errors import InputError
+from kugiri.labels import Labels
+from kugiri.lexicon.list_settings import WordFilter
+from kugiri.lexicon.word_filter import Hidden
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.substrings.maximal import MaximalSubstrings, maximal_substrings
+from kugiri.substrings.phrases import passing
+from kugiri.substrings.settings import PhraseFilter, SubstringSettings
+from kugiri.workspace.text_units import text_units
+from kugiri.workspace.two_corpora import side_by_side
+from kugiri.workspace.variables import variable
+from kugiri.workspace.word_lists import refuse_unknown, stop_words_of
+from kugiri.workspace.words import vocabulary, words_of
+from kugiri.workspace.workspace import Workspace
+
+_FEW_DOCUMENTS = 5
+_LONG_DOCUMENT = 20
+"""Paragraphs."""
+
+
+def compare(
+    workspace: Workspace,
+    by: str | None = None,
+    *,
+    group: str | None = None,
+    against: Workspace | None = None,
+    over: Literal["substrings", "words"] = "substrings",
+    layer: Layer | str | None = None,
+    stop_words: Iterable[str] = (),
+    monitor: Monitor | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Return what is typical of each group of the variable `by`, or of this corpus and of another.
+
+    With a `group`, that one is compared with all the others together. Words and topics are those of `layer`, or
+    else are learned. The settings are those of `ComparisonSettings`, and of `PhraseFilter` or `WordFilter`.
+    """
+    refuse_unknown(settings, ComparisonSettings, WordFilter if over == "words" else PhraseFilter)
+    chosen, monitor = ComparisonSettings.from_mapping(settings), monitor or Monitor()
+    if (by is None) == (against is None):
+        raise InputError("Give either a variable to compare by, or another corpus to compare against.")
+    if over not in ("substrings", "words"):
+        raise InputError("A comparison is over substrings or words, not {value}.", value=over)
+    needs_words = over == "words" or chosen.rows == "topics"
+    if against:
+        workspace, grouping, layer = side_by_side(
+            workspace, against, layer if needs_words else None, monitor.part(0, 0)
+        )
+    else:
+        grouping = variable(workspace, by or "").within(workspace.selected)
+    grouping = grouping if group is None else _one_against_the_rest(grouping, group)
+    groups = _groups(workspace, grouping, chosen.count_in, monitor.part(0, 0.2))
+    words = None
+    if needs_words:
+        words = vocabulary(workspace, words_of(workspace, layer, monitor.part(0.2, 0.5)), monitor.part(0.5, 0.55))
+    comparing = monitor.part(0.55, 1, _("Comparing"))
+    if words is not None and over == "words":
+        where = WordFilter.from_mapping(settings)
+        allowed = Hidden.among_words(words, where, stop_words_of(workspace, where, stop_words)).shown
+        result = compare_words(words, allowed, groups, chosen, comparing)
+    else:
+        index, (suffixes, found) = workspace.index(), _walk(workspace, groups, comparing.part(0, 0.5))
+        edges = None if words is None else word_edges(words, comparing.part(0.5, 0.55))
+        allowed = passing(index, found, PhraseFilter.from_mapping(settings))
+        substrings = Substrings(index, suffixes, found, edges)
+        result = compare_substrings(substrings, allowed, groups, chosen, comparing.part(0.55, 1))
+    return replace(result, left_out=0 if against else int(np.count_nonzero(workspace.selected & ~groups.used)))
+
+
+def _one_against_the_rest(grouping: Variable, value: str) -> Variable:
+    [value, *_alike], own = filters.having(grouping.name, [value], [Labels([*grouping.values, ""], grouping.groups)])
+    groups = np.where(grouping.groups == MISSING, MISSING, ~own).astype(np.int32)
+    return Variable(grouping.name, [value, _("not {value}").format(value=value)], groups)
+
+
+def _groups(workspace: Workspace, grouping: Variable, unit: str, monitor: Monitor) -> Groups:
+    if not unit:
+        unit = "document"
+        if np.count_nonzero(grouping.sizes >= _FEW_DOCUMENTS) < 2:
+            used = grouping.groups != MISSING
+            if text_units(workspace, "paragraph", monitor).selected(used).sum() > _LONG_DOCUMENT * used.sum():
+                unit = "paragraph"
+    return Groups.of(grouping, text_units(workspace, unit, monitor), unit)
+
+
+def _walk(workspace: Workspace, groups: Groups, monitor: Monitor) -> tuple[Ints, MaximalSubstrings]:
+    def walk() -> tuple[Ints, MaximalSubstrings]:
+        index = workspace.index()
+        suffixes = index.within(index.suffixes, groups.used, monitor.part(0, 0.1))
+        return suffixes, maximal_substrings(index, suffixes, SubstringSettings.repeats, monitor.part(0.1, 1))
+
+    return workspace.computed("compared substrings", np.packbits(groups.used).tobytes(), walk, monitor)
