@@ -172,8 +172,9 @@ class Matches(HitPane):
         if name.strip() in word_groups(workspace) and messages.ask(self, taken, _("Replace it")) is None:
             return
         spellings = not self._found.lookup.of_layer
-        self._state.define(
-            _("Saving a word group"),
-            WORD_GROUPS,
-            lambda workspace: group_words(workspace, name, words, spellings=spellings),
-        )
+
+        def save(workspace: Workspace) -> None:
+            group = group_words(workspace, name, words, spellings=spellings)
+            self._state.announced.emit(_("The word group {name} is saved.").format(name=group.name))
+
+        self._state.define(_("Saving a word group"), WORD_GROUPS, save)
