@@ -55,7 +55,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.classifying import learn_classifier
     from kugiri.workspace.deciding_strings import deciding_strings
     from kugiri.workspace.document_labels import label_columns
-    from kugiri.workspace.predictions import apply_classifier
+    from kugiri.workspace.predicting import apply_classifier
 
     settings = ClassifySettings.from_mapping(vars(options))
     _check(options, settings)
@@ -134,4 +134,4 @@ def _assignment(text: str) -> tuple[int, str]:
     document, equals, label = text.partition("=")
     if not (equals and document.strip().isdecimal() and len(document) < 11):
         raise argparse.ArgumentTypeError(_("write {text} as DOCUMENT=LABEL, such as 12=positive").format(text=text))
-    return int(document), label
+    return int(document), label.strip()

@@ -58,7 +58,7 @@ def report(workspace: "Workspace", how: dict[str, Any], options: argparse.Namesp
 def _untested(workspace: "Workspace", how: dict[str, Any], options: argparse.Namespace) -> "Table":
     from kugiri.workspace.classifying import compare_learners
     from kugiri.workspace.document_labels import label_history
-    from kugiri.workspace.predictions import useful_documents
+    from kugiri.workspace.predicting import useful_documents
 
     if options.show == "decisions":
         table = label_history(workspace, options.label)
@@ -74,7 +74,7 @@ def _untested(workspace: "Workspace", how: dict[str, Any], options: argparse.Nam
 
 def _tested(workspace: "Workspace", result: "Classification", options: argparse.Namespace, console: Console) -> "Table":
     from kugiri.workspace.deciding_strings import deciding_strings
-    from kugiri.workspace.predictions import mislabelled, predictions
+    from kugiri.workspace.predicting import mislabelled, predictions
 
     table = result.scores()
     match options.show:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats
+from kugiri.classification import saved
 from kugiri.classification.calibration import Calibration
 from kugiri.classification.classifier import Classifier
 from kugiri.classification.folds import BLANK
@@ -40,7 +41,7 @@ class Calibrated:
     def to_model(self, *more: Model) -> Model:
         """Return the model to save, with any more parts."""
         classifier, fitted = self.classifier.to_model(), self.calibration
-        details = {"scale": fitted.scale, "label": self.label, "domain": self.domain, "classifier": classifier.kind}
+        details = {"scale": fitted.scale, "doubt": fitted.doubt, "label": self.label, "domain": self.domain}
         details["segmenter"] = self.segmenter.kind if self.segmenter else ""
         calibration = Model(_CALIBRATION, details, {"offsets": fitted.offsets, "shares": fitted.shares})
         return Model.of_parts(CLASSIFIER, [classifier, calibration, *filter(None, [self.segmenter]), *more])
@@ -48,16 +49,16 @@ class Calibrated:
     @classmethod
     def from_model(cls, model: Model) -> Self:
         own = model.part(_CALIBRATION) if model.kind == CLASSIFIER else None
-        if not own or not (inner := model.part(str(own.details.get("classifier")))):
+        if not own or not (inner := model.part(saved.KIND)):
             raise InputError("This model is not a classifier of documents. Choose one that Classify saved.")
         classifier = Classifier.from_model(inner)
         try:
-            scale, size = float(own.details["scale"]), len(classifier.class_names)
+            scale, doubt, size = float(own.details["scale"]), float(own.details["doubt"]), len(classifier.class_names)
             offsets, shares = (own.arrays[name].astype(float).reshape(size) for name in ("offsets", "shares"))
             label, domain, segmenter = (str(own.details[name]) for name in ("label", "domain", "segmenter"))
-            sound = np.isfinite([scale, *offsets]).all() and 0 < shares.min() <= shares.max() < 1
+            sound = np.isfinite([scale, *offsets]).all() and 0 < shares.min() <= shares.max() < 1 and 0 <= doubt <= 1
         except (KeyError, TypeError, ValueError, OverflowError):
             sound = np.False_
         if not sound:
             raise InputError("This classifier's calibration is damaged. Copy or save it again.")
-        return cls(classifier, Calibration(scale, offsets, shares), label, domain, model.part(segmenter))
+        return cls(classifier, Calibration(scale, offsets, shares, doubt), label, domain, model.part(segmenter))

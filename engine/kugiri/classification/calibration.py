@@ -1,7 +1,7 @@
 """Turns a classifier's scores into probabilities, and measures how well those hold.
 
-This is temperature scaling (Guo and others 2017) with Platt's softened targets (1999). One more number weighs the
-classes' shares, so that scores which say nothing give those shares. Between classes of one size the best score wins.
+This is temperature scaling (Guo and others 2017) with Platt's softened targets (1999). Each class's scores count
+from their mean, and one more number weighs the classes' shares, so that scores which say nothing give those shares.
 """
 
 from dataclasses import dataclass
@@ -13,37 +13,43 @@ from kugiri.arrays import Array, Floats, Ints
 
 BINS = 10
 
-_PRIOR = np.array([1.0, 0.5])
+_PRIOR = np.ones(2)
 """With no evidence: the weight of scores scaled to a spread of 1, and that of the logarithms of the shares."""
 _LEAST = np.array([0.05, -np.inf])
 """Held-out scores of a few documents can run backwards by chance, which no classifier should then do."""
-_MOST_STEPS = 50
+_MOST_STEPS, _NOISE = 50, 1e-5
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """Probabilities are the softmax of `scale * scores + offsets`."""
+    """Probabilities are the softmax of `scale * scores + offsets`, with a part of `doubt` given to the shares."""
 
     scale: float
     offsets: Floats
     shares: Floats
     """Of the classes among the examples: all that can be said of a document with no text."""
+    doubt: float
+    """By the rule of succession, so that a few documents never give certainty."""
 
     @classmethod
     def fitted(cls, scores: Floats, labels: Ints, sizes: Array) -> Self:
         """Fit to documents that the scores' classifier did not learn from. `sizes` count the examples of each class."""
         shares = (sizes + 0.5) / (sizes + 0.5).sum()
-        centred = scores - scores.mean(axis=1, keepdims=True, dtype=float)
-        spread = float(np.sqrt(np.mean(centred**2))) if centred.any() else 1.0
-        doubt = 1 / (np.bincount(labels, minlength=len(sizes))[labels, None] + 2)
+        usual = scores.mean(axis=0, dtype=float)
+        centred = scores - usual
+        centred -= centred.mean(axis=1, keepdims=True)
+        spread = float(np.sqrt(np.mean(centred**2))) if np.abs(centred).max() > _NOISE else 1.0
+        doubt = 1 / (len(labels) + 2)
         targets = np.where(np.arange(len(sizes)) == labels[:, None], 0, shares)
         targets *= doubt / targets.sum(axis=1, keepdims=True)
-        targets[np.arange(len(labels)), labels] = 1 - doubt[:, 0]
+        targets[np.arange(len(labels)), labels] = 1 - doubt
         weights = _fit(np.stack(np.broadcast_arrays(centred / spread, np.log(shares))), targets)
-        return cls(float(weights[0] / spread), weights[1] * np.log(shares), shares)
+        scale = float(weights[0] / spread)
+        return cls(scale, weights[1] * np.log(shares) - scale * usual, shares, doubt)
 
     def probabilities(self, scores: Floats) -> Floats:
-        return np.exp(_log_softmax(self.scale * scores.astype(float) + self.offsets)).astype(np.float32)
+        fitted = np.exp(_log_softmax(self.scale * scores.astype(float) + self.offsets))
+        return np.asarray((1 - self.doubt) * fitted + self.doubt * self.shares, np.float32)
 
 
 class Reliability(NamedTuple):

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Mask
-from kugiri.classification.trial import Trial, side_by_side
+from kugiri.classification.side_by_side import side_by_side
+from kugiri.classification.trial import Trial
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.model import Model

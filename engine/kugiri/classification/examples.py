@@ -149,7 +149,7 @@ def _check_domains(domains: Variable, label: str) -> None:
 
 
 def _notes(labelling: Labelling, classes: Variable, texts: Array) -> Iterable[str]:
-    for spellings in labelling.spellings[:_MOST_LISTED]:
+    for spellings in labelling.spellings:
         yield _("{labels} differ only in case, width or spaces, and are one class.").format(labels=_listed(spellings))
     if single := [name for name, size in zip(classes.values, texts, strict=True) if size == 1]:
         yield ngettext(

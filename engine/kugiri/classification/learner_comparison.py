@@ -10,7 +10,7 @@ from kugiri.arrays import Floats
 from kugiri.classification.classifier import Classifier
 from kugiri.classification.curves import Lines
 from kugiri.classification.folds import enough
-from kugiri.classification.trial import Trial, thinned
+from kugiri.classification.trial import Trial
 from kugiri.figures.axes import Axis
 from kugiri.learning.linear.settings import LEARNERS
 from kugiri.messages import _
@@ -113,7 +113,7 @@ def compare(trial: Trial, learners: Sequence[str], monitor: Monitor) -> Iterator
 
 def _test(trial: Trial, monitor: Monitor) -> LearnerResult:
     folds = trial.examples.folds
-    trial.learn(thinned(folds != 0, _TO_WARM_UP), monitor.part(0, 0))  # Loading its kernels is not to count.
+    trial.learn(trial.sample(folds != 0, _TO_WARM_UP), monitor.part(0, 0))  # Loading its kernels is not to count.
     tested = list(enough(folds, _TO_TEST))
     found = [
         _test_fold(trial, fold, monitor.part(place / len(tested), (place + 1) / len(tested)))

@@ -1,9 +1,9 @@
 """Learns from some of the examples and scores others: cross-validation, and the calibration that rests on it."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
 
 import numpy as np
 
@@ -15,20 +15,21 @@ from kugiri.classification.evaluation import Evaluation
 from kugiri.classification.examples import Examples
 from kugiri.classification.folds import enough
 from kugiri.classification.settings import ClassifierSettings
+from kugiri.classification.side_by_side import side_by_side
 from kugiri.messages import N_
 from kugiri.monitor import Monitor
-from kugiri.threads import in_parallel, over_blocks
+from kugiri.structures.sparse import SparseRows
+from kugiri.threads import over_blocks
 
-TRAINING_CURVE, HELD_OUT_CURVE = N_("Training accuracy by epoch"), N_("Held-out accuracy by epoch")
-FOLD_CURVE = N_("Accuracy by fold")
+EPOCH_CURVE, FOLD_CURVE = N_("Held-out accuracy by epoch"), N_("Accuracy by fold")
 
 _TO_CALIBRATE = 300
 """So many held-out documents settle the two numbers of a calibration. More would cost another training."""
 _MOST_CELLS = 1 << 20
 """Of scores to fit a calibration to."""
-_CURVE_DOCUMENTS, _DOCUMENTS_AT_ONCE = 1000, 2048
-
-_Result = TypeVar("_Result")
+_QUICK_SHARE, _QUICK_LEAST = 0.4, 2000
+"""A classifier of this share of the examples, if that is so many, has scores on the same scale as one of them all."""
+_DOCUMENTS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ class Trial:
 
     def watching(self, rows: Mask) -> Callable[[Classifier], float]:
         """Return what measures accuracy on some rows after each epoch of one learning, which share their features."""
-        documents, features = self.examples.documents[rows], []
+        documents, features = self.examples.documents[rows], list[SparseRows]()
 
         def accuracy(classifier: Classifier) -> float:
             if not features:
@@ -78,62 +79,71 @@ class Trial:
 
         return accuracy
 
+    def sample(self, rows: Mask, most: int) -> Mask:
+        """Keep at most so many of some rows, with each class's share."""
+        chosen, kept = np.flatnonzero(rows), np.zeros_like(rows)
+        chosen = chosen[np.argsort(self.examples.labels[chosen], kind="stable")]
+        kept[chosen[np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)]] = True
+        return kept
+
     def calibrated(self, monitor: Monitor) -> Calibrated:
-        """Learn from every example, and calibrate on no more folds than that takes: one, on a large corpus."""
+        """Learn from every example, and calibrate as cheaply as is sound: on a large corpus, on one fold."""
         folds = self.examples.folds
-        held_out = list(enough(folds, _TO_CALIBRATE))
-        tasks = [self._learning_all, *(self.holding_out([fold]) for fold in held_out)]
-        classifier, *scores = side_by_side(tasks, monitor)
-        return self._named(classifier, self._calibration(dict(zip(held_out, scores, strict=True))))
+        held_out, most = list(enough(folds, _TO_CALIBRATE)), max(round(_QUICK_SHARE * len(folds)), _QUICK_LEAST)
+        classifier, scores = self._learn_without([(fold,) for fold in held_out], most, monitor)
+        return self._finished(classifier, {fold: scores[fold, fold] for fold in held_out})
 
     def cross_validated(self, ids: Ints, monitor: Monitor) -> tuple[Calibrated, Evaluation]:
         """Test on each fold in turn, and learn from every example. `ids` are the corpus's.
 
         A fold's calibration comes from classifiers that left out that fold and one more, which they then scored.
         """
-        examples, folds = self.examples, range(self.examples.fold_count)
+        examples, folds, tested = self.examples, range(self.examples.fold_count), self.examples.tested
         partners = [list(enough(examples.folds, _TO_CALIBRATE, without=fold)) for fold in folds]
-        pairs = list({frozenset([fold, other]): None for fold in folds for other in partners[fold]})
-        curves = _Curves(self, monitor)
-        tasks = [*map(curves.testing, folds), self._learning_all, *map(self.holding_out, map(list, pairs))]
-        results = side_by_side(tasks, monitor)
-        outer, classifier = dict(zip(folds, results, strict=False)), results[len(folds)]
-        inner = dict(zip(pairs, results[len(folds) + 1 :], strict=True))
-
-        probabilities = np.zeros((len(examples.labels), len(examples.names)), np.float32)
+        pairs = sorted({(min(fold, other), max(fold, other)) for fold in folds for other in partners[fold]})
+        held_out = [*((fold,) for fold in folds), *pairs]
+        classifier, scores = self._learn_without(held_out, len(tested), monitor, _Curves(self, monitor))
+        probabilities = np.zeros((len(tested), len(examples.names)), np.float32)
         for fold in folds:
-            others = {other: inner[frozenset([fold, other])] for other in partners[fold]}
-            calibration = self._calibration(others, examples.folds != fold)
-            probabilities[examples.folds == fold] = calibration.probabilities(outer[fold][fold])
-        tested = examples.tested
-        arrays = ids[examples.documents], examples.labels, examples.folds, probabilities
-        evaluation = Evaluation(examples.names, *(each[tested] for each in arrays), examples.account, examples.notes)
-        return self._named(classifier, self._calibration(outer)), evaluation
+            own = examples.folds == fold
+            calibration = self._calibration({other: scores[other, fold] for other in partners[fold]}, ~own)
+            probabilities[own] = calibration.probabilities(scores[fold, fold])
+        rows = ids[examples.documents[tested]], examples.labels[tested], examples.folds[tested], probabilities[tested]
+        evaluation = Evaluation(examples.names, *rows, examples.account, examples.notes)
+        return self._finished(classifier, {fold: scores[fold, fold] for fold in folds}), evaluation
 
-    def _named(self, classifier: Classifier, calibration: Calibration) -> Calibrated:
+    def _learn_without(
+        self, held_out: Sequence[tuple[int, ...]], most: int, monitor: Monitor, curves: "_Curves | None" = None
+    ) -> tuple[Classifier, dict[tuple[int, int], Floats]]:
+        """Learn from every example, and beside that without each fold or pair of folds, from at `most` so many.
+
+        The scores go by the fold scored, and then the fold that was left out with it, or the same again.
+        """
+        folds, scores = self.examples.folds, dict[tuple[int, int], Floats]()
+
+        def task(left_out: tuple[int, ...], monitor: Monitor) -> Classifier | None:
+            if not left_out:
+                return self.learn(np.ones(len(folds), bool), monitor)
+            rows = self.sample((folds != left_out[0]) & (folds != left_out[-1]), most)
+            classifier = self.learn(rows, monitor, curves.add_epoch if curves and left_out == (0,) else None)
+            for fold, other in zip(left_out, reversed(left_out), strict=True):
+                scores[fold, other] = self.scores(classifier, folds == fold)
+                if curves and fold == other:
+                    curves.add_fold(fold, scores[fold, other])
+            return None
+
+        final = side_by_side([partial(task, left_out) for left_out in [(), *held_out]], monitor)[0]
+        assert final
+        return final, scores
+
+    def _finished(self, classifier: Classifier, scores: Mapping[int, Floats]) -> Calibrated:
         domains = self.examples.domains
-        return Calibrated(classifier, calibration, self.examples.column, domains.name if domains else "")
+        return Calibrated(classifier, self._calibration(scores), self.examples.column, domains.name if domains else "")
 
-    def _learning_all(self, monitor: Monitor) -> Classifier:
-        return self.learn(np.ones(len(self.examples.labels), bool), monitor)
-
-    def holding_out(
-        self, held_out: Sequence[int], after_epoch: Callable[[Classifier], None] | None = None
-    ) -> Callable[[Monitor], dict[int, Floats]]:
-        """Return a task that learns without some folds, and gives the scores of each."""
-
-        def task(monitor: Monitor) -> dict[int, Floats]:
-            folds = self.examples.folds
-            classifier = self.learn((folds != held_out[0]) & (folds != held_out[-1]), monitor, after_epoch)
-            return {fold: self.scores(classifier, folds == fold) for fold in held_out}
-
-        return task
-
-    def _calibration(self, found: dict[int, dict[int, Floats]], known: Mask | slice = slice(None)) -> Calibration:
-        """Fit to each fold's scores, from the results of the task that held it out."""
-        examples = self.examples
-        scores = np.vstack([result[fold] for fold, result in found.items()])
-        labels = np.concatenate([examples.labels[examples.folds == fold] for fold in found])
+    def _calibration(self, by_fold: Mapping[int, Floats], known: Mask | slice = slice(None)) -> Calibration:
+        """Fit to some folds' held-out scores, and to the sizes of the classes among the `known` examples."""
+        examples, scores = self.examples, np.vstack(list(by_fold.values()))
+        labels = np.concatenate([examples.labels[examples.folds == fold] for fold in by_fold])
         step = scores.size // _MOST_CELLS + 1
         sizes = np.bincount(examples.labels[known], minlength=len(examples.names))
         return Calibration.fitted(scores[::step], labels[::step], sizes)
@@ -143,63 +153,19 @@ class _Curves:
     """Draws the first fold's epochs, and each fold's accuracy in order, whichever thread ends first."""
 
     def __init__(self, trial: Trial, monitor: Monitor) -> None:
-        self._trial, self._monitor, self._lock = trial, monitor, threading.Lock()
+        self._examples, self._monitor, self._lock = trial.examples, monitor, threading.Lock()
+        self._first_accuracy = trial.watching(trial.examples.folds == 0)
         self._accuracies: dict[int, float] = {}
-        self._epoch = self._folds_drawn = 0
-        first = trial.examples.folds == 0
-        self._watched = {
-            curve: trial.watching(thinned(rows, _CURVE_DOCUMENTS))
-            for curve, rows in ((TRAINING_CURVE, ~first), (HELD_OUT_CURVE, first))
-        }
+        self._epochs = self._folds = 0
 
-    def testing(self, fold: int) -> Callable[[Monitor], dict[int, Floats]]:
-        def task(monitor: Monitor) -> dict[int, Floats]:
-            examples = self._trial.examples
-            found = self._trial.holding_out([fold], None if fold or examples.domains else self._draw_epoch)(monitor)
-            with self._lock:
-                self._accuracies[fold] = np.mean(found[fold].argmax(axis=1) == examples.labels[examples.folds == fold])
-                while self._folds_drawn in self._accuracies:
-                    self._monitor.point(FOLD_CURVE, self._folds_drawn + 1, self._accuracies[self._folds_drawn])
-                    self._folds_drawn += 1
-            return found
+    def add_epoch(self, classifier: Classifier) -> None:
+        if not self._examples.domains:  # Their classifiers report by domain.
+            self._epochs += 1
+            self._monitor.point(EPOCH_CURVE, self._epochs, self._first_accuracy(classifier))
 
-        return task
-
-    def _draw_epoch(self, classifier: Classifier) -> None:
-        self._epoch += 1
-        for curve, accuracy in self._watched.items():
-            self._monitor.point(curve, self._epoch, accuracy(classifier))
-
-
-def thinned(rows: Mask, most: int) -> Mask:
-    """Keep at most so many of some rows, evenly spread."""
-    kept = np.zeros_like(rows)
-    kept[np.flatnonzero(rows)[:: (np.count_nonzero(rows) - 1) // most + 1]] = True
-    return kept
-
-
-class _Beside(Monitor):
-    """The monitor of one of several tasks that run at once."""
-
-    def __init__(self, whole: Monitor, on_progress: Callable[[float, str], None] | None = None) -> None:
-        super().__init__(on_progress)
-        self._whole = whole
-
-    def check(self) -> None:
-        self._whole.check()
-
-
-def side_by_side(tasks: Sequence[Callable[[Monitor], _Result]], monitor: Monitor) -> list[_Result]:
-    """Run tasks on every core, with their mean progress as the monitor's."""
-    done = [0.0] * len(tasks)
-
-    def run(number: int) -> _Result:
-        def report(fraction: float, step: str) -> None:
-            done[number] = fraction
-            monitor.progress(sum(done) / len(done))
-
-        result = tasks[number](_Beside(monitor, report))
-        report(1, "")
-        return result
-
-    return in_parallel(run, range(len(tasks)), _Beside(monitor))
+    def add_fold(self, fold: int, scores: Floats) -> None:
+        with self._lock:
+            self._accuracies[fold] = np.mean(scores.argmax(1) == self._examples.labels[self._examples.folds == fold])
+            while self._folds in self._accuracies:
+                self._folds += 1
+                self._monitor.point(FOLD_CURVE, self._folds, self._accuracies[self._folds - 1])

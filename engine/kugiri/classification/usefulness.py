@@ -16,6 +16,8 @@ from kugiri.threads import blocks
 _POOL, _LABELLED_COMPARED = 600, 400
 _CHARACTERS = 1000
 """Of each document, to judge likeness by."""
+_NEARLY_THE_SAME = 0.5
+"""The cosine from which a document counts as a copy of another."""
 _BITS, _GRAM_BITS = 10, 18
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -47,7 +49,7 @@ def most_useful(
     pool = candidates[novel][:_POOL]
     known = random.permutation(np.flatnonzero(labelled))[:_LABELLED_COMPARED]
     sketches = _sketches(corpus, np.concatenate([pool, known]), monitor)
-    likeness = np.maximum(sketches @ sketches[: len(pool)].T, 0) ** 2
+    likeness = np.clip(sketches @ sketches[: len(pool)].T / _NEARLY_THE_SAME, 0, 1)
     settled = likeness[len(pool) :].max(axis=0, initial=0)
     weights, chosen = doubts[pool].astype(np.float32) + np.float32(1e-6), list[int]()
     for _turn in range(min(count, len(pool))):
@@ -66,7 +68,7 @@ def _sketches(corpus: Corpus, documents: Array, monitor: Monitor) -> Floats:
         monitor.check()
         found.append(_grams(corpus, documents[start:stop]) + (start << _GRAM_BITS))
     rows, grams = np.divmod(np.concatenate([np.empty(0, np.int64), *found]), 1 << _GRAM_BITS)
-    weights = np.log((len(documents) + 1) / np.bincount(grams)[grams]) * (1 - 2 * (grams & 1))
+    weights = np.log((1.3 * len(documents) + 1) / np.bincount(grams)[grams]) * (1 - 2 * (grams & 1))
     places = rows << _BITS | grams >> (_GRAM_BITS - _BITS)
     sketches = np.bincount(places, weights, len(documents) << _BITS).reshape(-1, 1 << _BITS).astype(np.float32)
     return np.asarray(sketches / np.maximum(np.linalg.norm(sketches, axis=1, keepdims=True), np.float32(1e-9)))

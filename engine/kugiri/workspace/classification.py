@@ -52,9 +52,8 @@ class Classification:
     @property
     def basis(self) -> dict[str, object]:
         """What is behind the scores, by title, for a report."""
-        settings = self.settings
         columns = {_("Label"): self.calibrated.label, _("Domain"): self.calibrated.domain or "–"}
-        return columns | {_(option.label): getattr(settings, option.name) for option in settings.options()}
+        return columns | self.settings.by_title()
 
     @cached_property
     def documents(self) -> Ints:

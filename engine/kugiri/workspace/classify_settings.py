@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kugiri.classification.settings import ClassifierSettings
+from kugiri.messages import _
 from kugiri.settings import setting
 
 
@@ -16,3 +17,7 @@ class ClassifySettings(ClassifierSettings):
         maximum=20,
         advanced=True,
     )
+
+    def by_title(self) -> dict[str, object]:
+        """Return the values as a report lists them."""
+        return {_(option.label): getattr(self, option.name) for option in self.options()}

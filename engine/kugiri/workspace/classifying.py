@@ -134,14 +134,19 @@ def set_up(
 ) -> Setup:
     """The labels have been checked by now, so no time goes on words and features in vain."""
     words = words_for(workspace, layer, monitor.part(0, 0.5)) if settings.needs_words else None
-
-    def features() -> Prepared:
-        return prepare(workspace.corpus, words, settings, monitor.part(0.5 * bool(words), 1, _("Finding features")))
-
-    key = words, settings.features, settings.longest, settings.hash_bits, settings.fold_case
-    prepared = workspace.where().computed("features", key, features, monitor) if cached else features()
+    finding = monitor.part(0.5 * bool(words), 1, _("Finding features"))
+    prepared = (
+        features(workspace, words, settings, finding) if cached else prepare(workspace.corpus, words, settings, finding)
+    )
     name = next((name for name, each in workspace.layers.items() if each is words), "")
     return Setup(Trial(prepared, examples, settings), words, name)
+
+
+def features(workspace: Workspace, words: Layer | None, settings: ClassifySettings, monitor: Monitor) -> Prepared:
+    key = words, settings.features, settings.longest, settings.hash_bits, settings.fold_case
+    return workspace.where().computed(
+        "features", key, lambda: prepare(workspace.corpus, words, settings, monitor), monitor
+    )
 
 
 def digests(workspace: Workspace, monitor: Monitor) -> Array:

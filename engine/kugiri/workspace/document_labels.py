@@ -1,24 +1,28 @@
 """Labels that people give to documents. They stand over a column's own values, and never change the source."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from kugiri.arrays import Ints
-from kugiri.classification.labelling import CLASSIFIER, Labelling, loosely
+from kugiri.classification.labelling import CLASSIFIER, Labelling
+from kugiri.corpus import filters
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.table import Table, number_column, text_column
 from kugiri.workspace.definitions import Kind
-from kugiri.workspace.variables import variable, variable_names
+from kugiri.workspace.variables import recoded, variable_names
 from kugiri.workspace.workspace import Workspace, checked_name
 
 LABELS = Kind("label", {"column": str, "document": int, "label": str})
 """By `DOCUMENT:COLUMN`. An empty label takes a decision back."""
 LABEL_COLUMNS = Kind("label column", [str])
 """The classes that people added, by column. A column that the corpus lacks exists only here."""
+
+_MOST_SPELLINGS = 3
 
 
 def label_columns(workspace: Workspace) -> list[str]:
@@ -40,7 +44,7 @@ def set_labels(workspace: Workspace, column: str, labels: Mapping[int, str], who
     for document, number in zip(labels, numbers_of(workspace.corpus, list(labels)).tolist(), strict=True):
         if number == MISSING:
             raise InputError("There is no document {id}.", id=document)
-    given = {int(document): " ".join(label.split()) for document, label in labels.items()}
+    given = {int(document): label if label.strip() else "" for document, label in labels.items()}
     column = named_column(workspace, column) or add_classes(workspace, column, who=who)
     if column not in variable_names(workspace):  # Its classes keep their places, and so their keys.
         add_classes(workspace, column, [*filter(None, given.values())], who)
@@ -53,32 +57,31 @@ def set_labels(workspace: Workspace, column: str, labels: Mapping[int, str], who
 
 def labelling(workspace: Workspace, column: str) -> Labelling:
     """Return a column's labels over the whole corpus, with people's decisions."""
-    corpus, column = workspace.corpus, named_column(workspace, column) or column
-    if column in workspace.definitions.of(LABEL_COLUMNS) and column not in variable_names(workspace):
-        source = Variable(column, [], np.full(len(corpus), MISSING, np.int32))
-    else:
-        source = variable(workspace, column)
-    filled, merged_into = np.zeros(len(corpus), bool), {}
-    if cells := corpus.metadata.get(source.name):
-        filled = np.array([bool(value.strip()) for value in cells.values])[cells.codes]
-        groups = np.full(len(cells.values), MISSING)
-        groups[cells.codes] = source.groups
-        recoded = zip(cells.values, groups.tolist(), strict=True)
-        merged_into = {value: source.values[group] for value, group in recoded if group != MISSING}
-        merged_into |= {value: value for value in source.values}
+    corpus, column = workspace.corpus, filters.column_named(column, label_columns(workspace))
+    added = workspace.definitions.of(LABEL_COLUMNS).get(column, [])
     made = [each for each in workspace.definitions.of(LABELS).values() if each["column"] == column and each["label"]]
     numbers = numbers_of(corpus, [each["document"] for each in made]).tolist()
-    decisions = {
-        number: merged_into.get(each["label"], each["label"])
-        for number, each in zip(numbers, made, strict=True)
-        if number != MISSING
-    }
-    return Labelling.of(source, filled, workspace.definitions.of(LABEL_COLUMNS).get(column, []), decisions)
+    decisions = {number: each["label"] for number, each in zip(numbers, made, strict=True) if number != MISSING}
+    if column not in variable_names(workspace):
+        nothing = Variable(column, [], np.full(len(corpus), MISSING, np.int32))
+        return Labelling.of(nothing, np.zeros(len(corpus), bool), added, decisions)
+    steps = recoded(workspace, column)
+    source, cells = steps.variable, corpus.metadata[steps.recoding.column]
+    groups, spelt = np.full((2, len(cells.values)), MISSING)
+    groups[cells.codes], spelt[cells.codes] = source.groups, steps.spelt.labels.codes
+    filled = np.array([bool(value.strip()) for value in cells.values], bool)
+    # A label that was given before its value was merged follows the merger.
+    now = {value: source.values[group] for value, group in zip(cells.values, groups, strict=True) if group != MISSING}
+    now |= {value: value for value in source.values}
+    decisions = {number: now.get(label, label) for number, label in decisions.items()}
+    found = Labelling.of(source, filled[cells.codes], [now.get(name, name) for name in added], decisions)
+    shared = np.flatnonzero(np.bincount(spelt[groups != MISSING]) > 1)[:_MOST_SPELLINGS]
+    return replace(found, spellings=[[cells.values[each] for each in np.flatnonzero(spelt == one)] for one in shared])
 
 
 def label_history(workspace: Workspace, column: str) -> Table:
     """Return `document label who time` for every decision in a column, oldest first."""
-    column = labelling(workspace, column).column
+    column = filters.column_named(column, label_columns(workspace))
     made = [each for each in workspace.definitions.history(LABELS) if each.value and each.value["column"] == column]
     columns = [
         number_column("document", _("Document"), np.array([each.value["document"] for each in made], np.int32)),
@@ -108,5 +111,4 @@ def numbers_of(corpus: Corpus, ids: Sequence[int] | Ints) -> Ints:
 
 def named_column(workspace: Workspace, column: str) -> str:
     """Return the label column that a name means, whatever its case, or nothing."""
-    names = label_columns(workspace)
-    return column if column in names else next((name for name in names if loosely(name) == loosely(column)), "")
+    return "".join(filters.spellings(column, label_columns(workspace))[:1])

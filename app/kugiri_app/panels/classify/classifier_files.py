@@ -39,9 +39,10 @@ class ClassifierMenu(QMenu):
     def export(self) -> None:
         """Export every document, with the label that it was given or else the predicted one."""
         result = self._session.result
+        assert result
 
         def labelled(workspace: Workspace, monitor: Monitor) -> Table:
-            from kugiri.workspace.predictions import predictions
+            from kugiri.workspace.predicting import predictions
 
             return predictions(workspace, result, monitor).completed()
 
@@ -69,7 +70,7 @@ class ClassifierMenu(QMenu):
 
     def _label_files(self, calibrated: "Calibrated", paths: Sequence[Path], settings: ReadSettings) -> None:
         def labelled(workspace: Workspace, monitor: Monitor) -> Table:
-            from kugiri.workspace.predictions import apply_classifier
+            from kugiri.workspace.predicting import apply_classifier
 
             other = kugiri.open(*paths, monitor=monitor.part(0, 0.3), **asdict(settings))
             return apply_classifier(other, calibrated, monitor=monitor.part(0.3, 1)).completed()
@@ -79,7 +80,7 @@ class ClassifierMenu(QMenu):
 
     def _load(self) -> None:
         def labelled(workspace: Workspace, monitor: Monitor) -> Table:
-            from kugiri.workspace.predictions import apply_classifier
+            from kugiri.workspace.predicting import apply_classifier
 
             return apply_classifier(workspace, kugiri.load_model(path), monitor=monitor).completed()
 

@@ -27,7 +27,7 @@ class ColumnMenu(QComboBox):
         self.setMinimumContentsLength(12)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.currentIndexChanged.connect(lambda: self._choose(self.currentData()))
-        session.state.defined.connect(lambda kind: kind in (VARIABLES.name, LABEL_COLUMNS.name) and self.relist())
+        session.state.defined.connect(self._follow)
 
     def relist(self) -> None:
         """List the columns, and choose the one awaited, or the one chosen last, or a likely one."""
@@ -54,6 +54,10 @@ class ColumnMenu(QComboBox):
             state.warned.emit(str(error))
         else:
             state.define(_("Adding a label column"), LABEL_COLUMNS, lambda workspace: add_classes(workspace, name))
+
+    def _follow(self, kind: str) -> None:
+        if kind in (VARIABLES.name, LABEL_COLUMNS.name):
+            self.relist()
 
     def _choose(self, name: str) -> None:
         if name != self._session.column:

@@ -89,7 +89,7 @@ class DocumentsTab(ResultTab):
         listing, chosen = Listing.__members__.get(self.lists.currentData()), self._chosen
 
         def find(workspace: Workspace, monitor: Monitor) -> tuple["Predictions", Table]:
-            from kugiri.workspace.predictions import predictions
+            from kugiri.workspace.predicting import predictions
 
             found: Predictions = predictions(workspace, result, monitor)
             documents = _documents(result, found, listing or chosen)

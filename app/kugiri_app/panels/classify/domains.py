@@ -12,7 +12,6 @@ from kugiri_app.panels.classify.documents import Chosen
 from kugiri_app.panels.classify.session import Session
 from kugiri_app.panels.classify.tab import ResultTab
 from kugiri_app.widgets.plain import column, label
-from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ class DomainsTab(ResultTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         about = label(_("Accuracy in each domain. “Unseen” learns only from the other domains."), faint=True)
-        self.table = TableView(session.state, "domains", {"domain": Look(grows=120)}, tools=[about], compact=True)
+        self.table = TableView(session.state, "domains", tools=[about])
         self.setLayout(column(self.table))
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)

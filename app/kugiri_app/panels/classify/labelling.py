@@ -19,7 +19,8 @@ from kugiri_app.panels.classify.session import Session
 from kugiri_app.widgets.plain import STRETCH, button, caption, clear, clipped, column, holding, label, row, split
 
 if TYPE_CHECKING:
-    from kugiri.workspace.predictions import Offer, Predictions
+    from kugiri.workspace.predicting import Offer
+    from kugiri.workspace.predictions import Predictions
 
 _OFFERED = 60
 """Enough that nobody labels them all during one retraining."""
@@ -40,7 +41,8 @@ class LabellingTab(QWidget):
         self.new_button = button(_("New class… (N)"), self._add_class, look="link")
         self.skip_button = button(_("Skip (S)"), self._skip, look="link")
         self.undo_button = button(_("Undo (Ctrl+Z)"), self._undo, look="link")
-        self._buttons, classes = column(), QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._buttons, classes = column(), QScrollArea(widgetResizable=True)
+        classes.setFrameShape(QFrame.Shape.NoFrame)
         self._buttons.setSpacing(3)
         classes.setWidget(holding(column(self._buttons, STRETCH)))
         tools = row(self.new_button, self.skip_button, self.undo_button, STRETCH)
@@ -166,7 +168,7 @@ class LabellingTab(QWidget):
 
 
 def _offer(workspace: Workspace, **arguments: Any) -> "Offer":
-    from kugiri.workspace.predictions import offer
+    from kugiri.workspace.predicting import offer
 
     with sparing_a_core():
         return offer(workspace, **arguments)

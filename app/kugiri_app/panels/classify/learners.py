@@ -1,6 +1,6 @@
 """Compares the learners, on the features and folds of the present settings."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -37,13 +37,15 @@ class LearnersTab(QWidget):
         help = _("Test the classifier again with the chosen learner.")
         self.use_button = button(_("Use this learner"), self._use, look="link", help=help)
         tools, looks = [self.compare_button, self.use_button], {"name": Look(grows=120)}
-        self.table = TableView(state, "learners", looks, order=Order("accuracy", True), tools=tools, compact=True)
+        self.table = TableView(state, "learners", looks, order=Order("accuracy", True), tools=tools)
+        self.table.count.hide()
         self.table.filter_box.hide()
         self.figure = FigureView(state, "learners' curves")
         self.setLayout(column(split((self.table, 45), (self.figure, 55))))
         self.table.chosen.connect(self._bring_out)
+        self.table.filled.connect(lambda: None if self._strong is None else self.table.point_at(self._strong))
         self.figure.chosen.connect(self._point_at)
-        self._grown.connect(lambda monitor, found: self._job and self._job.monitor is monitor and self._show(found))
+        self._grown.connect(self._show)
         session.column_changed.connect(self._forget)
         session.labels_read.connect(self._forget)
         state.changed.connect(self._forget)
@@ -69,15 +71,21 @@ class LearnersTab(QWidget):
 
         self._comparison = None
         self._forget()
-        self.table.basis = self.figure.basis = {_("Label"): session.column, **asdict(session.settings())}
+        self.table.basis = self.figure.basis = {_("Label"): session.column, **session.settings().by_title()}
         work = session.learning(compare, every_learner=True)
-        self._job = session.state.analyse(_("Comparing learners"), work, lambda result: None)
+        self._job = session.state.analyse(_("Comparing learners"), work, lambda result: self._show_best())
         self._show_buttons()
 
-    def _show(self, comparison: "LearnerComparison") -> None:
+    def _show(self, monitor: Monitor, comparison: "LearnerComparison") -> None:
+        if not self._job or self._job.monitor is not monitor:
+            return
         self._comparison, table = comparison, comparison.table()
         self.table.show_table(replace(table, columns=table.columns[1:]))
         self.figure.show_figure(comparison.figure(self._strong))
+
+    def _show_best(self) -> None:
+        if self._comparison and self._strong is None:
+            self._bring_out(int(self._comparison.table().ranked_by("accuracy").rows[0]))
 
     def _show_buttons(self) -> None:
         running = self._job in self._session.state.analyses
@@ -90,14 +98,13 @@ class LearnersTab(QWidget):
     def _bring_out(self, learner: int) -> None:
         assert self._comparison
         self._strong = learner
+        self.table.point_at(learner)
         self.figure.show_figure(self._comparison.figure(learner))
         self._show_buttons()
 
     def _point_at(self, item: int) -> None:
         assert self._comparison
-        learner = self._comparison.figure().line_of(item)
-        self.table.point_at(learner)
-        self._bring_out(learner)
+        self._bring_out(self._comparison.figure().line_of(item))
         self.figure.point_at(item)
 
     def _use(self) -> None:

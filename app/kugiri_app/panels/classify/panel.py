@@ -2,11 +2,12 @@
 
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from kugiri.errors import InputError
+from kugiri.learning.linear.settings import LearnerSettings
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.workspace.classify_settings import ClassifySettings
@@ -67,13 +68,6 @@ class ClassifyPanel(Panel):
         state.jobs.ended.connect(self._enable)
 
     def _lay_out(self) -> None:
-        names = self.form.names(advanced=False) + self.form.names(advanced=True)
-        forms = [self.form.rows(names[: len(names) // 2]), self.form.rows(names[len(names) // 2 :])]
-        usual = button(_("Use the usual settings"), self.form.reset, look="link")
-        advanced = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
-        advanced.setWidget(
-            holding(column(row(forms[0], label("   "), forms[1], STRETCH), row(usual, STRETCH), STRETCH))
-        )
         tabs: dict[QWidget, str] = {
             self.scores: _("Scores"),
             self.strings: _("Deciding strings"),
@@ -82,7 +76,7 @@ class ClassifyPanel(Panel):
             self.labelling: _("Label by key"),
             self.learners: _("Learners"),
             self.domains: _("Domains"),
-            advanced: _("Advanced"),
+            _settings_page(self.form): _("Advanced"),
         }
         for tab, title in tabs.items():
             tab.setContentsMargins(0, 6, 0, 0)
@@ -173,7 +167,20 @@ class ClassifyPanel(Panel):
             self.labelling.setFocus()
 
 
-def _classify(workspace: Workspace, **arguments: object) -> "Classification":
+def _settings_page(form: SettingsForm[ClassifySettings]) -> QWidget:
+    learner = [option.name for option in LearnerSettings.options()]
+    groups = [[name for name in form.options if name not in learner], learner]
+    for editor in form.editors.values():
+        editor.setMinimumWidth(250)
+    forms = row(form.rows(groups[0]), label("   "), form.rows(groups[1]), STRETCH)
+    page = QScrollArea(widgetResizable=True)
+    page.setFrameShape(QScrollArea.Shape.NoFrame)
+    usual = button(_("Use the usual settings"), form.reset, look="link")
+    page.setWidget(holding(column(forms, row(usual, STRETCH), STRETCH, margin=6)))
+    return page
+
+
+def _classify(workspace: Workspace, **arguments: Any) -> "Classification":
     from kugiri.workspace.classifying import classify
 
     return classify(workspace, **arguments)

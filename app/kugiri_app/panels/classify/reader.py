@@ -41,7 +41,7 @@ class Reader(QWidget):
         self.reasons_for = menu_box(_("Class to give reasons for"))
         self.reasons_for.setMinimumContentsLength(14)
         key = ElidedLabel(faint=True)
-        key.setText(_("Blue speaks for it; orange, underlined, against it."))
+        key.setText(_("Blue: for. Underlined orange: against."))
         self._key = holding(row(label(_("Reasons for")), self.reasons_for, key, grow=key))
         top = row(self.title, self.about, *tools, grow=self.about)
         self.setLayout(column(top, self.text, self._key, grow=self.text))
@@ -87,7 +87,7 @@ class Reader(QWidget):
             with QSignalBlocker(self.reasons_for):
                 self.reasons_for.clear()
                 for name, chance in zip(predictions.names, predictions.probabilities[document], strict=True):
-                    self.reasons_for.addItem(f"{clipped(name, 30)}  {chance:.0%}")
+                    self.reasons_for.addItem(f"{clipped(name, 30)}  {_percent(chance)}")
                 self.reasons_for.setCurrentIndex(predictions.classes[document] if reasons_for is None else reasons_for)
         self._describe()
         self._weigh()
@@ -102,7 +102,7 @@ class Reader(QWidget):
         parts = [_("Given: {label}").format(label=given) if given else _("No label")]
         if found:
             name, chance = found.names[found.classes[document]], found.probabilities[document].max()
-            parts.append(_("Predicted: {label}, {chance:.0%}").format(label=clipped(name, 30), chance=chance))
+            parts.append(_("Predicted: {label}, {chance}").format(label=clipped(name, 30), chance=_percent(chance)))
         self.about.setText("  ·  ".join(parts))
         self.about.setToolTip(tool_tip("\n".join(parts)))
 
@@ -111,13 +111,17 @@ class Reader(QWidget):
 
         def weigh(monitor: Monitor) -> Tints:
             assert found and document is not None
-            return Tints.of(int(found.corpus.starts[document]), found.reasons(document, chosen))
+            return Tints.of(int(found.corpus.starts[document]), found.reasons(document, chosen, monitor))
 
         if found and document is not None:
             self._weighing.start(weigh, self.text.tint)
         else:
             self._weighing.abandon()
             self.text.tint(None)
+
+
+def _percent(chance: float) -> str:
+    return ">99%" if chance > 0.995 else "<1%" if chance < 0.005 else f"{chance:.0%}"
 
 
 def bind(widget: QWidget, keys: str, act: Callable[[], object]) -> None:

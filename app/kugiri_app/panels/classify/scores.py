@@ -24,11 +24,12 @@ class ScoresTab(QWidget):
         super().__init__()
         self._session, state, self._by_key = session, session.state, False
         self.overall = ElidedLabel()
-        self.classes = TableView(state, "scores by class", {"label": Look(grows=70)}, compact=True)
+        self.classes = TableView(state, "scores by class", {"label": Look(grows=70)})
+        self.classes.count.hide()
         self.classes.filter_box.hide()
         self.classes.bar.insertWidget(0, self.overall, 100)
         self.matrix, self.reliability = FigureView(state, "confusion matrix"), FigureView(state, "calibration")
-        self.setLayout(column(split((self.classes, 41), (self.matrix, 38), (self.reliability, 21))))
+        self.setLayout(column(split((self.classes, 39), (self.matrix, 36), (self.reliability, 25))))
         self.classes.clicked.connect(self._open_class)
         self.classes.activated.connect(self._open_class)
         self._let_open(self.matrix, self._open_cell)
@@ -42,17 +43,22 @@ class ScoresTab(QWidget):
 
     def _let_open(self, view: FigureView, open_item: Callable[[int], None]) -> None:
         """A click or Enter opens an item, and the arrow keys only move."""
+
+        def open_current(wanted: bool) -> None:
+            if wanted and view.sheet.current is not None:
+                open_item(view.sheet.current)
+
         view.sheet.installEventFilter(self)
-        view.chosen.connect(lambda item: self._by_key or open_item(item))
+        view.chosen.connect(lambda: open_current(not self._by_key))
         for key in "Return", "Enter", "Space":
-            bind(view.sheet, key, lambda: view.sheet.current is None or open_item(view.sheet.current))
+            bind(view.sheet, key, lambda: open_current(True))
 
     def _show(self) -> None:
         if not (result := self._session.result):
             self.overall.clear()
             self.classes.reset(_("Choose a label column and press “Test classifier”."))
             self.matrix.clear(_("With no such column, choose “New column…” and label a few documents by key."))
-            self.reliability.clear()
+            self.reliability.clear(_("How well the probabilities hold will show here."))
             return
         found = result.evaluation.confusion
         template = _("Mean F1 {f1:.3f}, against the baseline's {baseline:.3f}")

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from kugiri.classification.labelling import Labelling, loosely
+from kugiri.classification.labelling import Labelling
+from kugiri.corpus.filters import loose
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.classify_settings import ClassifySettings
@@ -144,7 +145,7 @@ class Session(QObject):
         return document
 
     def add_class(self, name: str) -> None:
-        if loosely(name) not in map(loosely, self.names):
+        if loose(name) not in map(loose, self.names):
             column, who = self.column, self._who
             self.names = [*self.names, name]
             self._save(_Change(LABEL_COLUMNS, lambda workspace: add_classes(workspace, column, [name], who)))

@@ -18,7 +18,7 @@ from kugiri_app.lookup import Lookup
 from kugiri_app.panels.classify.reader import Reader
 from kugiri_app.panels.classify.session import Session
 from kugiri_app.panels.classify.tab import ResultTab
-from kugiri_app.widgets.plain import clipped, column, label, split
+from kugiri_app.widgets.plain import clipped, column, label, split, tool_tip
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -34,9 +34,11 @@ class StringsTab(ResultTab):
         self._finding = Latest(session.state.jobs, _("Finding an example"))
         self.classes, self.reader = QListWidget(), Reader(session)
         self.classes.setAccessibleName(_("Classes"))
-        self.warning = label(_("Beware: no better than the baseline"), bold=True)
+        self.warning = label(_("These may be chance"), bold=True)
+        self.warning.setToolTip(tool_tip(_("The classifier does not clearly beat the baseline.")))
         looks = {"string": Look(grows=120, strong=True)}
-        self.table = TableView(session.state, "deciding strings", looks, tools=[self.warning], compact=True)
+        self.table = TableView(session.state, "deciding strings", looks, tools=[self.warning])
+        self.table.count.hide()
         self.setLayout(column(split((self.classes, 14), (self.table, 42), (self.reader, 44))))
         self.classes.currentRowChanged.connect(self.invalidate)
         self.table.filled.connect(lambda: self.table.select(0))
@@ -87,11 +89,13 @@ class StringsTab(ResultTab):
         result, chosen, string = self.session.result, self.classes.currentRow(), str(self.table.cell("string", row))
 
         def find(workspace: Workspace, monitor: Monitor) -> tuple["Predictions", "Place | None"]:
-            from kugiri.workspace.predictions import predictions
+            from kugiri.workspace.predicting import predictions
 
+            assert result
             found, hits = predictions(workspace, result, monitor), kugiri.search(workspace, string, monitor)
             fitness = (found.given.among(found.names) == chosen) + found.probabilities[:, chosen]
-            return found, hits.place(int(np.argmax(fitness[hits.documents]))) if len(hits) else None
+            place = hits.place(int(np.argmax(fitness[hits.documents]))) if len(hits) else None
+            return replace(found, tested=None), place  # The strings are those of the final classifier.
 
         def show(example: tuple["Predictions", "Place | None"]) -> None:
             if place := example[1]:

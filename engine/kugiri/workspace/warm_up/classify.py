@@ -7,7 +7,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.labels import Labels
 from kugiri.workspace.classifying import classify, compare_learners
 from kugiri.workspace.deciding_strings import deciding_strings
-from kugiri.workspace.predictions import predictions
+from kugiri.workspace.predicting import predictions
 from kugiri.workspace.workspace import Workspace
 
 

@@ -1,0 +1,36 @@
+"""Learns several classifiers at once, since one learner keeps only one core busy."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from kugiri.monitor import Monitor
+from kugiri.threads import in_parallel
+
+_Result = TypeVar("_Result")
+
+
+class _Beside(Monitor):
+    """The monitor of one of several tasks that run at once."""
+
+    def __init__(self, whole: Monitor, on_progress: Callable[[float, str], None] | None = None) -> None:
+        super().__init__(on_progress)
+        self._whole = whole
+
+    def check(self) -> None:
+        self._whole.check()
+
+
+def side_by_side(tasks: Sequence[Callable[[Monitor], _Result]], monitor: Monitor) -> list[_Result]:
+    """Run tasks on every core, with their mean progress as the monitor's."""
+    done = [0.0] * len(tasks)
+
+    def run(number: int) -> _Result:
+        def report(fraction: float, step: str) -> None:
+            done[number] = fraction
+            monitor.progress(sum(done) / len(done))
+
+        result = tasks[number](_Beside(monitor, report))
+        report(1, "")
+        return result
+
+    return in_parallel(run, range(len(tasks)), _Beside(monitor))

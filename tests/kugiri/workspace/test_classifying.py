@@ -1,0 +1,235 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import kugiri
+from kugiri.classification.calibrated import Calibrated
+from kugiri.corpus.corpus import Corpus
+from kugiri.errors import Cancelled, InputError
+from kugiri.labels import Labels
+from kugiri.model import Model
+from kugiri.monitor import Monitor
+from kugiri.workspace.classification import kept_classification
+from kugiri.workspace.classify_settings import ClassifySettings
+from kugiri.workspace.classifying import classify, compare_learners, examples_of, learn_classifier, set_up
+from kugiri.workspace.deciding_strings import deciding_strings
+from kugiri.workspace.document_labels import add_classes, label_history, labelling, set_labels
+from kugiri.workspace.predicting import apply_classifier, mislabelled, predictions, useful_documents
+from kugiri.workspace.recoding import recode
+from kugiri.workspace.workspace import Workspace
+from tests.labelled import TOPICS, as_csv, rows, topic_of
+
+SMALL = {"hash_bits": 16}
+
+
+def opened(rows):
+    topics, sources, texts = zip(*rows, strict=True)
+    return Workspace(Corpus.from_texts(texts, {"topic": Labels.of(topics), "source": Labels.of(sources)}))
+
+
+def labelled(labels):
+    return opened([[label, *row[1:]] for label, row in zip(labels, rows(len(labels)), strict=True)])
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "a.csv").write_text(as_csv(rows(60)), "utf-8")
+    return kugiri.import_files(tmp_path / "p.kugiri", [tmp_path / "a.csv"])
+
+
+def test_every_row_is_accounted_for_and_comes_back_in_order():
+    more = [
+        ["", "web", "朝食と果物"],
+        ["NA", "web", "渋滞"],
+        ["sea", "web", " "],
+        ["", "web", ""],
+        ["sea", "x", "砂浜"],
+    ]
+    whole = opened(rows(60) + more)
+    workspace = whole.where(source=["web", "post"])
+    result = classify(workspace, "Topic", **SMALL)
+    assert result.evaluation.account == (60, 2, 1, 1, 0, 1) and result.evaluation.beats_baseline
+    assert dict(result.scores())["accuracy"] == 1 and dict(result.scores())["baseline_accuracy"] == 0.3333
+    table = predictions(whole, result).completed()
+    assert table.header == ["document", "topic", "source", "text", "label", "probability", "basis"]
+    assert table["document"] == list(range(1, 66)) and table["label"][:62] == [*table["topic"][:60], "food", "road"]
+    assert table["basis"][59:] == ["given", "predicted", "predicted", "given", "predicted", "given"]
+    assert table["probability"][63] == 0.3333 and predictions(workspace, result).rest()["document"] == [61, 62, 64]
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_random_labels_are_not_learned_even_from_copies(copies):
+    chance = random.Random(1)
+    texts = ["".join(chance.choices("あいうえおかきくけこさしすせそ", k=20)) for _text in range(200)]
+    workspace = opened([[chance.choice("ab"), "", text] for text in texts] * copies)
+    tested = classify(workspace, "topic", **SMALL).evaluation
+    assert abs(tested.confusion.accuracy - 0.5) < 0.1 and not tested.beats_baseline and "not" in tested.verdict
+    assert tested.probabilities.max(axis=1).mean() < 0.62
+
+
+def test_a_folds_labels_have_no_part_in_its_probabilities():
+    workspace, settings, monitor = opened(rows(45)), ClassifySettings(**SMALL), Monitor()
+    trial = set_up(workspace, examples_of(workspace, "topic", "", settings, monitor), None, settings, monitor).trial
+    own = trial.examples.folds == 2
+    spoilt = replace(trial, examples=replace(trial.examples, labels=trial.examples.labels * ~own))
+    before, after = (each.cross_validated(workspace.corpus.ids, monitor)[1].probabilities for each in (trial, spoilt))
+    assert np.array_equal(before[own], after[own]) and not np.allclose(before[~own], after[~own])
+
+
+def test_the_result_is_the_same_on_any_number_of_threads(monkeypatch):
+    results = []
+    for threads in "13":
+        monkeypatch.setenv("KUGIRI_THREADS", threads)
+        results.append(classify(opened(rows(45)), "topic", **SMALL))
+    assert np.array_equal(*(each.evaluation.probabilities for each in results))
+    assert results[0].curves == results[1].curves and len(results[0].curves["Accuracy by fold"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ([""] * 6, "No document with text has a label"),
+        (["a", "A ", "a", ""], "only one class"),
+        (list("abcdef"), "different in every row"),
+        (list("aaaab"), "only one document, or one text, of “b”"),
+        (list("aabbcdefghijklmn"), "too many classes"),
+        ([str(number // 2) for number in range(1002)], "too many classes"),
+    ],
+)
+def test_labels_that_cannot_be_learned_get_a_message(labels, message):
+    with pytest.raises(InputError) as caught:
+        classify(labelled(labels), "topic")
+    assert message in str(caught.value)
+
+
+def test_spellings_are_one_class_and_a_class_of_one_is_learned_but_not_tested():
+    result = classify(labelled(["Sea", "food", "road", "Sea", "food", "", " sea", "food"]), "topic", **SMALL)
+    tested = result.evaluation
+    assert dict(zip(tested.names, tested.confusion.sizes, strict=True)) == {"Sea": 3, "food": 3, "road": 0}
+    assert "“Sea”, “ sea” differ only" in tested.notes[0] and "“road” has only one document" in tested.notes[1]
+    assert dict(result.scores())["f1:road"] is None
+
+
+def test_two_labels_of_each_class_are_enough():
+    result = classify(labelled(["sea", "food", "", "sea", "food"]), "topic", **SMALL)
+    assert not result.evaluation.beats_baseline and result.evaluation.probabilities.max() < 0.95
+
+
+def test_decisions_stand_over_the_column_follow_mergers_and_are_kept(project):
+    set_labels(project, "topic", {1: "FOOD", 2: "new", 3: "sea"}, "Mei")
+    set_labels(project, "topic", {3: ""}, "Ren")
+    reopened = kugiri.open(project.project.path)
+    assert [labelling(reopened, "topic").label(number) for number in range(4)] == ["food", "new", "road", "sea"]
+    assert reopened.corpus.metadata["topic"][0] == "sea"
+    assert [row[:3] for row in label_history(reopened, "topic")][2:] == [(3, "sea", "Mei"), (3, "", "Ren")]
+    set_labels(reopened, "topic", {1: "food"})
+    recode(reopened, "topic", merge={"land": ["food", "road"]})
+    assert [labelling(reopened, "topic").label(number) for number in range(3)] == ["land", "new", "land"]
+    with pytest.raises(InputError, match="no document"):
+        set_labels(reopened, "topic", {4: "land", 61: "land"})
+    assert labelling(reopened, "topic").label(3) == "sea"
+
+
+def test_a_result_is_kept_and_goes_out_of_date(project, tmp_path):
+    result, path = classify(project, "topic", domain="source", **SMALL), project.project.path
+    workspace = kugiri.open(path)
+    kept = kept_classification(workspace, "topic")
+    assert list(kept.scores()) == list(result.scores()) and kept.settings == result.settings
+    assert list(kept.by_domain.table()) == list(result.by_domain.table()) and not kept.out_of_date(workspace)
+    assert "filter" in kept.out_of_date(workspace.where(source="web"))
+    set_labels(workspace, "topic", {1: "food"})
+    assert "Labels" in kept.out_of_date(workspace)
+    set_labels(workspace, "topic", {1: ""})
+    assert not kept.out_of_date(workspace)
+    recode(workspace, "topic", merge={"land": ["food", "road"]})
+    assert "variable" in kept.out_of_date(workspace)
+    (tmp_path / "b.csv").write_text(as_csv([["", "web", "珊瑚礁と砂浜"]]), "utf-8")
+    workspace = kugiri.import_files(path, [tmp_path / "b.csv"])
+    kept = kept_classification(workspace, "topic")
+    assert "Documents" in kept.out_of_date(workspace) and predictions(workspace, kept).rest()["label"] == ["sea"]
+
+
+def test_each_domain_is_scored_as_known_and_as_unseen():
+    """The third domain uses the labels the other way round, which only its own documents can show."""
+    swapped = {"sea": "food", "food": "road", "road": "sea"}
+    table = classify(
+        opened(rows(90) + [[swapped[topic], "odd", text] for topic, _source, text in rows(45, 1)]),
+        "topic",
+        domain="source",
+        **SMALL,
+    ).by_domain.table()
+    odd = dict(zip(table.header, next(row for row in table if row[0] == "odd"), strict=True))
+    assert table["documents"] == [45, 45, 45, 135] and odd["baseline"] == 0.3333
+    assert odd["unseen_l2"] == odd["unseen_kl"] == 0 and min(odd["known_l2"], odd["known_kl"]) > odd["pooled"]
+    with pytest.raises(InputError, match="both the label and the domain"):
+        classify(opened(rows(9)), "topic", domain="topic")
+
+
+def test_a_saved_classifier_gives_the_same_probabilities_and_a_damaged_one_a_message(tmp_path):
+    learned, other = learn_classifier(opened(rows(60)), "topic", **SMALL), opened(rows(9, 5))
+    kugiri.save_model(learned.to_model(), tmp_path / "a.model")
+    model = kugiri.load_model(tmp_path / "a.model")
+    found = apply_classifier(other, model)
+    assert list(found.table()) == list(apply_classifier(other, learned).table()) and found.agreement() == (9, 9)
+    for wrong in Model("words", {}, {}), replace(model, arrays=model.arrays | {"calibration.shares": np.zeros(2)}):
+        with pytest.raises(InputError):
+            Calibrated.from_model(wrong)
+
+
+def test_a_classifier_of_words_carries_the_model_that_cut_them():
+    result = classify(opened(rows(60)), "topic", features="words", **SMALL)
+    other = opened(rows(9, 5))
+    assert apply_classifier(other, result.model).agreement() == (9, 9) and not other.layers
+
+
+def test_a_wrong_label_is_found_with_the_reasons_of_the_classifier_that_never_saw_it():
+    spoilt = rows(90)
+    spoilt[3][0] = "road"
+    workspace = opened(spoilt)
+    result = classify(workspace, "topic", **SMALL)
+    assert [row[:3] for row in mislabelled(workspace, result)] == [(4, "road", "sea")]
+    found, sea = predictions(workspace, result), result.calibrated.names.index("sea")
+    assert len(found.reasons(3, sea)) == len(spoilt[3][2])
+    assert found.reasons(3, sea).sum() > max(replace(found, tested=None).reasons(3, sea).sum(), 0)
+    set_labels(workspace, "topic", {4: "sea"})
+    assert not len(mislabelled(workspace, result))
+
+
+def test_deciding_strings_come_with_their_documents():
+    workspace = opened(rows(60))
+    table = deciding_strings(workspace, classify(workspace, "topic", **SMALL), 2)
+    for label, string, _weight, inside, outside in table:
+        assert any(string in word or word in string for word in TOPICS[label])
+        assert (inside, outside) == (sum(string in text for text in workspace.corpus.texts()), 0)
+    assert len(table) == 6
+
+
+def test_the_first_documents_offered_differ_and_later_ones_are_the_doubtful():
+    alike = [["", "", f"毎日ホテルの部屋でゆっくりと本を読んで過ごしました{number}"] for number in range(20)]
+    workspace = opened([*rows(60), *alike, ["", "", ""], *[["", "", "青い海。砂浜。朝食。果物。"]] * 2])
+    add_classes(workspace, "mine", ["sea", "food"])
+    first = useful_documents(workspace, "mine", 6)["text"]
+    assert sum("ホテル" in text for text in first) == 1
+    assert {topic_of(text) for text in first if "ホテル" not in text} == set(TOPICS)
+    set_labels(workspace, "mine", {number + 1: row[0] for number, row in enumerate(rows(30))})
+    later = useful_documents(workspace, "mine", 100)
+    assert sorted(later["document"]) == [*range(31, 81), 82, 83] and later["document"][-1] in (82, 83)
+    assert (
+        sum("ホテル" in text for text in later["text"][:3]) == 1 and "青い海。砂浜。朝食。果物。" in later["text"][:3]
+    )
+
+
+def test_learners_are_compared_on_the_same_folds():
+    found = compare_learners(opened(rows(45)), "topic", ["svm", "pa1"], **SMALL)
+    assert found.table()["learner"] == ["svm", "pa1"] and found.table()["accuracy"] == [1, 1]
+    assert len(found.curves()) == sum(found.table()["epochs"]) and min(found.table()["features"]) > 0
+
+
+def test_a_cancelled_test_keeps_nothing(project):
+    monitor = Monitor(on_point=lambda *point: monitor.cancel())
+    with pytest.raises(Cancelled):
+        classify(project, "topic", monitor=monitor, **SMALL)
+    with pytest.raises(InputError, match="No classifier"):
+        kept_classification(project, "topic")
