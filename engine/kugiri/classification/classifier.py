@@ -1,11 +1,11 @@
 """Learns a classifier: counts features once, and then fits features and weights to any choice of the documents."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
+from kugiri.arrays import Array, Ints, distinct
 from kugiri.classification.families import Text, gram_families
 from kugiri.classification.features import Features
 from kugiri.classification.fitted import Classifier, Prepared
@@ -21,11 +21,11 @@ from kugiri.learning.linear.model import Linear
 from kugiri.learning.linear.settings import LearnerSettings
 from kugiri.learning.linear.training import train
 from kugiri.monitor import Monitor
-from kugiri.structures.sparse import SparseRows
 
 __all__ = ["Classifier", "Prepared", "learn", "prepare"]
 
-_SVM_EPOCHS = 6
+_EPOCHS = 3
+"""Of the usual learner."""
 
 
 def prepare(corpus: Corpus, words: Layer | None, settings: ClassifierSettings, monitor: Monitor) -> Prepared:
@@ -55,64 +55,50 @@ def learn(
     labels, count = np.asarray(labels, np.int32), len(class_names)
     if count < 2 or len(labels) != len(chosen) or not len(labels) or labels.min() < 0 or labels.max() >= count:
         raise ValueError(f"each of {len(chosen)} documents needs a label from two or more classes, below {count}")
-    grafted = None
-    if prepared.families:
+    members, grafted = _members(domains, chosen) if domains else {}, None
+    if families := prepared.families:
         fitting, learning = monitor.part(0, 0.3), (0.3, 1)
-        features, rows = Features.fit(
-            prepared.families, prepared.counted, chosen, labels, count, settings.counts, fitting
-        )
+        by_row = list(members.values())
+        features, rows = Features.fit(families, prepared.counted, chosen, labels, by_row, settings.counts, fitting)
     else:
         strength = STRENGTH if settings.learner or domains else settings.strength or STRENGTH
         text, learning = prepared.text.of_documents(chosen), (0.9, 1)
         features, rows, grafted = graft(text, labels, count, monitor.part(0, 0.9), strength=strength)
 
-    def classifier(general: Linear, by_domain: Mapping[str, Linear] | None = None) -> Classifier:
-        source = prepared.text, chosen
-        return Classifier(
-            list(class_names), prepared.text.copy.fold_case, features, general, by_domain or {}, None, source
-        )
+    def classifier(general: Linear) -> Classifier:
+        fold_case, source = prepared.text.copy.fold_case, (prepared.text, chosen)
+        return Classifier(list(class_names), fold_case, features, _means(general), _learned_from=source)
 
     report = (lambda model: after_epoch(classifier(model))) if after_epoch else None
     monitor = monitor.part(*learning)
     if domains:
-        own = Variable(domains.name, domains.values, domains.groups[chosen])
-        return classifier(*_by_domain(rows, labels, count, own, settings, monitor, report))
+        # A model for each domain, and their combinations (Dredze and Crammer 2008).
+        models, method = list[Linear](), settings.combination
+        for done, own in enumerate(members.values()):
+            part = monitor.part(done / len(members), (done + 1) / len(members))
+            models.append(train(rows, labels, count, _learner(settings, "cw"), part, chosen=own))
+            if report:
+                report(combine(models, method))
+        known = {name: _means(for_domain(models, number, method)) for number, name in enumerate(members) if name}
+        return dataclasses.replace(classifier(combine(models, method)), by_domain=known)
     if grafted and not settings.learner:
         if report:
             report(grafted)
         return classifier(grafted)
-    return classifier(train(rows, labels, count, _learner(settings, "svm"), monitor, after_epoch=report))
+    return classifier(train(rows, labels, count, _learner(settings, "arow"), monitor, after_epoch=report))
+
+
+def _members(domains: Variable, chosen: Ints) -> dict[str, Array]:
+    """Return the rows of each domain that has some. Those in no domain make one more, with no name."""
+    groups, names = domains.groups[chosen], [*domains.values, ""]
+    return {names[group]: np.flatnonzero(groups == group) for group in distinct(groups).tolist()}
 
 
 def _learner(settings: ClassifierSettings, usual: str) -> LearnerSettings:
-    name = settings.learner or usual
-    epochs = settings.epochs or (_SVM_EPOCHS if name == "svm" else 0)
-    return LearnerSettings.from_mapping(dataclasses.asdict(settings) | {"learner": name, "epochs": epochs})
-
-
-def _by_domain(
-    rows: SparseRows,
-    labels: Ints,
-    class_count: int,
-    domains: Variable,
-    settings: ClassifierSettings,
-    monitor: Monitor,
-    report: Callable[[Linear], None] | None,
-) -> tuple[Linear, dict[str, Linear]]:
-    """Learn a model for each domain, and combine them (Dredze and Crammer 2008). Rows in no domain make one more."""
-    groups, learner, models = sorted(set(domains.groups.tolist())), _learner(settings, "cw"), list[Linear]()
-    for done, group in enumerate(groups):
-        part, own = monitor.part(done / len(groups), (done + 1) / len(groups)), np.flatnonzero(domains.groups == group)
-        models.append(train(rows, labels, class_count, learner, part, chosen=own))
-        if report:
-            report(combine(models, settings.combination))
-    known = {
-        domains.values[group]: _means(for_domain(models, number, settings.combination))
-        for number, group in enumerate(groups)
-        if group >= 0
-    }
-    return _means(combine(models, settings.combination)), known
+    filled = {} if settings.learner else {"learner": usual, "epochs": settings.epochs or _EPOCHS}
+    return LearnerSettings.from_mapping(dataclasses.asdict(settings) | filled)
 
 
 def _means(model: Linear) -> Linear:
+    """Let go of the variances, which are as large as the weights."""
     return Linear(model.weights, model.bias)

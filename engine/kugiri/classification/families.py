@@ -93,12 +93,12 @@ class Strings(NamedTuple):
         return len(self.automaton.lengths).bit_length()
 
     def finder(self, text: Text) -> Finder:
-        copy = text.copy
+        copy, symbols = text.copy, units.symbols_of(text.copy)
         code_points = np.append(-1, copy.alphabet[1:]).astype(np.int32)  # No string runs over a document's end.
 
         def find(first: int, stop: int) -> Found:
             bounds = copy.starts[first : stop + 1]
-            strings, ends = self.automaton.matches(copy.symbols, code_points, int(bounds[0]), int(bounds[-1]))
+            strings, ends = self.automaton.matches(symbols, code_points, int(bounds[0]), int(bounds[-1]))
             return Found(
                 (strings << 1)[None],
                 np.searchsorted(ends, bounds).astype(np.int32),

@@ -16,7 +16,7 @@ from kugiri.classification.tally import Tally
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows
 
-_FEW_ENTRIES = 200_000
+_FEW_ENTRIES = 3_000_000
 """With less to learn from, even a feature of one document is worth its place."""
 _COUNTS = np.arange(-127, 128, dtype=np.float32)
 VALUES = {"presence": np.sign(_COUNTS), "logarithm": np.sign(_COUNTS) * np.log2(1 + abs(_COUNTS))}
@@ -45,21 +45,24 @@ class Features:
         counted: Tally,
         chosen: Ints,
         labels: Ints,
-        class_count: int,
+        domains: Sequence[Array],
         counts: str,
         monitor: Monitor,
     ) -> tuple[Self, SparseRows]:
-        """Return the features of the chosen documents, which have these labels, and their rows."""
+        """Return the features of the chosen documents, which have these labels, and their rows.
+
+        `domains` has the numbers of each domain's rows, if there are any.
+        """
         few = sum(int(np.diff(own.starts)[chosen].sum()) for own in counted.counts) < _FEW_ENTRIES
         columns = columns_used_by(counted.counts, chosen, families[0].bits, monitor.part(0, 0.2), singles=few)
         parted = rows_of(counted.counts, columns, chosen, VALUES[counts], monitor.part(0.2, 0.6))
-        scales = feature_scales(parted.rows, labels, class_count, monitor.part(0.6, 0.85))
+        scales = feature_scales(parted.rows, labels, domains, monitor.part(0.6, 0.85))
         return cls(families, columns, scales, counts), weigh(parted, scales, None, monitor.part(0.85, 1))
 
     @classmethod
-    def of_strings(cls, automaton: Automaton, scales: Floats) -> Self:
-        family = Strings(automaton)
-        return cls([family], [Columns.at(np.arange(len(scales), dtype=np.int32), family.bits, 0)], scales, "presence")
+    def of_strings(cls, automaton: Automaton) -> Self:
+        family, every = Strings(automaton), np.arange(len(automaton.lengths), dtype=np.int32)
+        return cls([family], [Columns.at(every, family.bits, 0)], np.ones(len(every), np.float32), "presence")
 
     @property
     def strings(self) -> Automaton | None:

@@ -56,11 +56,11 @@ class Steep(NamedTuple):
     """The size of that gradient."""
 
 
-def steep_substrings(suffixes: Suffixes, residuals: Floats, scales: Floats, least: float, monitor: Monitor) -> Steep:
+def steep_substrings(suffixes: Suffixes, residuals: Floats, least: float, monitor: Monitor) -> Steep:
     """Return the maximal substrings of two or more documents whose gradient for some class is steeper than `least`.
 
-    A gradient is the sum of the `residuals` (documents by classes) of the documents that hold the substring, times the
-    entry of `scales` for their number. O(n (classes + log depth)) time.
+    A gradient is the sum of the `residuals` (documents by classes) of the documents that hold the substring.
+    O(n (classes + log depth)) time.
     """
 
     def walk(piece: slice) -> Steep:
@@ -69,7 +69,7 @@ def steep_substrings(suffixes: Suffixes, residuals: Floats, scales: Floats, leas
         found = Steep(*(np.empty(len(own.shared), dtype) for dtype in (np.int32,) * 4 + (np.float32,)))
         depth = int(own.shared.max()) + 2
         stack, sums = np.zeros((depth, 3), np.int32), np.zeros((depth, residuals.shape[1]))
-        count = _walk(own, residuals, scales, least, stack, sums, np.full(len(residuals), -1, np.int32), found)
+        count = _walk(own, residuals, least, stack, sums, np.full(len(residuals), -1, np.int32), found)
         found.firsts[:count] += piece.start
         return Steep(*(column[:count].copy() for column in found))
 
@@ -94,7 +94,6 @@ def _note(text: Symbols, document_ends: BitVector, start: int, stop: int, suffix
 def _walk(
     suffixes: Suffixes,
     residuals: Floats,
-    scales: Floats,
     least: float,
     stack: Ints,
     sums: Array,
@@ -121,7 +120,7 @@ def _walk(
 
         while stack[top, _LENGTH] > following:
             if turned > stack[top, _FIRST] and stack[top, _DOCUMENTS] > 1:
-                count += _report(stack, sums, top, scales, least, found, count)
+                count += _report(stack, sums, top, least, found, count)
             if stack[top - 1, _LENGTH] < following:
                 stack[top, _LENGTH] = following  # A wider interval begins with all that this one holds.
             else:
@@ -158,12 +157,12 @@ def _innermost(stack: Ints, top: int, reached: int) -> int:
 
 
 @inline
-def _report(stack: Ints, sums: Array, top: int, scales: Floats, least: float, found: Steep, count: int) -> bool:
+def _report(stack: Ints, sums: Array, top: int, least: float, found: Steep, count: int) -> bool:
     steepest = 0
     for label in range(1, sums.shape[1]):
         if abs(sums[top, label]) > abs(sums[top, steepest]):
             steepest = label
-    slope = abs(sums[top, steepest]) * scales[stack[top, _DOCUMENTS]]
+    slope = abs(sums[top, steepest])
     found.firsts[count], found.lengths[count] = stack[top, _FIRST], stack[top, _LENGTH]
     found.documents[count], found.classes[count], found.slopes[count] = stack[top, _DOCUMENTS], steepest, slope
     return bool(slope > least)

@@ -2,6 +2,7 @@
 
 A weight leaves 0 only if its gradient is steeper than the penalty. So each round takes the steepest substrings into the
 model, fits it, and drops those left without weight. When none is steep enough, the model is the best over all of them.
+The last rounds change few predictions, so their number is limited.
 """
 
 from typing import NamedTuple
@@ -20,8 +21,8 @@ from kugiri.learning.linear.training import train
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows
 
-STRENGTH = 0.05
-_ROUNDS = 8
+STRENGTH = 0.005
+_ROUNDS = 6
 _ITERATIONS = 30
 _LEAST_BATCH = 2000
 _SLACK = 1.05
@@ -37,14 +38,7 @@ class Grafted(NamedTuple):
 class _Chosen(NamedTuple):
     firsts: Array
     lengths: Array
-    documents: Array
     weights: Floats
-
-
-def substring_scales(documents: Array, total: int) -> Floats:
-    """Return the scale of a substring that so many of `total` documents hold."""
-    scales: Floats = np.sqrt(1 + np.log((total + 1) / (documents + 1))).astype(np.float32)
-    return scales
 
 
 def graft(
@@ -59,26 +53,26 @@ def graft(
 ) -> Grafted:
     """Learn from every document of the text. A substring counts once in a document, and must be in two of them."""
     suffixes, every = Suffixes.of(text.copy, monitor.part(0, 0.1)), np.arange(len(labels), dtype=np.int32)
-    scales, factors = substring_scales(np.arange(len(labels) + 1), len(labels)), length_factors(text.lengths)
+    factors = length_factors(text.lengths)
     learner = LearnerSettings(learner="logistic-l1", strength=strength, epochs=_ITERATIONS)
 
     def fitted(chosen: _Chosen, bias: Floats, part: Monitor, *, learn: bool) -> Grafted:
         starts = suffixes.positions[chosen.firsts]
         spelt = text.copy.alphabet[text.copy.symbols[ranges(starts, starts + chosen.lengths)]]
-        features = Features.of_strings(Automaton.of(spelt, chosen.lengths), scales[chosen.documents])
+        features = Features.of_strings(Automaton.of(spelt, chosen.lengths))
         rows = features.rows(tally(text, features.families, part.part(0, 0.3)), every, part.part(0.3, 0.4))
         model = Linear(chosen.weights, bias)
         if learn:
             model = train(rows, labels, class_count, learner, part.part(0.4, 1), start=model)
         return Grafted(features, rows, model)
 
-    chosen = _Chosen(every[:0], every[:0], every[:0], np.zeros((0, class_count), np.float32))
+    chosen = _Chosen(every[:0], every[:0], np.zeros((0, class_count), np.float32))
     bias = np.log(np.bincount(labels, minlength=class_count) + 0.5).astype(np.float32)
     scores = np.tile(bias, (len(labels), 1))
     for done in range(rounds):
         part = monitor.part(0.1 + 0.85 * done / rounds, 0.1 + 0.85 * (done + 1) / rounds)
         residuals = _residuals(scores, labels) * factors[:, None]
-        steep = steep_substrings(suffixes, residuals, scales, strength * slack, part.part(0, 0.2))
+        steep = steep_substrings(suffixes, residuals, strength * slack, part.part(0, 0.2))
         if not len(steep.firsts):
             break
         chosen = _with_steepest(chosen, steep, class_count)
@@ -106,5 +100,5 @@ def _with_steepest(chosen: _Chosen, steep: Steep, class_count: int) -> _Chosen:
     order = order[(np.diff(steep.slopes[order], prepend=-1) != 0) | (np.diff(steep.documents[order], prepend=0) != 0)]
     share, classes = max(_LEAST_BATCH, 2 * len(chosen.firsts)) // class_count + 1, steep.classes[order]
     new = np.concatenate([order[classes == label][:share] for label in range(class_count)])
-    added = steep.firsts[new], steep.lengths[new], steep.documents[new], np.zeros((len(new), class_count), np.float32)
+    added = steep.firsts[new], steep.lengths[new], np.zeros((len(new), class_count), np.float32)
     return _Chosen(*map(np.concatenate, zip(chosen, added, strict=True)))

@@ -26,7 +26,6 @@ _FEATURES_IN_ALL, _LEAST_FEATURES = 4000, 150
 _EXAMPLES, _REACH = 12, 30
 _AGREEMENT, _LEAST_EXAMPLES = 0.8, 3
 _NEARLY = 0.6
-"""A string that is this much of a longer one is the same reason."""
 
 _LETTERS = regex.compile(f"{SPACED_LETTER}*", regex.V1)
 _PIECE = regex.compile(rf" ?{SPACED_LETTER}+|[\p{{L}}\p{{M}}\p{{N}}]", regex.V1)
@@ -37,7 +36,7 @@ class Reason(NamedTuple):
     string: str
     """Folded like the search copy."""
     weight: float
-    """The sum of its strongest features' scaled weights. It ranks the reasons of one classifier."""
+    """How far its strongest features move the training documents' scores. It ranks the reasons of one classifier."""
 
 
 class _Example(NamedTuple):
@@ -48,8 +47,8 @@ class _Example(NamedTuple):
 
 
 class _Seen(NamedTuple):
-    sign: int
-    """That with which the feature counts in its bucket."""
+    spread: float
+    """The root of the share of training documents that hold the feature, with its sign in the bucket."""
     examples: Sequence[_Example]
 
 
@@ -61,8 +60,8 @@ def find_reasons(features: Features, weights: Floats, text: Text, chosen: Ints, 
     reasons = []
     for done, own in enumerate(strongest):
         monitor.progress(0.7 + 0.3 * done / len(strongest))
-        pulls = ((column, pull * seen[column].sign) for column, pull in own.items() if column in seen)
-        reasons.append(_joined([(_readable(seen[column].examples), pull) for column, pull in pulls if pull > 0]))
+        pulls = ((column, pull * seen[column].spread) for column, pull in own.items() if column in seen)
+        reasons.append(_joined([(seen[column].examples, pull) for column, pull in pulls if pull > 0]))
     return reasons
 
 
@@ -101,7 +100,8 @@ def _look_for(
             for left, start, end, right in (np.stack([lefts, starts, ends, rights]) + shifts).T.tolist()
         ]
         sign = 1 if signs.sum() >= 0 else -1
-        seen[int(own[0, 0])] = _Seen(sign, list(itertools.compress(examples, signs == sign)))
+        spread = sign * (own.shape[1] / len(chosen)) ** 0.5
+        seen[int(own[0, 0])] = _Seen(spread, list(itertools.compress(examples, signs == sign)))
     return seen
 
 
@@ -144,17 +144,24 @@ def _shared(contexts: Sequence[str]) -> str:
     return shared
 
 
-def _joined(pulls: Sequence[tuple[str, float]]) -> list[Reason]:
-    """Add up the weights of each string, and give those of nearly the same string to the strongest of them."""
+def _joined(pulls: Sequence[tuple[Sequence[_Example], float]]) -> list[Reason]:
+    """Add up the weights of the features that read the same. A string joins a stronger one that is the same reason."""
     sums: dict[str, float] = {}
-    for string, pull in pulls:
+    passages: dict[str, list[str]] = {}
+    for examples, pull in pulls:
+        string = _readable(examples)
         sums[string] = sums.get(string, 0) + pull
+        passages.setdefault(string, []).extend(before[::-1] + own + after for before, own, after in examples)
     kept: dict[str, float] = {}
     for string in sorted(filter(None, sums), key=sums.__getitem__, reverse=True):
-        same = next((other for other in kept if (string in other or other in string) and _close(string, other)), string)
+        nested = (other for other in kept if string in other or other in string)
+        same = next((other for other in nested if _is_same_reason(string, passages[string], other)), string)
         kept[same] = kept.get(same, 0) + sums[string]
     return sorted(map(Reason._make, kept.items()), key=lambda reason: -reason.weight)
 
 
-def _close(one: str, other: str) -> bool:
-    return min(len(one), len(other)) >= _NEARLY * max(len(one), len(other))
+def _is_same_reason(string: str, passages: Sequence[str], other: str) -> bool:
+    """One holds the other. Return whether they are nearly as long, or the string is mostly met as part of the other."""
+    if min(len(string), len(other)) >= _NEARLY * max(len(string), len(other)):
+        return True
+    return string in other and sum(other in passage for passage in passages) >= _NEARLY * len(passages)

@@ -35,11 +35,12 @@ class Parts(NamedTuple):
 
 def to_model(parts: Parts) -> Model:
     features, linears = parts.features, [parts.general, *parts.by_domain.values()]
-    arrays: dict[str, Array] = {"scales": features.scales, "bias": np.stack([linear.bias for linear in linears])}
+    arrays: dict[str, Array] = {"bias": np.stack([linear.bias for linear in linears])}
     arrays |= {f"weights{number}": linear.weights for number, linear in enumerate(linears)}
     if strings := features.strings:
         arrays |= {"code_points": strings.code_points, "lengths": strings.lengths}
     else:
+        arrays["scales"] = features.scales
         arrays |= {f"buckets{number}": own.buckets() for number, own in enumerate(features.columns)}
     details = {
         "class_names": list(parts.class_names),
@@ -92,7 +93,7 @@ def _strings(model: Model) -> Features:
     code_points = _integers(model, "code_points", 0, sys.maxunicode)
     lengths = _integers(model, "lengths", 1, len(code_points))
     _require(lengths.sum(dtype=np.int64) == len(code_points))
-    return Features.of_strings(Automaton.of(code_points, lengths), _numbers(model, "scales", lengths.shape))
+    return Features.of_strings(Automaton.of(code_points, lengths))
 
 
 def _names(names: Any) -> list[str]:

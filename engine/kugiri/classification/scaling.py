@@ -1,8 +1,10 @@
 """How much each feature counts before any weight is learned, and rows of equal length.
 
-A feature's scale grows with its rarity (idf) and with its naive Bayes log ratio (Wang and Manning 2012). With several
+A feature's scale is the root of its idf times its naive Bayes log ratio (Wang and Manning 2012). With several
 classes that is the ratio of the class which it favours most, so that one matrix serves every class and every learner.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,24 +16,18 @@ from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows
 from kugiri.threads import blocks, over_blocks
 
-_RARITY_POWER, _RATIO_POWER = 0.5, 0.75
-_PRIOR = 0.5
+_PRIOR = 0.7
 """The documents of each class that are added to a feature's own, on average."""
 _AHEAD = 24
 
 
-def feature_scales(rows: SparseRows, labels: Ints, class_count: int, monitor: Monitor) -> Floats:
-    """O(entries + classes × features) time, and no table of classes by features."""
-    entries = np.bincount(labels, np.diff(rows.starts), class_count)
-    documents, own = np.zeros((2, rows.column_count), np.int32)
-    ratios = np.ones(rows.column_count, np.float32)
-    _count_rows(rows, np.arange(len(labels)), documents, monitor)
-    for label in np.flatnonzero((entries > 0) & (entries < entries.sum())).tolist():
-        _count_rows(rows, np.flatnonzero(labels == label), own, monitor)
-        _raise_ratios(own, documents, entries[label] / entries.sum(), _PRIOR * class_count, ratios)
-        monitor.progress((label + 1) / class_count)
-    rarity = 1 + np.log((len(labels) + 1) / (documents + 1).astype(np.float32))
-    scales: Floats = rarity**_RARITY_POWER * np.log(ratios) ** _RATIO_POWER
+def feature_scales(rows: SparseRows, labels: Ints, domains: Sequence[Array], monitor: Monitor) -> Floats:
+    """Ratios are also taken within each domain's rows, where a feature may mean something else. The highest counts."""
+    ratios, steps = np.ones(rows.column_count, np.float32), len(domains) + 1
+    for step, inside in enumerate([*domains, np.arange(len(labels))]):
+        documents = _raise_to_ratios(rows, labels, inside, ratios, monitor.part(step / steps, (step + 1) / steps))
+    rarities = np.sqrt(1 + np.log((len(labels) + 1) / np.arange(1, len(labels) + 2))).astype(np.float32)
+    scales: Floats = rarities[documents] * np.log(ratios)
     return scales
 
 
@@ -51,6 +47,22 @@ def weigh(parted: PartedRows, scales: Floats, factors: Floats | None, monitor: M
     return rows
 
 
+def _raise_to_ratios(rows: SparseRows, labels: Ints, inside: Array, ratios: Floats, monitor: Monitor) -> Ints:
+    """Raise `ratios` to each class's among some rows, and return how many of those hold each feature.
+
+    O(entries + classes × features) time, and no table of classes by features.
+    """
+    documents, own = np.zeros(rows.column_count, np.int32), np.zeros(rows.column_count, np.int32)
+    entries = np.bincount(labels[inside], np.diff(rows.starts)[inside])
+    classes = np.flatnonzero((entries > 0) & (entries < entries.sum()))
+    _count_rows(rows, inside, documents, monitor)
+    for done, label in enumerate(classes, 1):
+        _count_rows(rows, inside[labels[inside] == label], own, monitor)
+        _raise_to_class(own, documents, entries[label] / entries.sum(), _PRIOR * len(classes), ratios)
+        monitor.progress(done / len(classes))
+    return documents
+
+
 def _count_rows(rows: SparseRows, chosen: Array, documents: Ints, monitor: Monitor) -> None:
     for start, stop in blocks(len(chosen), 4 * DOCUMENTS_AT_ONCE):
         monitor.check()
@@ -66,7 +78,7 @@ def _count(rows: SparseRows, chosen: Array, documents: Ints) -> None:
 
 
 @kernel
-def _raise_ratios(own: Ints, documents: Ints, share: float, prior: float, ratios: Floats) -> None:
+def _raise_to_class(own: Ints, documents: Ints, share: float, prior: float, ratios: Floats) -> None:
     """Raise each ratio to that of one class against the rest, and clear `own`. `share` is the class's part of all."""
     inside, outside = np.float32(1 / share), np.float32(1 / (1 - share))
     for column in range(len(own)):

@@ -23,8 +23,8 @@ class ClassifierSettings(LearnerSettings):
     learner: str = setting(
         "",
         "Learner",
-        "How the weights are learned. The usual one is the support vector machine; for all substrings it is L1"
-        " logistic regression, and with domains it is CW.",
+        "How the weights are learned. The usual one is AROW; for all substrings it is L1 logistic regression, and with"
+        " domains it is CW.",
         choices={"": N_("The usual one")} | LEARNERS,
         advanced=True,
     )

@@ -15,6 +15,7 @@ from kugiri.corpus.search_copy import SearchCopy
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import kernel
 from kugiri.structures.span_table import mix
+from kugiri.structures.sparse import read_only
 
 BLANK = 0
 """The hash of a stretch of white space."""
@@ -22,7 +23,7 @@ BLANK = 0
 # How a character behaves. Neighbours of one kind above _ALONE make one unit.
 _SKIPPED, _ALONE, _SPACE, _LETTER = range(4)
 _UNSPACED = r"\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Bopomofo}\p{Hangul}\p{Yi}\p{Line_Break=Complex_Context}"
-SPACED_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\p{{Join_Control}}']--[{_UNSPACED}]]"
+SPACED_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\p{{Join_Control}}'\u2019]--[{_UNSPACED}]]"
 
 
 class Units(NamedTuple):
@@ -46,12 +47,12 @@ def characters(copy: SearchCopy) -> Cutter:
 
 def runs(copy: SearchCopy) -> Cutter:
     """A run of letters and digits is a unit in scripts that space their words. Other characters stand alone."""
-    kinds = np.where(matching(_plain(copy), SPACED_LETTER), _LETTER, _ALONE)
+    kinds = np.where(matching(copy.alphabet, SPACED_LETTER), _LETTER, _ALONE)
     return _by_kind(copy, np.where(matching(copy.alphabet, WHITE_SPACE), _SKIPPED, kinds))
 
 
 def tokens(copy: SearchCopy, layer: Layer) -> Cutter:
-    surface, codes = layer.surface, _codes(copy)
+    text, surface, codes = symbols_of(copy), layer.surface, _codes(copy)
     starts, ends = copy.searched(layer.starts[surface]), copy.searched(layer.ends[surface])
     firsts = np.searchsorted(starts, copy.starts).astype(np.int32)
 
@@ -60,29 +61,29 @@ def tokens(copy: SearchCopy, layer: Layer) -> Cutter:
         units = Units(
             np.empty(len(starts[own]), np.int64), starts[own], ends[own], firsts[first : stop + 1] - own.start
         )
-        _hash_spans(copy.symbols, codes, units)
+        _hash_spans(text, codes, units)
         return units
 
     return cut
 
 
-def _plain(copy: SearchCopy) -> Ints:
-    """The alphabet with one apostrophe, whichever the keyboard gave."""
-    return np.where(copy.alphabet == 0x2019, ord("'"), copy.alphabet).astype(np.int32)
+def symbols_of(copy: SearchCopy) -> Symbols:
+    return read_only(copy.symbols, copy.symbols.dtype.type)
 
 
 def _codes(copy: SearchCopy) -> Ints:
-    """What each symbol adds to a hash: white space adds nothing."""
-    return np.where(matching(copy.alphabet, WHITE_SPACE), -1, _plain(copy)).astype(np.int32)
+    """What each symbol adds to a hash: white space adds nothing, and a curly apostrophe is a straight one."""
+    plain = np.where(copy.alphabet == 0x2019, ord("'"), copy.alphabet)
+    return np.where(matching(copy.alphabet, WHITE_SPACE), -1, plain).astype(np.int32)
 
 
 def _by_kind(copy: SearchCopy, kinds: Array) -> Cutter:
-    codes, kinds, starts = _codes(copy), kinds.astype(np.int8), copy.starts.copy()
+    text, codes, kinds, starts = symbols_of(copy), _codes(copy), kinds.astype(np.int8), copy.starts.copy()
 
     def cut(first: int, stop: int) -> Units:
         most = int(starts[stop] - starts[first]) + stop - first + 1
         room = Units(np.empty(most, np.int64), *np.empty((2, most), np.int32), np.empty(stop - first + 1, np.int32))
-        count = _cut(copy.symbols, starts[first : stop + 1], codes, kinds, room)
+        count = _cut(text, starts[first : stop + 1], codes, kinds, room)
         return Units(room.hashes[:count], room.starts[:count], room.ends[:count], room.firsts)
 
     return cut
