@@ -1,0 +1,172 @@
+"""Where a map's vectors come from: the button that learns them, their settings, and their files."""
+
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
+
+from kugiri.corpus.layer import Layer
+from kugiri.embeddings.map_settings import MapSettings
+from kugiri.embeddings.settings import EmbeddingSettings
+from kugiri.messages import N_, _
+from kugiri.monitor import Monitor
+from kugiri.workspace.workspace import Workspace
+from kugiri_app import exporting
+from kugiri_app.dialogs import files
+from kugiri_app.jobs import Job, Work
+from kugiri_app.state import State
+from kugiri_app.widgets.plain import STRETCH, button, caption, clipped, column, holding, menu_box
+from kugiri_app.widgets.remembered_form import RememberedForm
+
+if TYPE_CHECKING:
+    from kugiri.embeddings.vectors import Vectors
+
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".gz")
+_KINDS = {"words": N_("Words"), "documents": N_("Documents"), "pairs": N_("Table of pairs")}
+_APPLYING = {"documents": ("dimensions", "min_count", "seed"), "pairs": ("dimensions", "epochs", "negatives", "seed")}
+_VECTOR_FILES = {".vec": N_("word2vec text")} | exporting.TABLE_KINDS
+
+
+class Making(QObject):
+    """Its owner lays out `kind_menu`, `make_button`, `advanced_button` and `advanced`."""
+
+    changed = Signal()
+    """Other vectors are to be shown."""
+    began = Signal()
+    stopped = Signal(str)
+    """Why there are no new vectors."""
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent)
+        self._owner, self._state = parent, state
+        self.test: Path | None = None
+        self._vectors: Vectors | None = None
+        self._job: Job | None = None
+        self.learning = RememberedForm(parent, state, "map vectors", EmbeddingSettings())
+        self.laying_out = RememberedForm(parent, state, "map layout", MapSettings())
+        self.kind_menu = menu_box(_("What to map"), fits=True)
+        for kind, title in _KINDS.items():
+            self.kind_menu.addItem(_(title), kind)
+        self.make_button = button(_("Make the map"), self.make, look="primary")
+        self.advanced_button = button(_("Advanced"), look="link")
+        self.advanced_button.setCheckable(True)
+        help = _("A table of similarities, or a taxonomy. Its score is plotted under Jobs, beside the loss.")
+        self.test_button = button("", self._choose_test, look="link", help=help)
+        help = _("Map a file in word2vec's text format, or a saved model.")
+        self.import_button = button(_("Import vectors…"), self._import, look="link", help=help)
+        self.export_button = button(_("Export vectors…"), self._export, look="link")
+        self.advanced = self._advanced_settings()
+        self.advanced_button.toggled.connect(self.advanced.setVisible)
+        self.kind_menu.activated.connect(lambda: self._turn_to(self.kind))
+        state.jobs.ended.connect(self._follow_job)
+
+    @property
+    def kind(self) -> str:
+        return self.kind_menu.currentData()
+
+    def reset(self) -> None:
+        self._job = None
+        self._set_test(None)
+        self.kind_menu.setCurrentIndex(max(self.kind_menu.findData(str(self._state.recall("map of"))), 0))
+        self.offer(None)
+
+    def offer(self, vectors: "Vectors | None") -> None:
+        """Take note of the vectors on show."""
+        self._vectors = vectors
+        self.export_button.setEnabled(vectors is not None)
+        self.make_button.setEnabled(self._job is None)
+        made = _("Make the map") if vectors is None else _("Make it anew")
+        self.make_button.setText(_("Choose a table…") if self.kind == "pairs" else made)
+        for name, editor in self.learning.editors.items():
+            editor.setEnabled(name in _APPLYING.get(self.kind, self.learning.editors))
+        self.test_button.setEnabled(self.kind != "documents")
+
+    def make(self) -> None:
+        kind, tests, editors = self.kind, [self.test] if self.test else [], self.learning.editors
+        settings = {
+            name: value for name, value in asdict(self.learning.settings()).items() if editors[name].isEnabled()
+        }
+
+        def from_text(workspace: Workspace, layer: Layer, monitor: Monitor) -> "Vectors":
+            from kugiri.workspace.embeddings import embed, embed_documents
+
+            if kind == "documents":
+                return embed_documents(workspace, layer, monitor=monitor, **settings)
+            return embed(workspace, layer, tests=tests, monitor=monitor, **settings)
+
+        def from_table(path: Path, workspace: Workspace, monitor: Monitor) -> "Vectors":
+            from kugiri.workspace.embeddings import embed_pairs
+
+            return embed_pairs(path, workspace, tests=tests, monitor=monitor, **settings)
+
+        if kind != "pairs":
+            self._start(_("Learning vectors"), self._state.with_words(from_text, "vectors"))
+        elif path := files.choose_file(self._owner, _("A table with a child and its parent in each row"), TABLES):
+            self._start(_("Learning vectors"), self._state.with_kernels("vectors", partial(from_table, path)))
+
+    def _advanced_settings(self) -> QScrollArea:
+        for name, editor in self.learning.editors.items():
+            if isinstance(editor, QSpinBox) and not self.learning.options[name].default:
+                editor.setSpecialValueText(_("Automatic"))
+        rows = self.learning.rows(self.learning.editors)
+        for name in self.laying_out.names(advanced=True):
+            rows.addRow(self.laying_out.title(name), self.laying_out.editors[name])
+        form = holding(column(rows, self.test_button, self.import_button, self.export_button, STRETCH, margin=4))
+        area = QScrollArea(widgetResizable=True)
+        area.setWidget(form)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setFixedWidth(form.sizeHint().width() + 14)
+        area.hide()
+        return area
+
+    def _start(self, title: str, work: "Work[Vectors]") -> None:
+        self._job = self._state.analyse(title, work, lambda vectors: self._turn_to(vectors.kind))
+        self.make_button.setEnabled(False)
+        self.began.emit()
+
+    def _follow_job(self, job: Job) -> None:
+        if job is self._job:
+            self._job = None
+            self.make_button.setEnabled(True)
+            if job.error:
+                self.stopped.emit(job.outcome)
+
+    def _turn_to(self, kind: str) -> None:
+        self.kind_menu.setCurrentIndex(self.kind_menu.findData(kind))
+        self._state.remember("map of", kind)
+        self.changed.emit()
+
+    def _choose_test(self) -> None:
+        self._set_test(None if self.test else files.choose_file(self._owner, _("A test of the vectors"), TABLES))
+
+    def _set_test(self, path: Path | None) -> None:
+        self.test = path
+        without = _("Stop testing on {file}").format(file=clipped(path.name, 16)) if path else ""
+        self.test_button.setText(caption(without or _("Test on a file…")))
+
+    def _import(self) -> None:
+        def read(path: Path, workspace: Workspace, monitor: Monitor) -> "Vectors":
+            from kugiri.workspace.embeddings import keep_vectors, read_vectors
+
+            vectors = read_vectors(path, monitor=monitor)
+            keep_vectors(workspace, vectors, {"file": path.name}, monitor=monitor)
+            return vectors
+
+        if path := files.choose_file(self._owner, _("Import vectors"), (".vec", ".txt", ".gz", ".model")):
+            self._start(_("Importing vectors"), self._state.with_kernels("vectors", partial(read, path)))
+
+    def _export(self) -> None:
+        vectors, kernels = self._vectors, self._state.kernels
+
+        def write(path: Path, monitor: Monitor) -> None:
+            kernels.wait_for("vectors", monitor)
+            from kugiri.workspace.vector_files import write_vectors
+
+            assert vectors is not None
+            write_vectors(vectors, path, monitor)
+
+        exporting.export(self._owner, self._state, "vectors", _VECTOR_FILES, write)

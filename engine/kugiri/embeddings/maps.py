@@ -1,0 +1,224 @@
+"""Vectors laid out in two dimensions, with a measure of how true the picture is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from kugiri.arrays import Array, Floats, Ints, Mask
+from kugiri.embeddings.disk import EDGE, Places
+from kugiri.embeddings.map_clusters import cluster
+from kugiri.embeddings.map_settings import MapSettings
+from kugiri.embeddings.neighbour_graph import Graph, Space, neighbour_graph
+from kugiri.embeddings.projection import project
+from kugiri.embeddings.projection_flat import fitted, principal_plane, tsne
+from kugiri.embeddings.projection_tree import ROOT, branches, nearest_parents, tree_places
+from kugiri.embeddings.vectors import Vectors
+from kugiri.errors import InputError
+from kugiri.messages import _
+from kugiri.model import Model
+from kugiri.monitor import Monitor
+from kugiri.table import Column, Table, number_column, text_column
+from kugiri.threads import over_blocks
+
+KIND = "map"
+FEWEST = 3
+
+_LINKED, _JUDGED, _SAMPLE = 15, 10, 500
+"""The neighbours that a layout knows of, those that it is judged by, and the items that it is judged on."""
+_GRAMMAR_DISCOUNT = 300
+"""A function word is as prominent as a topic word that is this many times rarer."""
+_ARRAYS = {"ranks": np.int32, "parents": np.int32, "clusters": np.int32}
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Items are the rows of the vectors."""
+
+    vectors: Vectors
+    shape: str
+    places: Places
+    """Inside the unit circle, on a flat map too."""
+    labels: Sequence[str]
+    ranks: Ints
+    """From 0 for the item that is drawn largest and labelled first."""
+    parents: Ints
+    """Where each item's thread leads, or `ROOT`: to its parent in a hierarchy, or else to a higher neighbour."""
+    clusters: Ints
+    """Places among the names, or -1."""
+    cluster_names: Sequence[str]
+    kept: float
+    """The share of an item's nearest neighbours that are its nearest on the map too, on average."""
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __repr__(self) -> str:
+        return f"Map({len(self)} {self.vectors.kind}, {self.shape}, {self.kept:.0%} of neighbours kept)"
+
+    @property
+    def hyperbolic(self) -> bool:
+        return self.shape == "disk"
+
+    @property
+    def faithfulness(self) -> str:
+        """How well the map keeps neighbours, as a sentence."""
+        template = _(
+            "Of the {count} nearest in {dimensions} dimensions, {kept:.0%} stay nearest here; chance is {chance}."
+        )
+        count = _judged(len(self))
+        chance = f"{100 * count / (len(self) - 1):.2g}%"
+        return template.format(count=count, dimensions=self.vectors.dimensions, kept=self.kept, chance=chance)
+
+    @cached_property
+    def prominence(self) -> Floats:
+        """From 1 for the first rank, evenly in the rank's logarithm, to 0 for the last."""
+        return 1 - np.log1p(self.ranks / 8) / np.log1p(len(self) / 8)
+
+    def table(self) -> Table:
+        """Return `word x y cluster count`, or `document` for `word`."""
+        names = [*self.cluster_names, ""]
+        columns = [
+            self._column(self.vectors.words),
+            number_column("x", "x", self.places.real, digits=8),
+            number_column("y", "y", self.places.imag, digits=8),
+            text_column("cluster", _("Cluster"), [names[number] for number in self.clusters.tolist()]),
+            number_column("count", _("Count"), self.vectors.counts),
+        ]
+        return Table.of(columns, len(self))
+
+    def nearest(self, item: int, count: int) -> Table:
+        """Return the labels and similarities of an item's nearest neighbours. The table's rows are items."""
+        items, found = self.vectors.nearest(item, count)
+        similarities = np.zeros(len(self))
+        similarities[items] = found
+        return Table(
+            [self._column(self.labels), number_column("similarity", _("Similarity"), similarities, digits=2)], items
+        )
+
+    def matches(self, text: str, count: int) -> Table:
+        """Return the item of this spelling, then those whose labels hold it, and without the first, near spellings."""
+        wanted, vectors = text.casefold(), self.vectors
+        holding = [item for item, label in enumerate(self.labels) if wanted in label.casefold()]
+        holding.sort(key=lambda item: (not self.labels[item].casefold().startswith(wanted), self.ranks[item]))
+        if text in vectors:
+            items = [vectors.row(text), *holding]
+        else:
+            items = [*holding[:count], *map(vectors.row, vectors.near_spellings(text) if len(holding) < count else ())]
+        columns = [self._column(self.labels), number_column("count", _("Count"), vectors.counts)]
+        return Table(columns[: 1 + bool(vectors.counts.any())], np.array(list(dict.fromkeys(items))[:count], np.int32))
+
+    def _column(self, cells: Sequence[str]) -> Column:
+        of_documents = self.vectors.kind == "documents"
+        return text_column("document", _("Document"), cells) if of_documents else text_column("word", _("Word"), cells)
+
+    def to_model(self) -> Model:
+        """Return all but the vectors."""
+        labels = None if self.labels is self.vectors.words else list(self.labels)
+        details = {"shape": self.shape, "labels": labels, "clusters": list(self.cluster_names), "kept": self.kept}
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        return Model(KIND, details, arrays | {"places": self.places.view(np.float64)})
+
+    @classmethod
+    def from_model(cls, model: Model, vectors: Vectors) -> Self | None:
+        """Return None for a model that is damaged, since a map can be laid out again."""
+        try:
+            arrays = {name: model.arrays[name].astype(dtype, "C", "safe") for name, dtype in _ARRAYS.items()}
+            places = model.arrays["places"].astype(np.float64).view(complex)
+            labels = [str(label) for label in model.details["labels"] or ()] or vectors.words
+            names, kept = [str(name) for name in model.details["clusters"]], float(model.details["kept"])
+            limits = {"ranks": (0, len(vectors)), "parents": (ROOT, len(vectors)), "clusters": (-1, len(names))}
+            if (
+                {each.shape for each in (places, *arrays.values())} == {(len(vectors),)} == {(len(labels),)}
+                and np.abs(places).max() < 1
+                and all(low <= arrays[name].min() and arrays[name].max() < high for name, (low, high) in limits.items())
+            ):
+                return cls(vectors, model.details["shape"], places, labels, cluster_names=names, kept=kept, **arrays)
+        except (KeyError, TypeError, ValueError):
+            pass
+        return None
+
+
+def lay_out(
+    vectors: Vectors,
+    settings: MapSettings,
+    monitor: Monitor,
+    *,
+    topical: Mask | None = None,
+    labels: Sequence[str] | None = None,
+) -> Map:
+    """Words that are not `topical` are drawn small, however common they are."""
+    if len(vectors) < FEWEST:
+        raise InputError(
+            "There are too few to map: {count}, and a map needs {least}.", count=len(vectors), least=FEWEST
+        )
+    labels, ranks, seed = labels or vectors.words, _ranks(vectors, topical), settings.layout_seed
+    space = Space.of(vectors.points, hyperbolic=vectors.geometry == "poincare")
+    graph = neighbour_graph(space, _LINKED, seed, monitor.part(0, 0.3, _("Finding neighbours")))
+    tree = None if vectors.edges is None else nearest_parents(vectors.edges, ranks)
+    start, placing = principal_plane(space.rows), monitor.part(0.3, 0.92, _("Laying out the map"))
+    if settings.shape != "disk":
+        places = EDGE * fitted(start if settings.shape == "pca" else tsne(graph.affinities(), start, seed, placing))
+    elif vectors.geometry == "poincare" and vectors.dimensions == 2:
+        places = vectors.points @ np.array([1, 1j])
+    elif tree is not None:
+        places = tree_places(tree, ranks, np.angle(start))
+    else:
+        places = project(graph.affinities(), start, seed, placing)
+    if tree is None:
+        clusters, fits = cluster(space.rows, graph, settings.clusters, seed, monitor.part(0.92, 0.95))
+        parents, names = _threads(graph, places, ranks), _cluster_names(clusters, fits, ranks, labels, 3)
+    else:
+        clusters = branches(tree, ranks, settings.clusters)
+        parents, names = tree, _cluster_names(clusters, np.ones(len(tree)), ranks, labels, 1)
+    kept = neighbours_kept(vectors, places, settings.shape == "disk", monitor.part(0.95, 1))
+    return Map(vectors, settings.shape, places, labels, ranks, parents, clusters, names, kept)
+
+
+def neighbours_kept(vectors: Vectors, places: Places, hyperbolic: bool, monitor: Monitor) -> float:
+    """Compare exact neighbours in the vectors and on the map, for items spread evenly through the rows."""
+    sample, count = np.arange(0, len(vectors), -(-len(vectors) // _SAMPLE)), _judged(len(vectors))
+    scales = 1 / (1 - np.abs(places) ** 2) if hyperbolic else 1
+
+    def nearest(gaps: Array, items: Array) -> Array:
+        gaps[np.arange(len(items)), items] = np.inf
+        return np.argpartition(gaps, count)[:, :count]
+
+    def shared(start: int, stop: int) -> int:
+        items = sample[start:stop]
+        true = nearest(-vectors.between(items), items)
+        shown = nearest(np.abs(places[items, None] - places) ** 2 * scales, items)
+        return int((true[:, :, None] == shown[:, None, :]).sum())
+
+    return sum(over_blocks(shared, len(sample), monitor, size=32)) / (count * len(sample))
+
+
+def _judged(size: int) -> int:
+    return min(max(size // 5, 1), _JUDGED)
+
+
+def _ranks(vectors: Vectors, topical: Mask | None) -> Ints:
+    weights = vectors.counts if vectors.counts.any() else 1 / np.arange(1, len(vectors) + 1)  # Files put common first.
+    if topical is not None:
+        weights = np.where(topical, weights, np.minimum(weights, np.median(weights) + weights / _GRAMMAR_DISCOUNT))
+    return np.argsort(np.argsort(-weights, kind="stable")).astype(np.int32)
+
+
+def _threads(graph: Graph, places: Places, ranks: Ints) -> Ints:
+    """Of an item's true neighbours that outrank it, choose the nearest on the map."""
+    others = graph.neighbours
+    lengths = np.where(ranks[others] < ranks[:, None], np.abs(places[others] - places[:, None]), np.inf)
+    chosen = others[np.arange(len(others)), lengths.argmin(axis=1)]
+    return np.where(np.isfinite(lengths.min(axis=1)), chosen, ROOT).astype(np.int32)
+
+
+def _cluster_names(clusters: Ints, fits: Floats, ranks: Ints, labels: Sequence[str], length: int) -> list[str]:
+    """Name each cluster by the first in rank among the half that fit it best."""
+    names = []
+    for number in range(clusters.max() + 1):
+        members = np.flatnonzero(clusters == number)
+        members = members[fits[members] >= np.median(fits[members])]
+        names.append(" · ".join(labels[item] for item in members[np.argsort(ranks[members])[:length]].tolist()))
+    return names
