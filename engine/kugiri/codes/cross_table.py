@@ -48,7 +48,9 @@ class CrossTable:
         for row, code in enumerate(coding.codes):
             if code.units is not None:
                 counts[row] = np.bincount(groups[code.units] - MIXED, minlength=len(used) - MIXED)[-MIXED:]
-        return cls(coding, variable.name, [variable.values[each] for each in used], groups, sizes[used], counts)
+        return cls(
+            coding, variable.name, [variable.values[each] for each in used.tolist()], groups, sizes[used], counts
+        )
 
     @property
     def percents(self) -> Floats:

@@ -1,6 +1,6 @@
 """Works a condition out for every unit at once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from kugiri.codes.syntax import Node, Number, Operation, Term
 from kugiri.codes.terms import Counted
 
 _LOGIC = {"and": np.logical_and, "or": np.logical_or}
-_OPERATORS = {
+_OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
@@ -35,7 +35,8 @@ def holds(node: Node, terms: Mapping[Term, Counted], size: int) -> Mask:
         return result
     if isinstance(node, Operation | Number):
         with np.errstate(all="ignore"):
-            return np.broadcast_to(np.abs(_value(node, terms, size)), size) > 0
+            value = np.broadcast_to(_value(node, terms, size), size)
+        return value.copy() if value.dtype == bool else np.abs(value) > 0
     result = np.zeros(size, bool)
     result[terms[node].units] = True
     return result
@@ -45,10 +46,12 @@ def _value(node: Node, terms: Mapping[Term, Counted], size: int) -> Array:
     if isinstance(node, Number):
         return np.array(node.value)
     if not isinstance(node, Operation):
-        return np.bincount(terms[node].units, terms[node].values, size).astype(float, copy=False)
+        counted, result = terms[node], np.zeros(size)
+        np.add.at(result, counted.units, 1.0 if counted.values is None else counted.values.astype(float))
+        return result
     if not set(node.operators) <= _OPERATORS.keys():
-        return holds(node, terms, size).astype(float)
+        return holds(node, terms, size)
     result = _value(node.operands[0], terms, size)
     for operator, operand in zip(node.operators, node.operands[1:], strict=True):
-        result = np.asarray(_OPERATORS[operator](result, _value(operand, terms, size)), float)
+        result = _OPERATORS[operator](np.asarray(result, float), _value(operand, terms, size))
     return result

@@ -16,13 +16,14 @@ from kugiri.table import Table
 USUAL_LINES = 6
 _DEEPEST_RESIDUAL = 4
 _ROW_HEIGHT = 18
+_MOST_NAMED = 50
 
 
 class _Percentages(HeatMap):
     @property
     def least_size(self) -> tuple[int, int]:
-        """Rows stay high enough for their numbers."""
-        return super().least_size[0], _ROW_HEIGHT * len(self.rows) + 70
+        """Rows stay high enough for their numbers. Columns may be narrow, since not all are named."""
+        return min(super().least_size[0], 4 * len(self.columns) + 700), _ROW_HEIGHT * len(self.rows) + 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Part:
         """Write the percentages, and shade by them or by the residuals."""
         if shade not in ("residual", "percent"):
             raise InputError("A heat map is shaded by residual or percent, not by {name}.", name=shade)
-        percents = self._of(self.cross.percents)
+        percents, stride = self._of(self.cross.percents), len(self.columns) // _MOST_NAMED + 1
         if shade == "residual":
             shades = np.clip(self._of(self.cross.residuals) / _DEEPEST_RESIDUAL, -1, 1)
             key = [(step / _DEEPEST_RESIDUAL, f"{step:+}".replace("-", "−")) for step in (4, 2, -2, -4)]
@@ -54,7 +55,7 @@ class Part:
         return _Percentages(
             title=self._titled(title),
             rows=self._codes,
-            columns=self._values,
+            columns=[value * (place % stride == 0) for place, value in enumerate(self._values)],
             shades=shades,
             details=self._details,
             data=self._table,

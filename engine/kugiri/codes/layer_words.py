@@ -31,7 +31,7 @@ class LayerWords:
         """Whether some document has text and no word."""
         corpus = self.index.corpus
         bare = np.flatnonzero((np.diff(self.layer.starts.searchsorted(corpus.starts)) == 0) & (corpus.lengths > 0))
-        return any(corpus.text(document).strip() for document in bare)
+        return any(corpus.text(int(document)).strip() for document in bare)
 
     def holding(self, positions: Ints) -> Array:
         """Return the token that holds each position of the search copy, or else the one before it."""

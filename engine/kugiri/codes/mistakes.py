@@ -30,8 +30,7 @@ def diagnose(text: str, at: int) -> Mistake:
     last, here = before[-1] if before else None, _PIECE.match(text, at)
     wants_term = last is None or last.lastgroup in _OPERATORS or last in opened[-1:]
     if here is None:
-        piece = last if wants_term else opened[-1] if opened else last
-        assert piece, "an empty condition is not parsed"
+        piece = opened[-1] if opened and not wants_term else before[-1]
         message = _("A term must follow “{text}”.") if wants_term else _("This bracket is never closed. Add “)”.")
         return Mistake(piece.start(), len(piece[0]), message.format(text=piece[0]))
     if mistake := _misspelling(text, at):

@@ -96,8 +96,9 @@ class _Builder(Transformer[Token, Node]):
         lemma = parts[0][1:-1].replace('""', '"') if parts[0].type == "QUOTED" else str(parts[0])
         if len(parts) == 1 and (value := re.fullmatch(r"<>(.+?)-->(.+)", lemma)):
             return Value(value[1], value[2], **_written(parts))
-        narrowing = {mark.type.lower(): str(label) for mark, label in zip(parts[1::2], parts[2::2], strict=True)}
-        return Word(lemma, **narrowing, **_written(parts))
+        labels = {mark.type: str(label) for mark, label in zip(parts[1::2], parts[2::2], strict=True)}
+        tag, inflection, surface = (labels.get(mark, "") for mark in ("TAG", "INFLECTION", "SURFACE"))
+        return Word(lemma, tag, inflection, surface, **_written(parts))
 
     def phrase(self, parts: list[Any]) -> Node:
         return Phrase(_words(parts), **_written(parts))

@@ -9,6 +9,7 @@ from kugiri.codes.mistakes import Mistake
 from kugiri.codes.parsing import parse_condition
 from kugiri.codes.syntax import Near, Node, Phrase, Term, Word, as_term, terms_of
 from kugiri.codes.tokens import COMMENT_LINE, NAME_LINE
+from kugiri.corpus.filters import loose
 from kugiri.errors import InputError
 from kugiri.messages import _
 
@@ -81,8 +82,8 @@ def with_word_renamed(text: str, old: str, new: str) -> str:
     places = []
     for rule in parse_rules(text):
         for word in rule.terms:
-            if isinstance(word, Word) and word.lemma == old:
-                length = len(old) + (old.count('"') + 2) * word.text.startswith('"')
+            if isinstance(word, Word) and not word.surface and loose(word.lemma) == loose(old):
+                length = len(word.lemma) + (word.lemma.count('"') + 2) * word.text.startswith('"')
                 places.append((line_ends[rule.line - 1] + word.at, length))
     for start, length in reversed(places):
         text = text[:start] + as_term(new) + text[start + length :]

@@ -50,7 +50,9 @@ def near(words: Sequence[Hits], reach: Reach, monitor: Monitor, *, ordered: bool
     The best run to go on from is the one that ends latest, so each subset of the words needs only its runs' ends.
     """
     count = len(words)
-    runs = {(number,): _Chains(hits.starts, hits.starts, hits.ends) for number, hits in enumerate(words)}
+    runs: dict[tuple[int, ...], _Chains] = {
+        (number,): _Chains(hits.starts, hits.starts, hits.ends) for number, hits in enumerate(words)
+    }
     for size in range(2, count + 1):
         for subset in [tuple(range(size))] if ordered else itertools.combinations(range(count), size):
             monitor.check()

@@ -24,7 +24,8 @@ _KINDS = {
 """The later wins."""
 _LONGEST_ENDING = 3
 _SAMPLE = 100
-_LONGEST_RUN = 6
+_RUN_LENGTHS = np.array([0, 12, 2, 1, 8, 2, 2])
+"""How far a run of each kind is followed. Only one of katakana or spaced letters is likely to be a word to its end."""
 
 Counts = list[tuple[str, int]]
 """Strings with their occurrences, the commonest first."""
@@ -67,11 +68,14 @@ class Strings:
     def runs_around(self, hits: Hits) -> list[str]:
         """Return the commonest runs of letters of one script in which a sample of hits lie."""
         chosen = slice(None, None, len(hits) // _SAMPLE + 1)
-        starts, ends = hits.starts[chosen].copy(), hits.ends[chosen].copy()
+        starts, ends = hits.starts[chosen], hits.ends[chosen]
         first, last = self.kinds_at(starts), self.kinds_at(ends - 1)
-        for step in range(_LONGEST_RUN):
-            starts -= (self.kinds_at(starts - 1) == first) & _worth_following(first, step)
-            ends += (self.kinds_at(ends) == last) & _worth_following(last, step)
+        for step in range(_RUN_LENGTHS.max()):
+            left = (self.kinds_at(starts - 1) == first) & (_RUN_LENGTHS[first] > step)
+            right = (self.kinds_at(ends) == last) & (_RUN_LENGTHS[last] > step)
+            if not (left.any() or right.any()):
+                break
+            starts, ends = starts - left, ends + right
         runs = self.index.corpus.extract_all(*map(self.index.copy.stored, (starts, ends)))
         return [run for run, _count in Counter(runs).most_common()]
 
@@ -85,7 +89,7 @@ class Strings:
         else:
             return []
         positions, length = self.index.locate(stem)
-        positions = self.index.within(np.array(positions), self.selected, Monitor())
+        positions = self.index.within(positions, self.selected, Monitor())
         if kind == SPACED:
             positions = positions[self.kinds_at(positions - 1) != SPACED]
         own = word[len(stem) :].casefold()
@@ -101,7 +105,10 @@ class Strings:
             keys = keys << 21 | here * going
         if kind == SPACED:
             keys = keys[~(going & (self.kinds_at(positions + longest) == SPACED))]
-        keys, counts = np.unique(keys, return_counts=True)
+        # Suffixes are in order, so equal runs are neighbours, except where they were cut short.
+        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        distinct, places = np.unique(keys[firsts], return_inverse=True)
+        keys, counts = distinct, np.bincount(places, np.diff(firsts, append=len(keys))).astype(int)
         order = np.argsort(-counts, kind="stable")
         symbols = keys[order, None] >> 21 * np.arange(longest)[::-1] & (1 << 21) - 1
         texts = (decode(self.index.copy.alphabet[row[row > 0]]) for row in symbols)
@@ -117,11 +124,6 @@ class Strings:
             if last in kinds:
                 touching |= self.kinds_at(hits.ends) == last
         return touching
-
-
-def _worth_following(kinds: Array, step: int) -> Mask:
-    """Only a run of katakana or of spaced letters is likely to be one word to its end."""
-    return (kinds != NO_LETTER) & ((kinds == KATAKANA) | (kinds == SPACED) | (step < 1 + (kinds != HIRAGANA)))
 
 
 def kind_of(letter: str) -> int:

@@ -116,8 +116,8 @@ class TermCounter:
         words, doubted = self._words(term, monitor)
         within = [self.units, *([self._smaller(term.within)] if term.within else [])]
         layer = self._layer() if term.distance else None
-        found = Found(near(words, Reach(within, term.distance, layer and layer.holding), monitor, ordered=term.ordered))
-        found = _inheriting(found, doubted)
+        reach = Reach(within, term.distance, layer.holding if layer else None)
+        found = _inheriting(Found(near(words, reach, monitor, ordered=term.ordered)), doubted)
         return found.doubting(doubt) if layer and (doubt := _doubt_of_counting(layer)) else found
 
     def _text(self, term: Text) -> Counted:

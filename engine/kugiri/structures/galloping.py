@@ -5,12 +5,16 @@ import numpy as np
 from kugiri.arrays import Array, Ints
 from kugiri.intrinsics import unsigned
 from kugiri.jit import kernel
+from kugiri.monitor import Monitor
+from kugiri.threads import over_blocks
+
+_BLOCK = 1 << 17
 
 
 def last_at_most(values: Ints, queries: Array) -> Ints:
     """Return, for each query, the place of the last of some ascending values that is not above it, or -1."""
-    places = np.empty(len(queries), np.int32)
-    _gallop(values, np.ascontiguousarray(queries, np.int32), places)
+    queries, places = np.ascontiguousarray(queries, np.int32), np.empty(len(queries), np.int32)
+    over_blocks(lambda a, b: _gallop(values, queries[a:b], places[a:b]), len(queries), Monitor(), _BLOCK)
     return places
 
 

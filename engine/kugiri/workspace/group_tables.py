@@ -71,7 +71,7 @@ def _strings(workspace: Workspace, monitor: Monitor | None) -> Strings:
 
 
 def _each(strings: Strings, words: Sequence[str], monitor: Monitor | None) -> list[Hits]:
-    found = []
+    found: list[Hits] = []
     for word in words:
         (monitor or Monitor()).progress(len(found) / len(words))
         found.append(strings.whole(word))

@@ -6,6 +6,7 @@ import kugiri
 from kugiri.codes.cross_table import holm
 from kugiri.codes.findings import Status
 from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.figures.svg import as_svg
 from kugiri.labels import Labels
@@ -177,3 +178,20 @@ def test_exports_keep_every_row_and_invent_no_zero(tmp_path):
         [1, 1, 3],
         [1, 0, 0],
     )
+
+
+@pytest.mark.parametrize("unit", ["sentence", "paragraph", "document", "g"])
+@pytest.mark.parametrize("texts", [[], [""], ["", " \n"], ["ｶﾞｽ。"]])
+def test_corpora_with_next_to_nothing_in_them(texts, unit):
+    workspace, none = corpus_of(texts, g=["NA"] * len(texts)), np.empty(0, np.int32)
+    rules = "*a\nガス or near(a-b) or a+b or '。'\n*b\nlw + lc + No. < 0"
+    coding = apply_codes(workspace, rules, unit=unit, layer=Layer(none, none, np.zeros(1, np.int32)))
+    assert matches(coding, "a") == ["ｶﾞｽ", "。"] * (texts == ["ｶﾞｽ。"])
+    cross = cross_table(workspace, coding, "g")
+    assert (cross.table()["total"], len(cross.cells()), len(coded_documents(workspace, coding))) == (
+        [0] * 3,
+        0,
+        len(texts),
+    )
+    assert len(coded_units(coding)) == coding.unit_count
+    assert all(as_svg(figure(cross)) for figure in (code_heat_map, code_chart))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from kugiri.codes.syntax import Word
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Table
@@ -35,6 +36,8 @@ class CodeList(QWidget):
         """The code in hand, and the word whose forms could be listed."""
         self.codes = TableView(state, "codes", tools=[label(_("Codes"), bold=True)], compact=True)
         self.terms = TableView(state, "terms", tools=[label(_("Terms"), bold=True)], compact=True)
+        self.codes.title, self.terms.title = _("Codes"), _("The terms of a code")
+        self.codes.report_button.show()
         self.terms.filter_box.hide()
         self.reason = label(wrap=True)
         self.reason.setAccessibleName(_("Why"))
@@ -113,8 +116,8 @@ class CodeList(QWidget):
             return replace(table, columns=table.columns[1:])
 
         self.terms.load(tabulate, _("Mend the rule to see its terms."))
-        doubted = [getattr(term, "lemma", "") for term, counted in code.terms.items() if counted.status]
-        self._explain(code.reason, "" if code.units is None else next(filter(None, doubted), ""))
+        doubted = (term.lemma for term, counted in code.terms.items() if counted.status and isinstance(term, Word))
+        self._explain(code.reason, "" if code.units is None else next(doubted, ""))
         self._point_at_current()
 
     def _explain(self, reason: str, word: str) -> None:
@@ -140,7 +143,7 @@ class CodeList(QWidget):
     def _choose_term(self, row: int) -> None:
         if self._answer:
             code, term, counted = self._answer.coding.terms[row]
-            self._explain(counted.reason, getattr(term, "lemma", "") if counted.hits is not None else "")
+            self._explain(counted.reason, term.lemma if isinstance(term, Word) and counted.hits is not None else "")
             self._state.lines_requested.emit(self._answer.question.term_lines(code.name, term))
 
     def _map(self) -> None:

@@ -69,7 +69,7 @@ class CrossGrid(CrossView):
     def __init__(self, state: State) -> None:
         self.by_cell = QCheckBox(_("A row for each cell"))
         self.by_cell.setToolTip(tool_tip(_("With the expected counts and the residuals.")))
-        self.table = TableView(state, "cross-table", {"code": Look(strong=True)}, tools=[self.by_cell], compact=True)
+        self.table = TableView(state, "cross-table", {"code": Look(strong=True)}, tools=[self.by_cell])
         super().__init__(state, self.table)
         self.by_cell.clicked.connect(self._redraw)
         self.table.chosen.connect(self._choose)
@@ -79,6 +79,7 @@ class CrossGrid(CrossView):
         too_wide = len(cross.values) > _MOST_ACROSS
         by_cell = too_wide or self.by_cell.isChecked()
         self.by_cell.setVisible(not too_wide)
+        self.table.title = _("Codes by {name}").format(name=cross.variable)
 
         def tabulate(monitor: Monitor) -> Table:
             if by_cell:

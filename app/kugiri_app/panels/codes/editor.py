@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -58,12 +58,13 @@ class RuleEditor(QPlainTextEdit):
             _("Write a name after a star, and a condition below it:")
             + "\n\n*sea\n海 or ビーチ\n\n*hotel, twice\nホテル >= 2\n\n*blue sea\nnear(海-青い)[b]"
         )
+        self._told = ""
         self.marks: Sequence[Mark] = ()
         self._counts: list[tuple[QTextCursor, str]] = []
         self._colouring, self._gutter = _Colouring(self.document()), _Gutter(self)
         self.setViewportMargins(self.fontMetrics().horizontalAdvance("0000") + 6, 0, 0, 0)
         self.updateRequest.connect(self._gutter.update)
-        self.document().contentsChange.connect(self.edited)
+        self.textChanged.connect(self._tell_of_edit)
 
     @property
     def text(self) -> str:
@@ -73,6 +74,12 @@ class RuleEditor(QPlainTextEdit):
     @property
     def line(self) -> int:
         return self.textCursor().blockNumber() + 1
+
+    def load(self, text: str) -> None:
+        """Show text that nobody typed, and forget the last."""
+        self._told = text
+        self.setPlainText(text)
+        self.annotate([], {})
 
     def replace_text(self, text: str) -> None:
         """Put other text in, as one step that can be undone."""
@@ -135,6 +142,18 @@ class RuleEditor(QPlainTextEdit):
             self.refused.emit()
         else:
             super().insertFromMimeData(source)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            for colouring in self.document().findChildren(_Colouring):  # There is none yet while this is built.
+                colouring.rehighlight()
+
+    def _tell_of_edit(self) -> None:
+        """Colouring, and an input method's unfinished word, change the document but not its text."""
+        if (text := self.text) != self._told:
+            self._told = text
+            self.edited.emit()
 
     def _cursor(self, line: int, column: int = 1, length: int = 0) -> QTextCursor:
         block = self.document().findBlockByNumber(min(line, self.blockCount()) - 1)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -44,7 +43,7 @@ class GroupWords(QWidget):
         super().__init__()
         self._state = state
         self.group: WordGroup | None = None
-        """As the user has it now. Saving follows."""
+        """A new one is not saved until it is changed."""
         self.heading, self.kind = label(bold=True), menu_box(_("Kind of group"), fits=True)
         self.kind.addItem(_("Spellings of one word"), True)
         self.kind.addItem(_("A list of words"), False)
@@ -56,24 +55,24 @@ class GroupWords(QWidget):
         self.offered.filter_box.hide()
         self.entry = search_box(_("Type a word, and press Enter"))
         self.remove_button = button(_("Remove"), self._remove, help=_("Take the selected words out of the group."))
-        self.keep_button = button(
-            _("Save as it is"), lambda: self._add([]), help=_("Confirm that it has no other form.")
-        )
+        self.keep_button = button(_("Save as it is"), self.change, help=_("Confirm that it has no other form."))
         self.add_button = button(
-            _("Add to the group"), lambda: self._add(_selected_words(self.offered)), look="primary"
+            _("Add to the group"), lambda: self.change(add=_selected_words(self.offered)), look="primary"
         )
         own = column(
             self.table, row(self.entry, self.remove_button, self.keep_button, grow=self.entry), grow=self.table
         )
-        hint = label(_("Click one to read its lines first."), faint=True)
+        hint = label(_("Select one, or several with Ctrl."), faint=True)
         others = column(self.offered, row(self.add_button, hint, STRETCH), grow=self.offered)
         self.setLayout(column(split((holding(own), 1), (holding(others), 1))))
 
         self.entry.returnPressed.connect(self._add_typed)
-        self.kind.activated.connect(self._change_kind)
-        self.offered.activated.connect(lambda row: self._add([str(self.offered.cell("word", row))]))
+        self.kind.activated.connect(lambda: self.change(spellings=self.kind.currentData()))
+        self.offered.activated.connect(lambda row: self.change(add=[str(self.offered.cell("word", row))]))
         add_action(self.table.grid, _("Remove from the group"), QKeySequence.StandardKey.Delete, self._remove)
         for view in self.table, self.offered:
+            view.grid.selectionModel().selectionChanged.connect(self._enable_buttons)
+            view.filled.connect(self._enable_buttons)
             view.chosen.connect(partial(self._show_lines, view))
             view.clicked.connect(partial(self._show_lines, view))
         self.show_group(None)
@@ -102,27 +101,29 @@ class GroupWords(QWidget):
         self.table.load(self._state.with_index(count, "codes"), _("The group has no word. Type one below."))
         self.offered.load(self._state.with_index(suggest, "codes"), _("No other spelling or form was seen."))
 
-    def change(self, group: WordGroup) -> None:
-        self.group = group
-        save = partial(group_words, name=group.name, words=group.words, spellings=group.spellings)
+    def change(self, *, add: Sequence[str] = (), remove: Sequence[str] = (), spellings: bool | None = None) -> None:
+        """Change the group as it is when the job's turn comes, since other panels add to groups too."""
+        shown, gone = self.group, set(remove)
+        assert shown
+
+        def save(workspace: Workspace) -> None:
+            group = word_groups(workspace).get(shown.name, shown)
+            words = [*(word for word in group.words if word not in gone), *add]
+            group_words(workspace, group.name, words, spellings=group.spellings if spellings is None else spellings)
+
         self._state.define(_("Saving a group"), WORD_GROUPS, save)
 
-    def _add(self, words: Sequence[str]) -> None:
-        if self.group:
-            self.change(replace(self.group, words=tuple(dict.fromkeys([*self.group.words, *words]))))
+    def _enable_buttons(self) -> None:
+        self.remove_button.setEnabled(self.table.grid.selectionModel().hasSelection())
+        self.add_button.setEnabled(self.offered.grid.selectionModel().hasSelection())
 
     def _add_typed(self) -> None:
         if words := [word for part in re.split(r"[\n\t、]|, ", self.entry.text()) if (word := part.strip())]:
-            self._add(words)
+            self.change(add=words)
         self.entry.clear()
 
     def _remove(self) -> None:
-        if self.group and (gone := set(_selected_words(self.table))):
-            self.change(replace(self.group, words=tuple(word for word in self.group.words if word not in gone)))
-
-    def _change_kind(self) -> None:
-        if self.group:
-            self.change(replace(self.group, spellings=self.kind.currentData()))
+        self.change(remove=_selected_words(self.table))
 
     def _show_lines(self, view: TableView, row: int, column_name: str) -> None:
         word = str(view.cell("word", row))

@@ -45,7 +45,7 @@ class WordGroups(Panel):
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._choose)
         self.table.filled.connect(self._point_at_current)
-        state.defined.connect(lambda kind: kind == saved.WORD_GROUPS.name and self.invalidate())
+        state.defined.connect(self._follow)
 
     @property
     def _groups(self) -> dict[str, WordGroup]:
@@ -67,7 +67,8 @@ class WordGroups(Panel):
 
         empty = _("Put spellings such as きれい and キレイ under one name, or keep a list of words. Choose New.")
         self.table.load(self.state.with_index(count, "codes"), empty)
-        self.words.show_group(self.words.group or next(iter(self._groups.values()), None))
+        groups = self._groups
+        self.words.show_group(groups.get(self._name) or self.words.group or next(iter(groups.values()), None))
         self._point_at_current()
 
     def begin(self, word: str) -> None:
@@ -77,6 +78,10 @@ class WordGroups(Panel):
         self.words.show_group(groups[known[0]] if known else WordGroup(name, (word,), spellings=True))
         self.words.entry.setFocus()
         self._point_at_current()
+
+    def _follow(self, kind: str) -> None:
+        if kind == saved.WORD_GROUPS.name:
+            self.invalidate()
 
     def _point_at_current(self) -> None:
         is_saved = self._name in self._groups
@@ -107,7 +112,8 @@ class WordGroups(Panel):
         def take(words: list[str]) -> None:
             assert path
             stem = " ".join(path.stem.split())[: LONGEST_NAME - 5]
-            self.words.change(WordGroup(free_name(stem, self._groups), tuple(words)))
+            self.words.group = WordGroup(free_name(stem, self._groups), ())
+            self.words.change(add=words)
 
         if path := files.choose_file(self, _("Import a list of words"), [".txt", ".csv", ".tsv", ".xlsx"]):
             self.state.analyse(_("Reading the list"), read, take)

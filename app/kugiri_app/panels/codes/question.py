@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from kugiri.codes.syntax import Term, Word
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -16,7 +17,6 @@ from kugiri_app.lookup import Lookup
 if TYPE_CHECKING:
     from kugiri.codes.coding import Coding
     from kugiri.codes.cross_table import CrossTable
-    from kugiri.codes.syntax import Term
     from kugiri.corpus.hits import Hits
 
 
@@ -56,7 +56,7 @@ class Question:
     def code_lines(self, name: str) -> Lookup:
         return self._lookup(_("Code {name}").format(name=name), lambda workspace, coding: coding.hits(name))
 
-    def term_lines(self, name: str, term: "Term") -> Lookup:
+    def term_lines(self, name: str, term: Term) -> Lookup:
         def find(workspace: Workspace, coding: "Coding") -> "Hits":
             return coding.term_hits(coding[name].terms[term])
 
@@ -72,13 +72,10 @@ class Question:
         return self._lookup(scope.format(code=name, name=self.by, value=value), find)
 
     def _lookup(self, scope: str, hits: Callable[[Workspace, "Coding"], "Hits"]) -> Lookup:
-        return Lookup(
-            "",
-            lambda workspace, monitor: hits(workspace, self._coding(workspace, monitor)),
-            scope,
-            of_layer=self.layer is not None,
-            anew=lambda later: replace(self, layer=later)._lookup(scope, hits),
-        )
+        lookup = Lookup("", lambda workspace, monitor: hits(workspace, self._coding(workspace, monitor)), scope)
+        if self.layer is None:
+            return lookup
+        return replace(lookup, of_layer=True, anew=lambda later: replace(self, layer=later)._lookup(scope, hits))
 
     def _coding(self, workspace: Workspace, monitor: Monitor) -> "Coding":
         from kugiri.workspace.codes import code_units, with_groups
@@ -86,7 +83,7 @@ class Question:
         return code_units(workspace, with_groups(workspace, self.rules), self.unit, self.layer, monitor)
 
     def _basis(self, workspace: Workspace, coding: "Coding") -> dict[str, object]:
-        used = {getattr(term, "lemma", "") for _code, term, _counted in coding.terms}
+        used = {term.lemma for _code, term, _counted in coding.terms if isinstance(term, Word)}
         groups = [f"{name}: {', '.join(each.words)}" for name, each in word_groups(workspace).items() if name in used]
         mapping = [f"{there} = {here}" for there, here in workspace.definitions.of(MAPPING).items()]
         basis = {

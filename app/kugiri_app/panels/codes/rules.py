@@ -1,6 +1,6 @@
 """The rules being edited, and their saving: with the project at each pause, and to and from files."""
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -41,9 +41,7 @@ class Rules(QWidget):
     def reset(self) -> None:
         self._save_at_once()
         self._owner = self._state.workspace
-        with QSignalBlocker(self.editor):
-            self.editor.setPlainText(saved_rules(self._owner) if self._owner else "")
-        self.editor.annotate([], {})
+        self.editor.load(saved_rules(self._owner) if self._owner else "")
 
     def append(self, text: str) -> None:
         """Add rules at the end, and go to them."""

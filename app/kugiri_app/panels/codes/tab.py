@@ -72,16 +72,20 @@ class CodesTab(LayerView):
         self.by.changed.connect(self._follow_variables)
         self.list.forms_wanted.connect(self._list_forms)
         self.groups.code_wanted.connect(self._use_group)
-        state.defined.connect(lambda kind: kind in (WORD_GROUPS.name, MAPPING.name) and self.invalidate())
+        state.defined.connect(self._follow_definitions)
+
+    @property
+    def _is_one_document(self) -> bool:
+        return self.state.workspace is not None and len(self.state.workspace.corpus) == 1
 
     def reset(self) -> None:
         self._coding.abandon()
         self.typing.stop()
         self._typed = self._asked_for_words = False
-        self.rules.reset()
-        self.advice.setVisible(bool(self.state.workspace and len(self.state.workspace.corpus) == 1))
+        self.advice.setVisible(self._is_one_document)
         self._list_units()
         self._show_nothing(_("Coding…"))
+        self.rules.reset()
         view = self.state.recall("codes view")
         self.views.setCurrentIndex(view if isinstance(view, int) and 0 <= view < self.views.count() else 0)
 
@@ -148,8 +152,8 @@ class CodesTab(LayerView):
             self.unit.clear()
             for name, title in units.items():
                 self.unit.addItem(title, name)
-        chosen = self.state.recall("coding unit")
-        self.unit.setCurrentIndex(self.unit.findData(chosen if chosen in list(units) else "document"))
+        chosen, usual = self.state.recall("coding unit"), "paragraph" if self._is_one_document else "document"
+        self.unit.setCurrentIndex(self.unit.findData(chosen if chosen in list(units) else usual))
         self.unit.view().setMinimumWidth(self.unit.view().sizeHintForColumn(0) + 24)
 
     def _choose_unit(self) -> None:
@@ -159,6 +163,10 @@ class CodesTab(LayerView):
     def _follow_variables(self) -> None:
         self._list_units()
         self.invalidate()
+
+    def _follow_definitions(self, kind: str) -> None:
+        if kind in (WORD_GROUPS.name, MAPPING.name):
+            self.invalidate()
 
     def _list_forms(self, word: str) -> None:
         self.views.setCurrentIndex(self.pages.indexOf(self.groups))
