@@ -9,7 +9,7 @@ from typing import Any
 import kugiri
 from benchmarks.figures import Figure, print_figures
 from kugiri.corpus.layer import Layer
-from kugiri.workspace.collocations import collocations, network
+from kugiri.workspace.collocations import collocates, network
 from kugiri.workspace.word_lists import word_list
 from kugiri.workspace.workspace import Workspace
 
@@ -28,7 +28,7 @@ def _figures(workspace: Workspace, words: Layer) -> Iterator[Figure]:
         return lambda layer: list(word_list(within, layer, **settings).table().head(_ROWS_SHOWN))
 
     def collocating(node: str, **settings: Any) -> Job:
-        return lambda layer: list(collocations(workspace, node, layer, **settings).table().head(_ROWS_SHOWN))
+        return lambda layer: list(collocates(workspace, node, layer, **settings).table().head(_ROWS_SHOWN))
 
     def timed(what: str, job: Job, after: Job | None = None, target: float | None = _TARGET) -> Figure:
         """Each run is on a new copy of the layer, so that nothing is cached but what `after` leaves."""

@@ -32,7 +32,7 @@ def test_one_button_learns_the_words_first(analyst):
     analyst.turn_to(analyst.compare)
     assert "Find" in tab.network.picture.sheet.placeholder and not analyst.state.workspace.layers
     analyst.press(tab.find_button)
-    assert list(analyst.state.workspace.layers) == ["words"] and "hidden" in tab.network.summary.text()
+    assert list(analyst.state.workspace.layers) == ["words"] and "Filters hide" in tab.network.summary.text()
 
 
 def test_each_number_of_a_collocate_opens_its_lines(user, tab):

@@ -8,22 +8,23 @@ from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings, phrase
 from kugiri_app.cli.results import add_out, add_top, emit, emit_ranked
-from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, chosen_words, open_sources
-from kugiri_app.cli.word_filters import add_node, add_word_filter, node, word_filter
+from kugiri_app.cli.searching import add_search, search_options
+from kugiri_app.cli.sources import add_sources, open_sources
+from kugiri_app.cli.word_filters import add_word_filter, word_filter
 
 NAME = "collocations"
 SUMMARY = N_("List the words that go with a word, a string or a pattern.")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add_node(parser, _("The node, whose collocates are listed."), required=True)
+    help = _("The node, whose collocates are listed.")
+    parser.add_argument("--phrase", required=True, type=phrase, metavar="P", help=help)
     help = _("The column to rank by. (default: log_dice)")
     parser.add_argument("--sort", choices=[*MEASURES, "left", "right", "word"], default="log_dice", help=help)
     help = _("Instead, show the lines in which this word meets the node.")
     parser.add_argument("--lines", type=phrase, metavar="WORD", help=help)
     add_top(parser)
-    add_layer(parser)
-    add_match_case(parser)
+    add_search(parser)
     add_settings(parser, CollocationSettings, _("counting"))
     add_word_filter(parser, CollocateFilter)
     add_sources(parser)
@@ -31,13 +32,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
-    from kugiri.workspace.collocations import collocations
+    from kugiri.workspace.collocations import collocates
 
-    asked = (
-        node(options) | asdict(CollocationSettings.from_mapping(vars(options))) | word_filter(options, CollocateFilter)
-    )
+    asked = asdict(CollocationSettings.from_mapping(vars(options))) | word_filter(options, CollocateFilter)
     workspace = open_sources(options, console)
-    found = collocations(workspace, layer=chosen_words(workspace, options, console), monitor=console.monitor, **asked)
+    found = collocates(
+        workspace, options.phrase, monitor=console.monitor, **asked, **search_options(workspace, options)
+    )
     if options.lines:
         emit(found.hits(options.lines).concordance(), options, console)
     else:

@@ -8,8 +8,7 @@ from typing import Any
 import kugiri
 from kugiri.lexicon.list_settings import WordFilter
 from kugiri.messages import _
-from kugiri.searching.settings import MODES
-from kugiri_app.cli.options import add_settings, phrase
+from kugiri_app.cli.options import add_settings
 
 
 def add_word_filter(parser: argparse.ArgumentParser, kind: type[WordFilter]) -> None:
@@ -22,16 +21,3 @@ def word_filter(options: argparse.Namespace, kind: type[WordFilter]) -> dict[str
     """Return the filter as arguments of the Python function."""
     stop_words = [word for path in options.stop_file for word in kugiri.read_word_list(path)]
     return dataclasses.asdict(kind.from_mapping(vars(options))) | {"stop_words": stop_words}
-
-
-def add_node(parser: argparse.ArgumentParser, help: str, *, required: bool) -> None:
-    parser.add_argument("--phrase", required=required, type=phrase, metavar="P", help=help)
-    help = _("How the phrase is read, as by kwic. (default: string)")
-    parser.add_argument("--mode", choices=MODES, default="string", help=help)
-    help = _("Leave out hits inside this string. Repeat it for more.")
-    parser.add_argument("--exclude", action="append", default=[], type=phrase, metavar="P", help=help)
-
-
-def node(options: argparse.Namespace) -> dict[str, Any]:
-    """Return the node as arguments of the Python function."""
-    return {"node": options.phrase or "", "mode": options.mode, "exclude": options.exclude}

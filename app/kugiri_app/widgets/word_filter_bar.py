@@ -87,7 +87,9 @@ class WordFilterBar(QWidget):
         return {title: _("hidden") if value is False else value for title, value in in_force.items()}
 
     def show_filtering(self, filtering: Filtering | None) -> None:
+        """While there is no result the numbers keep their room, so that no control moves from under the pointer."""
         for reason, count in self.counts.items():
+            count.setMinimumWidth(0 if filtering else max(count.minimumWidth(), count.sizeHint().width()))
             hidden = filtering.hidden.get(reason) if filtering else None
             count.setText("" if hidden is None else f"−{hidden:,}")
             count.setAccessibleName("" if hidden is None else _("Hides {count:,}").format(count=hidden))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from kugiri.errors import InputError
 from kugiri.lexicon.list_settings import WordFilter
 from kugiri.messages import N_
+from kugiri.searching.settings import SearchSettings
 from kugiri.settings import Settings, setting
 
 WINDOW = "window"
@@ -24,15 +25,17 @@ MEASURES = {
 
 
 class Sought(NamedTuple):
-    """A node as it was asked for. The fields are those of a search."""
+    """A node as it was asked for."""
 
     text: str
-    mode: str = "string"
-    exclude: tuple[str, ...] = ()
+    search: SearchSettings
+    exclude: tuple[str, ...]
 
     @classmethod
-    def of(cls, text: str, mode: str, exclude: str | Iterable[str]) -> Self:
-        return cls(text, mode, (exclude,) if isinstance(exclude, str) else tuple(exclude))
+    def of(cls, text: str, exclude: str | Iterable[str] = (), /, **settings: Any) -> Self:
+        """`settings` may hold others than those of a search."""
+        excluded = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+        return cls(text, SearchSettings.from_mapping(settings), excluded)
 
 
 @dataclass(frozen=True, kw_only=True)

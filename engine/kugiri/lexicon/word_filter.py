@@ -61,7 +61,7 @@ class Hidden:
             return ""
         total = int(self.candidates.sum())
         reasons = ", ".join(f"{_(REASONS[reason])} {count:,}" for reason, count in self.counts.items())
-        template = _("{hidden:,} of {total:,} hidden: {reasons}.")
+        template = _("Filters hide {hidden:,} of {total:,}: {reasons}.")
         return template.format(hidden=total - int(self.shown.sum()), total=total, reasons=reasons)
 
 

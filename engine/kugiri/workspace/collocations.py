@@ -1,6 +1,7 @@
 """What goes with what in a workspace: collocates, and networks of words."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from kugiri.collocations.collocates import Collocates, meetings
@@ -19,6 +20,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.lexicon.word_filter import Hidden
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.searching.settings import SearchSettings
 from kugiri.workspace.phrases import search
 from kugiri.workspace.word_groups import WORD_GROUPS
 from kugiri.workspace.word_lists import refuse_unknown, stop_words_of, unit_bounds
@@ -26,12 +28,11 @@ from kugiri.workspace.words import vocabulary, words_of
 from kugiri.workspace.workspace import Workspace
 
 
-def collocations(
+def collocates(
     workspace: Workspace,
     node: str,
     layer: Layer | str | None = None,
     *,
-    mode: str = "string",
     exclude: str | Iterable[str] = (),
     stop_words: Iterable[str] = (),
     monitor: Monitor | None = None,
@@ -39,11 +40,11 @@ def collocations(
 ) -> Collocates:
     """Return the words that meet a node, which is sought as by `search`.
 
-    The settings are those of `CollocationSettings` and `CollocateFilter`.
+    The settings are those of `SearchSettings`, `CollocationSettings` and `CollocateFilter`.
     """
-    refuse_unknown(settings, CollocationSettings, CollocateFilter)
+    refuse_unknown(settings, SearchSettings, CollocationSettings, CollocateFilter)
     chosen, where = CollocationSettings.from_mapping(settings), CollocateFilter.from_mapping(settings)
-    sought, watcher = Sought.of(node, mode, exclude), monitor or Monitor()
+    sought, watcher = Sought.of(node, exclude, **settings), monitor or Monitor()
     stopped, layer = stop_words_of(workspace, where, stop_words), words_of(workspace, layer, watcher)
     contexts = _contexts(workspace, layer, chosen.within, watcher.part(0, 0.5))
 
@@ -60,7 +61,6 @@ def network(
     node: str = "",
     layer: Layer | str | None = None,
     *,
-    mode: str = "string",
     exclude: str | Iterable[str] = (),
     stop_words: Iterable[str] = (),
     monitor: Monitor | None = None,
@@ -68,11 +68,11 @@ def network(
 ) -> Network:
     """Return the network of the main words, or of those around a node.
 
-    The settings are those of `NetworkSettings` and `TopicFilter`.
+    The settings are those of `SearchSettings`, `NetworkSettings` and `TopicFilter`.
     """
-    refuse_unknown(settings, NetworkSettings, TopicFilter)
+    refuse_unknown(settings, SearchSettings, NetworkSettings, TopicFilter)
     chosen, where = NetworkSettings.from_mapping(settings), TopicFilter.from_mapping(settings)
-    sought, watcher = Sought.of(node, mode, exclude), monitor or Monitor()
+    sought, watcher = Sought.of(node, exclude, **settings), monitor or Monitor()
     stopped, layer = stop_words_of(workspace, where, stop_words), words_of(workspace, layer, watcher)
     contexts = _contexts(workspace, layer, chosen.within, watcher.part(0, 0.5))
     found = _node(workspace, layer, sought, watcher.part(0.5, 0.6)) if node else None
@@ -102,9 +102,9 @@ def node_hits(workspace: Workspace, layer: Layer, sought: Sought, monitor: Monit
 
 def _node(workspace: Workspace, layer: Layer, sought: Sought, monitor: Monitor) -> Node:
     """A word stands for all its spellings, as it does in the table."""
-    words, (text, mode, exclude) = vocabulary(workspace, layer, monitor), sought
-    if mode != "word" or (word := words.find(text)) is None:
-        return Node.of_hits(words, text, search(workspace, text, monitor, mode=mode, exclude=exclude, layer=layer))
+    words, (text, how, exclude) = vocabulary(workspace, layer, monitor), sought
+    if how.mode != "word" or (word := words.find(text)) is None:
+        return Node.of_hits(words, text, search(workspace, text, monitor, exclude=exclude, layer=layer, **asdict(how)))
     return Node.of_hits(words, text, words.hits(word).excluding(exclude)) if exclude else Node.of_word(words, word)
 
 
@@ -115,4 +115,4 @@ def _contexts(workspace: Workspace, layer: Layer, within: str, monitor: Monitor)
         bounds = unit_bounds(workspace, words, "sentence" if within == WINDOW else within, monitor.part(0.7, 0.9))
         return Contexts.of(words, within, bounds, monitor.part(0.9, 1))
 
-    return workspace.computed("contexts", (words, within), find, monitor)
+    return workspace.computed(f"contexts: {within}", words, find, monitor)

@@ -9,7 +9,7 @@ from scipy.stats import chi2_contingency
 
 from kugiri.collocations.measures import Bonds, jaccard
 from kugiri.errors import InputError
-from kugiri.workspace.collocations import collocations
+from kugiri.workspace.collocations import collocates
 from kugiri.workspace.word_groups import group_words
 from kugiri.workspace.workspace import Workspace
 from tests.texts import cut_text
@@ -22,15 +22,15 @@ DOCUMENTS = st.lists(st.lists(st.lists(SENTENCES, min_size=1, max_size=2), max_s
 
 def found(texts, node, **settings):
     corpus, layer = cut_text(*texts)
-    return collocations(Workspace(corpus), node, layer, **EVERYTHING | settings)
+    return collocates(Workspace(corpus), node, layer, **EVERYTHING | settings)
 
 
 def written(documents):
     return ["\n".join("|".join(map("|".join, paragraph)) for paragraph in document) for document in documents]
 
 
-def rows(collocates, *names):
-    table = collocates.table()
+def rows(met, *names):
+    table = met.table()
     return dict(zip(table["word"], zip(*map(table.__getitem__, names), strict=True), strict=True))
 
 
@@ -62,14 +62,13 @@ def test_windows_agree_with_a_plain_scan(documents, node, left, right):
                 after.update(sides[1])
                 for word in sides[0] + sides[1]:
                     held[word].add(number)
-    collocates = found(written(documents), node, left=left, right=right)
+    met = found(written(documents), node, left=left, right=right)
     expected = {word: (before[word] + after[word], before[word], after[word], len(held[word])) for word in held}
-    assert rows(collocates, "count", "left", "right", "documents") == expected
+    assert rows(met, "count", "left", "right", "documents") == expected
     for word in held:
-        assert tuple(len(collocates.hits(word, side)) for side in ("", "left", "right")) == expected[word][:3]
+        assert tuple(len(met.hits(word, side)) for side in ("", "left", "right")) == expected[word][:3]
         assert all(
-            match.startswith(word) and match.endswith(node)
-            for match in collocates.hits(word, "left").concordance()["match"]
+            match.startswith(word) and match.endswith(node) for match in met.hits(word, "left").concordance()["match"]
         )
 
 
@@ -81,7 +80,7 @@ def test_units_agree_with_a_plain_scan(documents, within):
         "paragraph": [line for text in written(documents) for line in text.split()],
         "document": list(filter(None, written(documents))),
     }[within]
-    collocates, holding = found(written(documents), "海", within=within), [unit for unit in units if "海" in unit]
+    met, holding = found(written(documents), "海", within=within), [unit for unit in units if "海" in unit]
     expected = {}
     for word in "空山島。":
         if both := [unit for unit in holding if word in unit]:
@@ -90,17 +89,15 @@ def test_units_agree_with_a_plain_scan(documents, within):
             anywhere = sum(word in unit for unit in units)
             shared, chance = len(both) / (len(holding) + anywhere - len(both)), len(holding) * anywhere / len(units)
             expected[word] = pytest.approx((len(both), left, right, anywhere, shared, chance), abs=1e-4)
-            assert collocates.hits(word).concordance()["match"] == [
-                each for each in "".join(both) if each in word + "海"
-            ]
-    assert rows(collocates, "count", "left", "right", "frequency", "jaccard", "expected") == expected
+            assert met.hits(word).concordance()["match"] == [each for each in "".join(both) if each in word + "海"]
+    assert rows(met, "count", "left", "right", "frequency", "jaccard", "expected") == expected
 
 
 def test_a_known_pair_comes_out_of_a_text():
     lines = ["x y"] * 30 + ["x z"] * 70 + ["y z"] * 170 + ["z " * 100] * 994 + ["z " * 60]
-    collocates = found(lines, "x", mode="word", left=0, right=1)
-    assert rows(collocates, "log_dice", "mi", "t", "jaccard")["y"] == (11.6781, 7.2288, 5.4407, 0.1111)
-    assert collocates.summary() == "fx = 100 of N = 100,000 words; w = 1."
+    met = found(lines, "x", mode="word", left=0, right=1)
+    assert rows(met, "log_dice", "mi", "t", "jaccard")["y"] == (11.6781, 7.2288, 5.4407, 0.1111)
+    assert met.summary() == "fx = 100 of N = 100,000 words; w = 1."
 
 
 def test_a_node_is_a_string_a_word_a_pattern_or_a_group():
@@ -108,7 +105,7 @@ def test_a_node_is_a_string_a_word_a_pattern_or_a_group():
     workspace = Workspace(corpus)
 
     def before(node, **how):
-        return sorted(collocations(workspace, node, layer, left=1, right=0, **EVERYTHING | how).table()["word"])
+        return sorted(collocates(workspace, node, layer, left=1, right=0, **EVERYTHING | how).table()["word"])
 
     assert before("海") == before("海*", mode="wildcard") == ["遠い", "青い"]
     assert before("海", mode="word") == before("海", exclude="海外") == ["青い"]
@@ -117,13 +114,13 @@ def test_a_node_is_a_string_a_word_a_pattern_or_a_group():
     assert before("sea", mode="word") == before("海", mode="word") == ["広い", "青い"]
     assert before("sea", mode="group", exclude=["海外"]) == ["広い", "青い"]
     assert before("へ") == ["sea"]
-    assert "twice in one: 1" in collocations(workspace, "あ", layer).summary()
-    assert "fx = 0" in collocations(workspace, "山", layer).summary()
+    assert "twice in one: 1" in collocates(workspace, "あ", layer).summary()
+    assert "fx = 0" in collocates(workspace, "山", layer).summary()
 
 
 def test_rare_pairs_are_accounted_for():
-    collocates = found(["海 空"] * 5 + ["海 山"] * 2 + ["海 島"], "海", min_count=2, min_for_mi=5, within="document")
-    assert rows(collocates, "mi", "g2") == {"空": (0, None), "山": (None, None)}
-    assert collocates.summary().endswith("1 of 3 hidden: count 1.")
+    met = found(["海 空"] * 5 + ["海 山"] * 2 + ["海 島"], "海", min_count=2, min_for_mi=5, within="document")
+    assert rows(met, "mi", "g2") == {"空": (0, None), "山": (None, None)}
+    assert met.summary().endswith("Filters hide 1 of 3: count 1.")
     with pytest.raises(InputError, match="window is empty"):
         found(["海"], "海", left=0, right=0)

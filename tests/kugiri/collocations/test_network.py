@@ -8,7 +8,7 @@ import pytest
 
 from kugiri.figures.canvas import ON_WHITE, TEXT_SIZE, Box
 from kugiri.figures.svg import as_svg
-from kugiri.workspace.collocations import collocations, network
+from kugiri.workspace.collocations import collocates, network
 from kugiri.workspace.workspace import Workspace
 from tests.texts import cut_text
 
@@ -62,7 +62,7 @@ def test_the_edges_are_the_strongest_rows_of_the_collocates(themed, within, meas
     found, pairs = drawn(themed, within=within, span=2, measure=measure, edges=20), {}
     for node in itertools.chain(*THEMES):
         how = {"within": within, "left": 2, "right": 2, "function_words": True, "min_for_mi": 1}
-        table = collocations(themed[0], node, themed[1], mode="word", **how).table()
+        table = collocates(themed[0], node, themed[1], mode="word", **how).table()
         pairs |= {
             (node, word): values for word, *values in zip(*map(table.__getitem__, ["word", *MEASURES]), strict=True)
         }

@@ -84,7 +84,7 @@ def test_each_filter_says_how_many_words_it_hides(where, shown, hidden):
     group_words(workspace, "mine", ["の", "ﾎﾃﾙ", "absent"])
     words = word_list(workspace, layer, **where)
     assert (words.table()["word"], words.hidden.counts) == (shown.split(), hidden)
-    assert ("hidden" in words.summary()) == bool(hidden)
+    assert ("Filters hide" in words.summary()) == bool(hidden)
 
 
 def test_a_stop_word_may_stand_inside_an_ngram_and_punctuation_may_not():

@@ -34,7 +34,7 @@ def test_words_says_what_it_hides_and_plots_the_ranks(kugiri):
     rows, notes = kugiri("words cut.seg --layer imported --no-punctuation --stop-file stop.txt --figure ranks.svg")
     assert rows[0] == ["word", "count", "documents", "as_substring", "length", "rate", "dp", "dp_norm", "juilland_d"]
     assert [row[0] for row in rows[1:]] == ["青い", "海", "空", "が", "好き", "山"]
-    assert "3 of 9 hidden: stop list 2, punctuation 1." in notes
+    assert "Filters hide 3 of 9: stop list 2, punctuation 1." in notes
     assert "青い" in words_in("ranks.svg")
     assert kugiri("words cut.seg --layer imported --ngram 2 --top 1")[0][1][:2] == ["青い 海", "3"]
 
@@ -47,7 +47,7 @@ def test_words_reuses_a_run_unless_the_settings_differ(kugiri):
 
 
 def test_a_comparison_refuses_what_it_would_ignore(kugiri):
-    assert "--no-punctuation is for the plain list" in kugiri("words cut.seg --by x --no-punctuation", status=2)[1]
+    assert "--ngram is for the plain list" in kugiri("words cut.seg --by x --ngram 2", status=2)[1]
 
 
 def test_collocations_and_their_lines(kugiri):

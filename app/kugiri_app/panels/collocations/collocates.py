@@ -48,9 +48,9 @@ class CollocatesView(MeetingView[CollocationSettings, _Found]):
     def count(
         self, workspace: Workspace, layer: Layer, monitor: Monitor, asked: dict[str, Any]
     ) -> tuple[_Found, str, Filtering]:
-        from kugiri.workspace.collocations import collocations
+        from kugiri.workspace.collocations import collocates
 
-        found = collocations(workspace, layer=layer, monitor=monitor, **asked)
+        found = collocates(workspace, layer=layer, monitor=monitor, **asked)
         return (
             (found, leading_with(found.table(), ["word", "class"])),
             found.summary(),

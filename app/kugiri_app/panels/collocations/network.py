@@ -96,7 +96,7 @@ class NetworkView(MeetingView[NetworkSettings, "Network"]):
         if (edge := item - len(network.texts)) >= 0:
             self.edges.point_at(edge)
             first, second = network.ends[edge].tolist()
-            node = sought if first == network.focus else Sought(network.texts[first], "word")
+            node = sought if first == network.focus else Sought.of(network.texts[first], mode="word")
             self.show_meetings(node, network.texts[second], network.settings.meeting)
         else:
             self.nodes.point_at(item)
@@ -112,4 +112,6 @@ def _node_lookup(sought: Sought, layer: Layer) -> Lookup:
 
         return node_hits(workspace, layer, sought, monitor)
 
-    return Lookup(sought.text, find, _("As the node"), True, lambda later: _node_lookup(sought, later), sought.mode)
+    return Lookup(
+        sought.text, find, _("As the node"), True, lambda later: _node_lookup(sought, later), sought.search.mode
+    )

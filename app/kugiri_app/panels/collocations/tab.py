@@ -76,7 +76,7 @@ class CollocationsTab(LayerView):
         text, mode, exclude = self.node.text(), self.mode.currentData(), self.exclude.text()
         self.state.remember(_KEY, [text, mode, exclude])
         for view in self._views:
-            if view.sought != (sought := Sought.of(text, mode, exclude.split())):
+            if view.sought != (sought := Sought.of(text, exclude.split(), mode=mode)):
                 view.sought = sought
                 view.invalidate()
 

@@ -39,7 +39,7 @@ class MeetingView(LayerView, Generic[_Settings, _Result]):
 
     def __init__(self, state: State, key: str, settings: _Settings, where: WordFilter, count_title: str = "") -> None:
         super().__init__(state)
-        self.sought, self._counting = Sought(""), Latest(state.jobs, _("Counting what goes together"))
+        self.sought, self._counting = Sought.of(""), Latest(state.jobs, _("Counting what goes together"))
         self.form, self.summary = RememberedForm(self, state, key, settings), ElidedLabel(faint=True)
         self.filters = WordFilterBar(state, f"{key} filter", where, count_title)
         self.form.changed.connect(self.invalidate)
@@ -85,7 +85,7 @@ class MeetingView(LayerView, Generic[_Settings, _Result]):
         except InputError as error:
             self._forget(str(error))
             return
-        asked |= {"node": sought.text, "mode": sought.mode, "exclude": sought.exclude}
+        asked |= {"node": sought.text, "exclude": sought.exclude, **asdict(sought.search)}
         work = self.state.with_words(
             lambda space, layer, monitor: self.count(space, layer, monitor, asked), "collocations"
         )
@@ -104,7 +104,7 @@ class MeetingView(LayerView, Generic[_Settings, _Result]):
 
                 return meeting_hits(workspace, layer, sought, word, settings, side, monitor)
 
-            return Lookup(sought.text, find, scope, True, lookup, sought.mode)
+            return Lookup(sought.text, find, scope, True, lookup, sought.search.mode)
 
         self.show_lines(lookup)
 
@@ -124,7 +124,7 @@ class MeetingView(LayerView, Generic[_Settings, _Result]):
         sought, basis = self.sought, self.form.basis(*self.unused()) | self.filters.basis()
         node = {
             _("Node"): sought.text,
-            _("Search for"): _(MODES[sought.mode]),
+            _("Search for"): _(MODES[sought.search.mode]),
             _("Except in"): " ".join(sought.exclude),
         }
         given = {title: value for title, value in node.items() if value and sought.text}
