@@ -42,7 +42,7 @@ class Vocabulary:
     """For each word, a token in its usual spelling."""
     counts: Ints
     documents: Ints
-    names: Mapping[int, str]
+    groups: Mapping[int, WordGroup]
     """The words that are groups of spellings."""
     selected: Mask
     spellings: Spellings
@@ -59,7 +59,7 @@ class Vocabulary:
         tokens, numbers, sentences, labels = _within(spellings, selected, monitor.part(0, 0.3))
         in_documents = Stretches.between(_document_bounds(tokens))
         spelt = tally(numbers, in_documents, len(spellings.forms), monitor.part(0.3, 0.6))
-        heads, names = _merged_forms(spellings, groups)
+        heads, headed = _merged_forms(spellings, groups)
 
         seen = np.flatnonzero(spelt.counts)
         occurs = np.zeros(len(heads), bool)
@@ -71,13 +71,17 @@ class Vocabulary:
 
         words = gathered(word_of, numbers, monitor.part(0.6, 0.7))
         counts, documents, _places = tally(words, in_documents, len(examples), monitor.part(0.7, 1))
-        names = {int(form_words[head]): name for head, name in names.items() if occurs[head]}
+        merged = {int(form_words[head]): group for head, group in headed.items() if occurs[head]}
         return cls(
-            tokens, words, sentences, labels, examples, counts, documents, names, selected, spellings, form_words
+            tokens, words, sentences, labels, examples, counts, documents, merged, selected, spellings, form_words
         )
 
     def __len__(self) -> int:
         return len(self.counts)
+
+    @cached_property
+    def names(self) -> Mapping[int, str]:
+        return {word: group.name for word, group in self.groups.items()}
 
     @property
     def classes(self) -> Labels | None:
@@ -123,13 +127,18 @@ class Vocabulary:
         return Hits(self.tokens.index, self.tokens.starts[chosen], self.tokens.ends[chosen])
 
     def substring_counts(self, words: Ints) -> Ints:
-        """Return how often each word's characters occur. A group of spellings has the sum of theirs."""
-        counts = self._count_strings(*(edge[words] for edge in self.spans))
-        for word in self.names:
+        """Return how often each word's characters occur, or for a group those of any of its spellings."""
+        index, suffixes, (starts, ends) = self.tokens.index, self._suffixes, self.spans
+
+        def count(start: int, stop: int) -> Ints:
+            return count_spans(index.copy.symbols, suffixes, starts[words[start:stop]], ends[words[start:stop]])
+
+        counts = np.concatenate([starts[:0], *over_blocks(count, len(words), Monitor(), 1 << 14)])
+        for word, group in self.groups.items():
             if (rows := words == word).any():
-                forms = self.form_words == word
-                starts, ends = self.spellings.form_starts[forms], self.spellings.form_ends[forms]
-                counts[rows] = self._count_strings(starts, ends).sum()
+                counts[rows] = len(
+                    Hits.joined(index, [Hits.of_string(index, text, self.selected) for text in group.words])
+                )
         return counts
 
     def word_column(self, name: str = "word", title: str = "") -> Column:
@@ -176,14 +185,6 @@ class Vocabulary:
         index = self.tokens.index
         return index.within(index.suffixes, self.selected, Monitor())
 
-    def _count_strings(self, starts: Ints, ends: Ints) -> Ints:
-        text, suffixes = self.tokens.index.copy.symbols, self._suffixes
-
-        def count(start: int, stop: int) -> Ints:
-            return count_spans(text, suffixes, starts[start:stop], ends[start:stop])
-
-        return np.concatenate([starts[:0], *over_blocks(count, len(starts), Monitor(), 1 << 14)])
-
     def _named(self, words: Ints, spelt: list[str]) -> list[str]:
         return list(map(self.names.get, words.tolist(), spelt)) if self.names else spelt
 
@@ -221,14 +222,14 @@ def _within(spellings: Spellings, selected: Mask, monitor: Monitor) -> tuple[Hit
     return Hits(tokens.index, starts, ends), numbers, np.cumsum(np.append(0, lengths)).astype(np.int32), labels
 
 
-def _merged_forms(spellings: Spellings, groups: Iterable[WordGroup]) -> tuple[Array, dict[int, str]]:
-    """Return the form that stands for each form, and the names of those that stand for a group."""
-    heads, names, groups = np.arange(len(spellings.form_starts)), dict[int, str](), list(groups)
+def _merged_forms(spellings: Spellings, groups: Iterable[WordGroup]) -> tuple[Array, dict[int, WordGroup]]:
+    """Return the form that stands for each form, and the group of each that stands for one."""
+    heads, headed, groups = np.arange(len(spellings.form_starts)), dict[int, WordGroup](), list(groups)
     if groups:
         found = iter(spellings.forms_of([word for group in groups for word in group.words]).tolist())
         claimed = {ABSENT}
         for group in groups:
             if forms := sorted({next(found) for _word in group.words} - claimed):
-                heads[forms], names[forms[0]] = forms[0], group.name
+                heads[forms], headed[forms[0]] = forms[0], group
                 claimed.update(forms)
-    return heads, names
+    return heads, headed

@@ -57,13 +57,13 @@ def test_sentences_texts_and_finding_follow_the_filter(texts, chosen):
 
 
 def test_a_group_of_spellings_is_one_word_under_its_name():
-    corpus, layer = cut_text("きれい|な|海", "ｷﾚｲ|で|きれい", "キレイ|だ|ときれい")
+    corpus, layer = cut_text("きれい|な|海", "ｷﾚｲ|で|きれい", "キレイ|だ|ときれい|奇|麗")
     workspace = Workspace(corpus)
     group_words(workspace, "綺麗", ["きれい", "キレイ", "奇麗"], spellings=True)
     group_words(workspace, "later", ["キレイ"], spellings=True)
     group_words(workspace, "a list", ["な", "で"])
     words = kugiri.vocabulary(workspace, layer)
-    assert next(iter(words.table())) == ("綺麗", 4, 3, 5, 3)
+    assert next(iter(words.table())) == ("綺麗", 4, 3, 6, 3)
     assert words.find("綺麗") == words.find("ｷﾚｲ") == words.find("きれい") != words.find("な") != words.find("で")
     assert words.find("later") is None
     assert words.table().containing("キレ")["word"] == words.table().containing("綺")["word"] == ["綺麗"]
