@@ -18,6 +18,9 @@ PARTS = [
     "classes",
     "corrections",
     "review_window",
+    "concordance",
+    "comparison",
+    "learners",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

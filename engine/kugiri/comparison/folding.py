@@ -112,22 +112,26 @@ def _fold(
         free, met_count = _meet(ground, group, places, offset, reach, earlier + string + 1, rows, met)
         free = min(free * step, inside)
 
-        nearest, rivals, beaten = 0, 0, 0
+        nearest, rivals, beaten, shared, shared_outside = 0, 0, 0, 0, 0.0
         for row in met[:met_count]:
             rows[row, _SHARED] *= step
             nearest = row if rows[row, _SHARED] > rows[nearest, _SHARED] else nearest
+            shared += rows[row, _SHARED]
+            shared_outside += rows[row, _OUTSIDE] * min(rows[row, _SHARED] / max(rows[row, _COUNT], 1), 1.0)
             if 2 * rows[row, _SHARED] >= count:
                 rivals += 1
                 beaten += _takes_over(ground, size, rows[row], inside, outside, length, g2)
         takes_over = rivals > 0 and beaten == rivals
-        taken = rows[nearest, _OUTSIDE] * rows[nearest, _SHARED] // max(rows[nearest, _COUNT], 1)
+        taken = int(
+            shared_outside * (inside - free) / max(shared, 1)
+        )  # The rest is taken to lose units as the group does.
         own = g2 if takes_over else min(excess_g2(free, size, max(outside - taken, 0), ground.x_log_x), g2)
         if made < _MOST_ROWS and (takes_over or not met_count or _stands(free, inside, own, g2)):
             made += 1
             homes[string], strengths[made], new = made, own, rows[made]
             new[_STRING], new[_LENGTH], new[_COUNT] = earlier + string, length, count
             new[_INSIDE], new[_OUTSIDE], new[_AT_FIRST] = inside, outside, inside
-            _claim(ground, group, first, stop, offset, reach, made)
+            _claim(ground, group, first, stop, offset, reach, made, takes_over)
         else:
             homes[string], takes_over = nearest or made, False
         for row in met[:met_count]:
@@ -171,12 +175,15 @@ def _meet(
 
 
 @kernel
-def _claim(ground: Ground, group: int, first: int, stop: int, offset: int, reach: int, row: int) -> None:
+def _claim(
+    ground: Ground, group: int, first: int, stop: int, offset: int, reach: int, row: int, taking_over: bool
+) -> None:
     for place in range(first, stop):
         if ground.groups_at[unsigned(place)] == group:
             position = ground.items.positions[unsigned(place)] + offset
             for claimed in range(position, position + reach):
-                ground.owners[unsigned(claimed)] = row
+                if taking_over or not ground.owners[unsigned(claimed)]:
+                    ground.owners[unsigned(claimed)] = row
 
 
 @inline

@@ -137,9 +137,9 @@ def _topic_spans(edges: WordEdges, items: Items, lengths: Ints, chosen: Ints, vo
         start, end, position = _elect_core(marks, occurrences, length, votes)
         if 0 < end - start < length:
             core_count, words = count_span(text, suffixes, position + start, position + end), 0
-            for place in range(position + start, position + end):
-                words += marks[place] & _STARTS
             outer_start, outer_end = trimmed(text, edges.solid, position, length)
+            for place in range(position + outer_start, position + outer_end):
+                words += marks[place] & _STARTS
             if (
                 outer_end - outer_start > end - start
                 and count > 2

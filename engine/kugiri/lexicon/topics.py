@@ -22,6 +22,7 @@ from kugiri.lexicon.vocabulary import Vocabulary
 _WITH_CLASSES = np.array([-4.2, 3.7, 1.3, 8.9, 3.3])
 _WITHOUT_CLASSES = np.array([-2.4, 4.9, 1.6, 10.7])
 """A constant, and then a weight for each measure in the order above."""
+_ENOUGH_TOKENS = 12_000
 _FEWEST_CLASSES = 8
 _PRIOR_CHARACTERS = 20
 
@@ -53,9 +54,14 @@ def topic_words(vocabulary: Vocabulary) -> Mask:
         scores = _WITH_CLASSES @ [*measures, _openness(classes.codes, counts)]
     else:
         scores = _WITHOUT_CLASSES @ measures
-    topics = lettered & (scores > 0)
+    topics = lettered & (scores + _leniency(len(vocabulary.words)) > 0)
     topics[list(vocabulary.names)] = True
     return topics
+
+
+def _leniency(tokens: int) -> float:
+    """In a short text, any word that recurs looks common."""
+    return float(np.clip(0.8 * np.log(_ENOUGH_TOKENS / tokens), 0, 1.2))
 
 
 def _rarity(counts: Array) -> Floats:

@@ -1,10 +1,11 @@
 """The controls that say what is compared with what."""
 
 import dataclasses
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 import kugiri
@@ -15,6 +16,7 @@ from kugiri.messages import N_, _
 from kugiri.workspace.variables import variable
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.dialogs import files
+from kugiri_app.jobs import Latest
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import STRETCH, button, caption, clipped, column, holding, label, menu_box, row, tool_tip
 from kugiri_app.widgets.settings_form import SettingsForm
@@ -51,7 +53,8 @@ class QuestionBar(QWidget):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self._other_name = state, ""
+        self._state, self._other_name, self._group = state, "", ""
+        self._listing = Latest(state.jobs, _("Listing values"))
         self._other: Workspace | None = None
         self.variable, self.sides = VariableMenu(state, "compared by"), menu_box(_("Sides"), fits=True)
         self.rows, self.advanced = menu_box(_("Rows"), fits=True), SettingsForm(self, ComparisonSettings())
@@ -75,15 +78,15 @@ class QuestionBar(QWidget):
                 self._by, self.other_chip, label(_("List")), self.rows, STRETCH, self.other_button, self.advanced_button
             )
         )
-        self.variable.changed.connect(self._list_sides)
-        state.changed.connect(self._list_sides)
-        for signal in self.variable.changed, self.sides.activated, self.rows.activated, self.advanced.changed:
+        self.variable.changed.connect(self._follow_variable)
+        self.sides.activated.connect(self._choose_side)
+        for signal in self.rows.activated, self.advanced.changed:
             signal.connect(self._tell)
         self._show_other()
 
     def asked(self) -> Question:
         over, rows = self.rows.currentData().split()
-        group = "" if self._other else self.sides.currentData() or ""
+        group = "" if self._other else self._group
         settings = dataclasses.replace(self.advanced.settings(), rows=rows)
         return Question(self.variable.name, group, self._other, self._other_name, over, settings)
 
@@ -91,29 +94,41 @@ class QuestionBar(QWidget):
         """Ask of a corpus what was last asked of it."""
         self._other, saved = None, self._state.recall(_REMEMBERED)
         saved = saved if isinstance(saved, dict) else {}
+        self._group = str(saved.get("group") or "")
         self._show_other()
         self._list_sides()
-        for menu, key in (self.rows, "listed"), (self.sides, "group"):
-            menu.setCurrentIndex(max(menu.findData(str(saved.get(key))), 0))
+        self.rows.setCurrentIndex(max(self.rows.findData(str(saved.get("listed"))), 0))
         try:
             self.advanced.set_values(dataclasses.asdict(ComparisonSettings.from_mapping(saved)))
         except InputError:
             self.advanced.reset()
 
     def _tell(self) -> None:
-        chosen = {"listed": self.rows.currentData(), "group": self.sides.currentData()}
+        chosen = {"listed": self.rows.currentData(), "group": self._group}
         self._state.remember(_REMEMBERED, dataclasses.asdict(self.advanced.settings()) | chosen)
         self.changed.emit()
 
     def _list_sides(self) -> None:
-        workspace, before = self._state.workspace, self.sides.currentData()
-        values = variable(workspace, self.variable.name).values if workspace and self.variable.name else []
-        with QSignalBlocker(self.sides):
-            self.sides.clear()
-            self.sides.addItem(_("each group against the rest"), "")
-            for value in values if 2 < len(values) <= MOST_GROUPS else ():
-                self.sides.addItem(_("{group} against the rest").format(group=clipped(value, 24)), value)
-            self.sides.setCurrentIndex(max(self.sides.findData(before), 0))
+        workspace, name = self._state.workspace, self.variable.name
+        self._offer_sides([self._group] * bool(self._group))
+        if workspace and name:
+            self._listing.start(lambda monitor: variable(workspace, name).values, self._offer_sides, lambda job: None)
+
+    def _offer_sides(self, values: Sequence[str]) -> None:
+        self.sides.clear()
+        self.sides.addItem(_("each group against the rest"), "")
+        for value in values[:MOST_GROUPS] if len(values) != 2 or self._group else ():
+            self.sides.addItem(_("{group} against the rest").format(group=clipped(value, 24)), value)
+        self.sides.setCurrentIndex(max(self.sides.findData(self._group), 0))
+
+    def _choose_side(self) -> None:
+        self._group = self.sides.currentData()
+        self._tell()
+
+    def _follow_variable(self) -> None:
+        self._group = ""
+        self._list_sides()
+        self._tell()
 
     def _choose_files(self) -> None:
         self._open(files.choose_files(self, _("The corpus to compare with"), EXTENSIONS))

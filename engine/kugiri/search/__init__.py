@@ -1,1 +1,0 @@
-"""Finds words, classes and patterns, and shows where they fall."""
