@@ -19,6 +19,7 @@ PARTS = [
     "corrections",
     "review_window",
     "concordance",
+    "word_lists",
     "comparison",
     "learners",
 ]

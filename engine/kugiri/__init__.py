@@ -19,6 +19,7 @@ _MODULES = {
     "searching.forms": ["matches"],
     "workspace.annotated_files": ["file_agreement"],
     "workspace.classes": ["name_classes", "transitions", "word_classes"],
+    "workspace.collocations": ["collocates", "network"],
     "workspace.comparing": ["differences", "file_differences"],
     "workspace.concordance": ["concordance", "containing_strings", "strip", "trend"],
     "workspace.documents": ["documents", "export", "open", "save_figure"],
@@ -35,6 +36,7 @@ _MODULES = {
     "workspace.variable_tables": ["variable_notes", "variable_values", "variables"],
     "workspace.variables": ["variable"],
     "workspace.word_groups": ["delete_word_group", "group_words", "word_groups"],
+    "workspace.word_lists": ["word_list"],
     "workspace.words": ["export_words", "read_word_list", "segment", "sentences", "spacing", "vocabulary"],
     "workspace.workspace": ["Workspace"],
 }
