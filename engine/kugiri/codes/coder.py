@@ -10,10 +10,12 @@ from kugiri.arrays import Ints
 from kugiri.codes.evaluation import holds
 from kugiri.codes.findings import Status, some
 from kugiri.codes.rule_file import Problem, Rule
-from kugiri.codes.syntax import Reference, Term, terms_of
+from kugiri.codes.syntax import Reference, Term, Word, terms_of
 from kugiri.codes.terms import Counted, TermCounter
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +85,15 @@ def _referred(name: str, earlier: Mapping[str, Code], rules: Sequence[Rule]) -> 
 
 
 def _reason(terms: Mapping[Term, Counted]) -> str:
-    """Say why a code has its status, and which of its terms find nothing."""
+    """Say which terms find nothing, which are approximate, and why the first of those is."""
     absent = [term.text for term, counted in terms.items() if counted.is_absent]
-    doubted = {term.text: counted.reason for term, counted in terms.items() if counted.status}
-    parts = [_("Absent: {terms}.").format(terms=some(absent, 12))] if absent else []
+    doubted = [term for term, counted in terms.items() if counted.status]
+    parts = [_("Absent: {terms}.").format(terms=some(absent, _MOST_NAMED))] if absent else []
+    if len(doubted) > 1:
+        parts.append(_("Approximate: {terms}.").format(terms=some((term.text for term in doubted), _MOST_NAMED)))
     if len(terms) == 1:
         parts += [counted.reason for counted in terms.values()]
-    elif len(doubted) == 1:
-        parts += [_("{term}: {reason}").format(term=term, reason=reason) for term, reason in doubted.items()]
     elif doubted:
-        parts.append(_("Approximate: {terms}.").format(terms=some(doubted, 12)))
+        first = next((term for term in doubted if isinstance(term, Word)), doubted[0])
+        parts.append(_("{term}: {reason}").format(term=first.text, reason=terms[first].reason))
     return " ".join(filter(None, parts))

@@ -16,7 +16,7 @@ from kugiri_app.panels.codes.mapping import MappingDialog, offer
 from kugiri_app.panels.codes.question import Answer
 from kugiri_app.panels.codes.rules import Rules
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import button, caption, clipped, column, holding, label, row, split
+from kugiri_app.widgets.plain import button, caption, clipped, column, holding, label, row, split, tool_tip
 from kugiri_app.widgets.table_view import TableView
 
 if TYPE_CHECKING:
@@ -122,7 +122,8 @@ class CodeList(QWidget):
 
     def _explain(self, reason: str, word: str) -> None:
         self._word = word
-        self.reason.setText(clipped(reason, 300))
+        self.reason.setText(clipped(reason, 170))
+        self.reason.setToolTip(tool_tip(reason))
         self.forms_button.setText(caption(_("Forms of {word}…").format(word=clipped(word, 12))))
         self.forms_button.setVisible(bool(word))
 
