@@ -1,4 +1,8 @@
+import os
+
 from hypothesis import HealthCheck, settings
+
+os.environ["LANGUAGE"] = "en"  # Before Kugiri is imported, and for the commands that tests start.
 
 # Seeded, and with no deadline: an example may be the one that compiles a kernel.
 settings.register_profile(
