@@ -21,6 +21,7 @@ PARTS = [
     "concordance",
     "word_lists",
     "comparison",
+    "codes",
     "learners",
 ]
 
