@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, distinct
+from kugiri.arrays import Array, Ints, distinct, ranges
 from kugiri.classification.families import Text, gram_families
 from kugiri.classification.features import Features
 from kugiri.classification.fitted import Classifier, Prepared
@@ -65,9 +65,16 @@ def learn(
         text, learning = prepared.text.of_documents(chosen), (0.9, 1)
         features, rows, grafted = graft(text, labels, count, monitor.part(0, 0.9), strength=strength)
 
+    # Each family is learned as if alone, so that neither leans on the other, and their scores are added.
+    parts = len(features.families)
+    labels = np.repeat(labels, parts)
+
+    def summed(model: Linear) -> Linear:
+        return Linear(model.weights, model.bias * parts)
+
     def classifier(general: Linear) -> Classifier:
         fold_case, source = prepared.text.copy.fold_case, (prepared.text, chosen)
-        return Classifier(list(class_names), fold_case, features, _means(general), _learned_from=source)
+        return Classifier(list(class_names), fold_case, features, summed(general), _learned_from=source)
 
     report = (lambda model: after_epoch(classifier(model))) if after_epoch else None
     monitor = monitor.part(*learning)
@@ -76,10 +83,11 @@ def learn(
         models, method = list[Linear](), settings.combination
         for done, own in enumerate(members.values()):
             part = monitor.part(done / len(members), (done + 1) / len(members))
-            models.append(train(rows, labels, count, _learner(settings, "cw"), part, chosen=own))
+            own_rows = ranges(own * parts, (own + 1) * parts)
+            models.append(train(rows, labels, count, _learner(settings, "cw"), part, chosen=own_rows))
             if report:
                 report(combine(models, method))
-        known = {name: _means(for_domain(models, number, method)) for number, name in enumerate(members) if name}
+        known = {name: summed(for_domain(models, number, method)) for number, name in enumerate(members) if name}
         return dataclasses.replace(classifier(combine(models, method)), by_domain=known)
     if grafted and not settings.learner:
         if report:
@@ -97,8 +105,3 @@ def _members(domains: Variable, chosen: Ints) -> dict[str, Array]:
 def _learner(settings: ClassifierSettings, usual: str) -> LearnerSettings:
     filled = {} if settings.learner else {"learner": usual, "epochs": settings.epochs or _EPOCHS}
     return LearnerSettings.from_mapping(dataclasses.asdict(settings) | filled)
-
-
-def _means(model: Linear) -> Linear:
-    """Let go of the variances, which are as large as the weights."""
-    return Linear(model.weights, model.bias)

@@ -114,10 +114,9 @@ Family = Grams | Strings
 def gram_families(settings: ClassifierSettings) -> Sequence[Grams]:
     """Return the families that the settings ask for: none for all substrings, whose strings depend on the labels."""
     longest, bits = settings.longest, settings.hash_bits
-    runs = Grams("runs", 1, longest or 2, bits)
     return {
-        "n-grams": [runs, Grams("characters", 5, 5, bits)],
-        "fast": [runs],
+        "n-grams": [Grams("runs", 1, longest or 3, bits), Grams("characters", 5, 5, bits)],
+        "fast": [Grams("runs", 1, longest or 2, bits)],
         "characters": [Grams("characters", 1, longest or 4, bits)],
         "words": [Grams("words", 1, longest or 2, bits)],
         "substrings": [],

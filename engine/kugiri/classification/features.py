@@ -49,15 +49,16 @@ class Features:
         counts: str,
         monitor: Monitor,
     ) -> tuple[Self, SparseRows]:
-        """Return the features of the chosen documents, which have these labels, and their rows.
+        """Return the features of the chosen documents, which have these labels, and a row for each family of each.
 
-        `domains` has the numbers of each domain's rows, if there are any.
+        `domains` has the places in `chosen` of each domain's documents, if there are any.
         """
         few = sum(int(np.diff(own.starts)[chosen].sum()) for own in counted.counts) < _FEW_ENTRIES
         columns = columns_used_by(counted.counts, chosen, families[0].bits, monitor.part(0, 0.2), singles=few)
         parted = rows_of(counted.counts, columns, chosen, VALUES[counts], monitor.part(0.2, 0.6))
         scales = feature_scales(parted.rows, labels, domains, monitor.part(0.6, 0.85))
-        return cls(families, columns, scales, counts), weigh(parted, scales, None, monitor.part(0.85, 1))
+        rows = weigh(parted, scales, None, monitor.part(0.85, 1))
+        return cls(families, columns, scales, counts), rows._replace(starts=parted.parts)
 
     @classmethod
     def of_strings(cls, automaton: Automaton) -> Self:

@@ -40,7 +40,9 @@ class Suffixes(NamedTuple):
         positions = suffix_array(copy.symbols, len(copy.alphabet), monitor.part(0, 0.7))
         found = cls(positions, lcp_array(copy.symbols, positions, monitor.part(0.7, 0.9)), np.empty_like(positions))
         ends = bits_at(copy.starts[1:] - 1, len(positions))
-        over_blocks(lambda *block: _note(copy.symbols, ends, *block, found), len(positions), monitor.part(0.9, 1))
+        over_blocks(
+            lambda start, stop: _note(copy.symbols, ends, start, stop, found), len(positions), monitor.part(0.9, 1)
+        )
         return found
 
 
@@ -66,12 +68,12 @@ def steep_substrings(suffixes: Suffixes, residuals: Floats, least: float, monito
     def walk(piece: slice) -> Steep:
         own = Suffixes(*(column[piece] for column in suffixes))
         # Memory that is never written costs nothing, so each buffer is sized for the worst case.
-        found = Steep(*(np.empty(len(own.shared), dtype) for dtype in (np.int32,) * 4 + (np.float32,)))
+        found = Steep._make([*np.empty((4, len(own.shared)), np.int32), np.empty(len(own.shared), np.float32)])
         depth = int(own.shared.max()) + 2
         stack, sums = np.zeros((depth, 3), np.int32), np.zeros((depth, residuals.shape[1]))
         count = _walk(own, residuals, least, stack, sums, np.full(len(residuals), -1, np.int32), found)
         found.firsts[:count] += piece.start
-        return Steep(*(column[:count].copy() for column in found))
+        return Steep._make(column[:count].copy() for column in found)
 
     # No interval spans a change of first symbol, so the threads' pieces end at those.
     changes = np.flatnonzero(suffixes.shared == 0)

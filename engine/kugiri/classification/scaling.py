@@ -1,4 +1,4 @@
-"""How much each feature counts before any weight is learned, and rows of equal length.
+"""How much each feature counts before any weight is learned, and rows of equal lengths.
 
 A feature's scale is the root of its idf times its naive Bayes log ratio (Wang and Manning 2012). With several
 classes that is the ratio of the class which it favours most, so that one matrix serves every class and every learner.
@@ -32,7 +32,7 @@ def feature_scales(rows: SparseRows, labels: Ints, domains: Sequence[Array], mon
 
 
 def weigh(parted: PartedRows, scales: Floats, factors: Floats | None, monitor: Monitor) -> SparseRows:
-    """Scale the rows in place, and then by their factors, or else to a length of 1 that the families share."""
+    """Scale the rows in place, and then by their factors, or else each family's part to length 1."""
     rows, parts = parted
     families = (len(parts) - 1) // max(rows.row_count, 1)
 
@@ -40,7 +40,7 @@ def weigh(parted: PartedRows, scales: Floats, factors: Floats | None, monitor: M
         bounds = parts[start * families : stop * families + 1]
         squares = np.empty(len(bounds) - 1, np.float32)
         _scale(rows, bounds, scales, squares)
-        own = 1 / np.sqrt(np.maximum(families * squares, 1e-12)) if factors is None else factors[start:stop]
+        own = 1 / np.sqrt(np.maximum(squares, 1e-12)) if factors is None else factors[start:stop]
         _multiply(rows.values, bounds, own)
 
     over_blocks(weigh_block, rows.row_count, monitor, DOCUMENTS_AT_ONCE)

@@ -58,6 +58,3 @@ class ClassifierSettings(LearnerSettings):
     @property
     def needs_words(self) -> bool:
         return self.features == "words"
-
-
-FAST = ClassifierSettings(features="fast")

@@ -82,7 +82,8 @@ def _by_kind(copy: SearchCopy, kinds: Array) -> Cutter:
 
     def cut(first: int, stop: int) -> Units:
         most = int(starts[stop] - starts[first]) + stop - first + 1
-        room = Units(np.empty(most, np.int64), *np.empty((2, most), np.int32), np.empty(stop - first + 1, np.int32))
+        spans = np.empty((2, most), np.int32)
+        room = Units(np.empty(most, np.int64), spans[0], spans[1], np.empty(stop - first + 1, np.int32))
         count = _cut(text, starts[first : stop + 1], codes, kinds, room)
         return Units(room.hashes[:count], room.starts[:count], room.ends[:count], room.firsts)
 

@@ -81,6 +81,10 @@ def test_width_case_spacing_and_the_corpus_change_no_feature(unit):
     assert counted(["другой текст", " ＩＴ’S\u3000a\r\n cafe\u0301 ｶﾞﾑ\n"], family)[1] == plain
 
 
+def test_the_hash_stays_as_saved_models_know_it():
+    assert counted(["sea 海"], Grams("runs", 1, 2, 24)) == [{9498449: -1, 4918506: 1, 14290948: -1}]
+
+
 def test_blocks_change_no_count(monkeypatch):
     texts = [f"{number} 海 {'ab ' * (number % 7)}" for number in range(200)]
     whole = counted(texts, Grams("characters", 1, 3, 16))
