@@ -25,6 +25,19 @@ def text_of(folder: Path) -> Text:
     return common_words(words, 0, words.sentences)
 
 
+def beginning(text: Text, size: int) -> Text:
+    """Return the first sentences, with about this many words, less the words that are rare in them."""
+    sentences = text.sentences[: np.searchsorted(text.sentences, size) + 1]
+    tokens = text.tokens[: sentences[-1]]
+    counts = np.bincount(tokens)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= 5)]
+    rows = np.full(len(counts), -1, np.int32)
+    rows[order] = np.arange(len(order))
+    kept = rows[tokens] >= 0
+    places = np.append(0, np.cumsum(kept)).astype(np.int32)
+    return Text([text.words[word] for word in order], counts[order], rows[tokens][kept], places[sentences])
+
+
 def similarity(data: Path, name: str) -> SimilarityTest:
     with gzip.open(data / "word-similarity" / f"{name}.tsv.gz", "rt", encoding="utf-8") as lines:
         rows = [line.rstrip("\n").split("\t") for line in lines]

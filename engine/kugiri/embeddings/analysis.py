@@ -27,7 +27,7 @@ def word_settings(text: Text, given: EmbeddingSettings) -> EmbeddingSettings:
     method, size = given.method or "svd", len(text.tokens)
     dimensions = min(int(np.clip(round(math.sqrt(size) / 100) * 10, 20, 300)), len(text.words) // 2)
     if method == "svd":
-        return _filled(given, method=method, dimensions=dimensions, window=10)
+        return _filled(given, method=method, dimensions=dimensions, window=12)
     epochs = int(np.clip(round(5 * math.sqrt(10**7 / size)), 5, 50))
     dimensions = min(dimensions, 100 if method == "cbow" else 20)
     return _filled(given, method=method, dimensions=dimensions, window=5, epochs=epochs, negatives=5)
@@ -45,13 +45,13 @@ def pair_settings(hierarchy: Hierarchy, given: EmbeddingSettings) -> EmbeddingSe
     if given.method not in ("", "poincare"):
         raise InputError("Pairs are mapped in the Poincaré ball alone. Leave the method open.")
     epochs = int(np.clip(2 * 10**6 // hierarchy.ancestors.nnz, 100, 1000))
-    return _filled(given, method="poincare", dimensions=10, epochs=epochs, negatives=20)
+    return _filled(given, method="poincare", dimensions=10, epochs=epochs, negatives=10)
 
 
 def cbow_recipe(text: Text, settings: EmbeddingSettings) -> cbow.Recipe:
     sizes = settings.dimensions, settings.window, settings.negatives, settings.epochs
     if settings.method == "poincare":
-        return cbow.Recipe(*sizes, rate=0.05, subsampling=text.subsampling, reach=4.0)
+        return cbow.Recipe(*sizes, rate=0.03, subsampling=text.subsampling, reach=0.5)
     return cbow.Recipe(*sizes, rate=0.1, subsampling=text.subsampling)
 
 

@@ -9,25 +9,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Floats
+from kugiri.arrays import Floats, Ints
+from kugiri.intrinsics import unsigned
 from kugiri.jit import inline
-from kugiri.learning.lanes import LANES, load, spread, store, total
+from kugiri.learning.lanes import LANES, load, padded, spread, store, total
 
-CENTRE, PULL = 0, 1
+CENTRE, PULL = range(2)
+NOTE, _GAP, _ROOM, _SINH = range(4)
 LEAST_ROOM = 1e-5
 """1 − |x|² is never less, so that float32 still tells points apart."""
 LONGEST_STEP = 0.5
 """A step under 1 cannot reach the rim from anywhere."""
 
 
-class Separation(NamedTuple):
-    gap: float
-    """|x − y|²"""
-    room: float
-    """1 − |x|²"""
-    cosh: float
-    sinh: float
-    """Of the distance."""
+class Scratch(NamedTuple):
+    targets: Ints
+    """The rows that the centre is set against: the right one, and then the negative samples."""
+    notes: Floats
+    """For each target, the column `NOTE`, and then |x − y|², 1 − |x|² and sinh of the distance."""
+    work: Floats
+
+
+def scratch_for(negatives: int, dimensions: int) -> Scratch:
+    return Scratch(np.empty(1 + negatives, np.int32), np.empty((1 + negatives, 4)), padded(2, dimensions))
 
 
 def inside(points: Floats) -> Floats:
@@ -45,32 +49,41 @@ def room_at(points: Floats, row: int) -> float:
 
 
 @inline
-def separation(points: Floats, row: int, work: Floats, centre_room: float) -> Separation:
-    gaps = squares = spread(0)
-    for at in range(0, points.shape[1], LANES):
-        point = load(points, row, at)
-        difference = point - load(work, CENTRE, at)
-        gaps += difference * difference
-        squares += point * point
-    gap, room = 1.0 * total(gaps), max(1.0 - total(squares), LEAST_ROOM)
-    excess = max(2 * gap / (room * centre_room), 1e-12)
-    return Separation(gap, room, 1 + excess, math.sqrt(excess * (excess + 2)))
+def measure(points: Floats, targets: Ints, scratch: Scratch, centre_room: float) -> None:
+    """Note exp of each target's distance from the centre."""
+    for place, row in enumerate(targets):
+        gaps = squares = spread(0)
+        for at in range(0, points.shape[1], LANES):
+            point = load(points, row, at)
+            difference = point - load(scratch.work, CENTRE, at)
+            gaps += difference * difference
+            squares += point * point
+        notes = scratch.notes[unsigned(place)]
+        notes[_GAP], notes[_ROOM] = total(gaps), max(1.0 - total(squares), LEAST_ROOM)
+    for place in range(len(targets)):
+        notes = scratch.notes[place]
+        excess = max(2 * notes[_GAP] / (notes[_ROOM] * centre_room), 1e-12)
+        notes[_SINH] = math.sqrt(excess * (excess + 2))
+        notes[NOTE] = 1 + excess + notes[_SINH]
 
 
 @inline
-def approach(points: Floats, row: int, work: Floats, centre_room: float, apart: Separation, length: float) -> None:
-    """Move a point this far towards the centre, or away if `length` is negative. The centre feels the same pull."""
-    gap, room, _cosh, sinh = apart
-    force = min(max(length, -LONGEST_STEP), LONGEST_STEP) / (sinh * centre_room)
-    own, other = 1 - force * (room + gap), force * room
-    product = 1 - (room + centre_room + gap) / 2
-    scale = _shrinkage(own * own * (1 - room) + 2 * own * other * product + other * other * (1 - centre_room))
-    keep, take, pull = spread(own * scale), spread(other * scale), spread(4 * force / room)
-    outwards = spread(gap / centre_room)
-    for at in range(0, points.shape[1], LANES):
-        point, centre = load(points, row, at), load(work, CENTRE, at)
-        store(work, PULL, at, load(work, PULL, at) + pull * (point - centre - outwards * centre))
-        store(points, row, at, keep * point + take * centre)
+def approach(points: Floats, targets: Ints, scratch: Scratch, centre_room: float) -> None:
+    """Move each measured target as far towards the centre as its note now says, and add its pull on the centre."""
+    work = scratch.work
+    for place, row in enumerate(targets):
+        notes = scratch.notes[unsigned(place)]
+        gap, room = notes[_GAP], notes[_ROOM]
+        ratio = min(max(notes[NOTE], -LONGEST_STEP), LONGEST_STEP) / (notes[_SINH] * centre_room * room)
+        own, other = 1 - ratio * room * (room + gap), ratio * room * room
+        product = 1 - (room + centre_room + gap) / 2
+        scale = _shrinkage(own * own * (1 - room) + 2 * own * other * product + other * other * (1 - centre_room))
+        keep, take, pull = spread(own * scale), spread(other * scale), spread(4 * ratio)
+        outwards = spread(gap * (1 / centre_room))
+        for at in range(0, points.shape[1], LANES):
+            point, centre = load(points, row, at), load(work, CENTRE, at)
+            store(work, PULL, at, load(work, PULL, at) + pull * (point - centre - outwards * centre))
+            store(points, row, at, keep * point + take * centre)
 
 
 @inline

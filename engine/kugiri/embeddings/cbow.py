@@ -11,7 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Floats, Ints
-from kugiri.embeddings.ball import CENTRE, PULL, approach, follow_pull, inside, pull_strength, room_at, separation
+from kugiri.embeddings.ball import (
+    CENTRE,
+    NOTE,
+    PULL,
+    Scratch,
+    approach,
+    follow_pull,
+    inside,
+    measure,
+    pull_strength,
+    room_at,
+    scratch_for,
+)
 from kugiri.embeddings.text import Text
 from kugiri.intrinsics import prefetch, unsigned
 from kugiri.jit import inline, kernel
@@ -29,8 +41,8 @@ _NOISE_POWER = 0.75
 _LEAST_MAGNITUDE, _MOST_MAGNITUDE = 0.01, 20.0
 _SURE = 12.0
 """Scores are cut off here, so that nothing overflows."""
-MAGNITUDE_RATE = 0.3
-FIRST_MAGNITUDE = 1.0
+_MAGNITUDE_RATE = 0.1
+_FIRST_MAGNITUDE = 1.5
 
 
 class Recipe(NamedTuple):
@@ -53,9 +65,8 @@ class Weights(NamedTuple):
     output_magnitudes: Floats
 
     def points(self, recipe: Recipe) -> Floats:
-        """Euclidean points are centred, since training gives all words a large common part that says nothing."""
         points = self.inputs[:, : recipe.dimensions]
-        return inside(points) if recipe.reach else points - points.mean(axis=0, dtype=np.float64).astype(np.float32)
+        return inside(points) if recipe.reach else points.copy()
 
 
 class _Source(NamedTuple):
@@ -66,21 +77,27 @@ class _Source(NamedTuple):
     """Words in random order, each as often as it is to be a negative sample. Reading on is quicker than drawing."""
 
 
-class _Scratch(NamedTuple):
+class _Stretch(NamedTuple):
+    start: int
+    stop: int
+    sentence: int
+    """The first that begins after `start`."""
     kept: Ints
     contexts: Ints
-    targets: Ints
-    """The word, and then its negative samples."""
-    work: Floats
+    """Room for the words that subsampling keeps, and for those around one of them."""
 
 
 def train(text: Text, recipe: Recipe, seed: int, monitor: Monitor) -> Iterator[tuple[float, float, Weights]]:
     """Yield the epochs done, the mean loss and the weights, after each of up to `ROUNDS` parts of the training."""
     generator, count = np.random.default_rng(seed), len(text.words)
-    magnitudes = np.full((2, count), FIRST_MAGNITUDE, np.float32)
+    magnitudes = np.full((2, count), _FIRST_MAGNITUDE, np.float32)
     weights = Weights(padded(count, recipe.dimensions), padded(count, recipe.dimensions), *magnitudes)
     noise = generator.random((count, recipe.dimensions), np.float32) - 0.5
-    weights.inputs[:, : recipe.dimensions] = noise * (0.2 if recipe.reach else 2) / recipe.dimensions
+    weights.inputs[:, : recipe.dimensions] = (
+        noise * (math.sqrt(recipe.reach) / 2 if recipe.reach else 2) / recipe.dimensions
+    )
+    if recipe.reach:  # Scores start near zero. With all points together, magnitudes would just shrink to nothing.
+        weights.outputs[:, 0] = math.tanh(math.sqrt(recipe.reach) / 2)
     source = _Source(text.tokens, text.sentences, text.kept_shares(recipe.subsampling), _noise(text, generator))
     spans = np.array(blocks(len(text.tokens), min(_TOKENS_AT_ONCE, max(len(text.tokens) // 50, 100))))
     first_ends = np.searchsorted(text.sentences, spans[:, 0], "right").tolist()
@@ -88,11 +105,13 @@ def train(text: Text, recipe: Recipe, seed: int, monitor: Monitor) -> Iterator[t
 
     def learn(step: int) -> tuple[float, int]:
         (start, stop), sentence = spans[order[step]].tolist(), first_ends[order[step]]
-        sizes = stop - start, 2 * recipe.window, 1 + recipe.negatives
-        kept, contexts, targets = (np.empty(size + LANES, np.int32)[:size] for size in sizes)
-        scratch = _Scratch(kept, contexts, targets, padded(2, recipe.dimensions))
+        kept, contexts = np.empty(stop - start, np.int32), np.empty(2 * recipe.window, np.int32)
+        stretch, scratch = (
+            _Stretch(start, stop, sentence, kept, contexts),
+            scratch_for(recipe.negatives, recipe.dimensions),
+        )
         state, rate = random_state(np.random.default_rng([seed, step])), recipe.rate * (1 - step / len(order))
-        return _learn(source, start, stop, sentence, weights, recipe.window, rate, recipe.reach, scratch, state)
+        return _learn(source, stretch, weights, recipe.window, rate, recipe.reach, scratch, state)
 
     for first, last in blocks(len(order), -(-len(order) // ROUNDS)):
         part = monitor.part(first / len(order), last / len(order))
@@ -111,24 +130,19 @@ def _noise(text: Text, generator: np.random.Generator) -> Ints:
 @kernel
 def _learn(
     source: _Source,
-    start: int,
-    stop: int,
-    sentence: int,
+    stretch: _Stretch,
     weights: Weights,
     window: int,
     rate: float,
     reach: float,
-    scratch: _Scratch,
+    scratch: Scratch,
     state: RandomState,
 ) -> tuple[float, int]:
-    """Learn from a stretch of the text, whose first sentence ends at `sentences[sentence]`.
-
-    Return the summed loss and the number of examples.
-    """
+    """Learn from a stretch of the text. Return the summed loss and the number of examples."""
     tokens, sentences, shares, noise = source
-    kept, contexts, targets, work = scratch
-    negatives, loss, examples = len(targets) - 1, 0.0, 0
-    drawn = len(noise)
+    (start, stop, sentence, kept, contexts), targets = stretch, scratch.targets
+    negatives, drawn = len(targets) - 1, len(noise)
+    loss, product, examples = 0.0, 1.0, 0
     while start < stop:
         end, length = min(sentences[sentence], stop), 0
         for at in range(start, end):
@@ -138,11 +152,13 @@ def _learn(
         for place in range(length if length > 1 else 0):
             if drawn + 2 * negatives > len(noise):
                 drawn = int(uniform(state) * (len(noise) - 2 * negatives))
-            word = targets[0] = kept[unsigned(place)]
-            target_count = 1
+            targets[0], target_count = kept[unsigned(place)], 1
             for at in range(drawn, drawn + negatives):
-                targets[unsigned(target_count)] = noise[unsigned(at)]
-                target_count += noise[unsigned(at)] != word
+                word = targets[unsigned(target_count)] = noise[unsigned(at)]
+                earlier = 0
+                while targets[unsigned(earlier)] != word:
+                    earlier += 1
+                target_count += earlier == target_count
                 _fetch(weights.outputs, noise[unsigned(at + negatives)])
             drawn += negatives
             _fetch(weights.outputs, kept[unsigned(min(place + 1, length - 1))])
@@ -153,47 +169,51 @@ def _learn(
                     contexts[unsigned(context_count)] = kept[unsigned(at)]
                     context_count += 1
             if reach:
-                odds = ball_step(weights, contexts[:context_count], targets[:target_count], work, rate, reach)
+                odds = ball_step(weights, contexts[:context_count], targets[:target_count], scratch, rate, reach)
             else:
-                odds = flat_step(weights, contexts[:context_count], targets[:target_count], work, rate)
-            loss += math.log(min(odds, 1e300))
-            examples += 1
-    return loss, examples
+                odds = flat_step(weights, contexts[:context_count], targets[:target_count], scratch, rate)
+            product, examples = product * odds, examples + 1
+            if product > 1e100:  # Logarithms are dear.
+                loss, product = loss + math.log(min(product, 1e300)), 1.0
+    return loss + math.log(product), examples
 
 
 @inline
-def flat_step(weights: Weights, contexts: Ints, targets: Ints, work: Floats, rate: float) -> float:
-    """Descend once, and return exp of the loss before. As in word2vec, each context word takes the whole step."""
-    inputs, outputs, odds = weights.inputs, weights.outputs, 1.0
+def flat_step(weights: Weights, contexts: Ints, targets: Ints, scratch: Scratch, rate: float) -> float:
+    """Descend once, and return exp of the loss before. As in word2vec, each context word takes the whole step.
+
+    Each stage goes over all targets before the next begins, so that the processor can overlap their waits.
+    """
+    inputs, outputs, work, notes, odds = weights.inputs, weights.outputs, scratch.work, scratch.notes, 1.0
     for at in range(0, work.shape[1], LANES):
         summed = spread(0)
         for word in contexts:
             summed += load(inputs, word, at)
         store(work, CENTRE, at, summed * spread(1 / len(contexts)))
-        store(work, PULL, at, spread(0))
     for place, word in enumerate(targets):
         products = spread(0)
         for at in range(0, work.shape[1], LANES):
             products += load(outputs, word, at) * load(work, CENTRE, at)
-        error, against = _error(total(products), place)
-        odds *= against
-        step = spread(rate * error)
-        for at in range(0, work.shape[1], LANES):
-            output = load(outputs, word, at)
-            store(work, PULL, at, load(work, PULL, at) + step * output)
-            store(outputs, word, at, output + step * load(work, CENTRE, at))
+        notes[unsigned(place), NOTE] = total(products)
+    for place in range(len(targets)):
+        error, against = _error(notes[place, NOTE], place)
+        notes[place, NOTE], odds = rate * error, odds * against
     for at in range(0, work.shape[1], LANES):
-        pull = load(work, PULL, at)
+        centre, pull = load(work, CENTRE, at), spread(0)
+        for place, word in enumerate(targets):
+            output, step = load(outputs, word, at), spread(notes[unsigned(place), NOTE])
+            pull += step * output
+            store(outputs, word, at, output + step * centre)
         for word in contexts:
             store(inputs, word, at, load(inputs, word, at) + pull)
     return odds
 
 
 @inline
-def ball_step(weights: Weights, contexts: Ints, targets: Ints, work: Floats, rate: float, reach: float) -> float:
+def ball_step(weights: Weights, contexts: Ints, targets: Ints, scratch: Scratch, rate: float, reach: float) -> float:
     """The same in the ball, where points take Riemannian steps."""
     inputs, outputs, input_magnitudes, output_magnitudes = weights
-    mass = 0.0
+    work, notes, mass = scratch.work, scratch.notes, 0.0
     for word in contexts:
         mass += input_magnitudes[unsigned(word)]
     for at in range(0, work.shape[1], LANES):
@@ -203,15 +223,17 @@ def ball_step(weights: Weights, contexts: Ints, targets: Ints, work: Floats, rat
         store(work, CENTRE, at, summed * spread(1 / mass))
         store(work, PULL, at, spread(0))
     magnitude, room, odds, growth = mass / len(contexts), room_at(work, CENTRE), 1.0, 0.0
+    measure(outputs, targets, scratch, room)
+    for place in range(len(targets)):
+        notes[place, NOTE] = math.log(notes[place, NOTE])
     for place, word in enumerate(targets):
-        apart, own = separation(outputs, word, work, room), output_magnitudes[unsigned(word)]
-        distance = math.log(apart.cosh + apart.sinh)
+        own, distance = output_magnitudes[unsigned(word)], notes[unsigned(place), NOTE]
         closeness = 1 - distance * distance / reach
         error, against = _error(own * magnitude * closeness, place)
-        odds *= against
-        approach(outputs, word, work, room, apart, rate * error * own * magnitude * 2 * distance / reach)
+        notes[unsigned(place), NOTE], odds = rate * error * own * magnitude * 2 * distance / reach, odds * against
         output_magnitudes[unsigned(word)] = _grown(own, rate * error * magnitude * closeness)
         growth += rate * error * own * closeness
+    approach(outputs, targets, scratch, room)
     products = spread(0)
     for at in range(0, work.shape[1], LANES):
         products += load(work, CENTRE, at) * load(work, PULL, at)
@@ -233,7 +255,7 @@ def _error(score: float, place: int) -> tuple[float, float]:
 
 @inline
 def _grown(magnitude: float, gradient: float) -> float:
-    return min(max(magnitude + MAGNITUDE_RATE * gradient, _LEAST_MAGNITUDE), _MOST_MAGNITUDE)
+    return min(max(magnitude + _MAGNITUDE_RATE * gradient, _LEAST_MAGNITUDE), _MOST_MAGNITUDE)
 
 
 @inline

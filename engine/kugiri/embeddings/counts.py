@@ -8,20 +8,23 @@ from scipy.sparse import csr_array
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.embeddings.text import Text
 from kugiri.intrinsics import prefetch, unsigned
-from kugiri.jit import kernel
-from kugiri.learning.svd import randomized_svd
+from kugiri.jit import inline, kernel
+from kugiri.learning.svd import product, randomized_svd
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.threads import in_parallel
 
 CONTEXTS = 30_000
 """Only this many of the commonest words count as contexts."""
-SMOOTHING = 0.75
-VALUE_POWER = 0.5
+SMOOTHING = 0.85
+SHIFT = 5.0
+"""A context counts if it is this many times as common near a word as elsewhere."""
 
 _TOKENS_AT_ONCE = 1 << 17
-_ENOUGH_OCCURRENCES = 1 << 15
+_ENOUGH_OCCURRENCES = 1 << 14
 """A commoner word has its contexts counted at evenly spaced places."""
+_STEPS = 3
+"""No context is more than this many windows away, however little the words between weigh."""
 _BREAK = -1
 
 
@@ -31,18 +34,34 @@ class _Occurrences(NamedTuple):
     starts: Array
     places: Ints
     """Where each word stands in `tokens`. Word w has `places[starts[w]:starts[w + 1]]`."""
+    shares: Floats
+    """What subsampling would keep of each word."""
+
+
+class _Tally(NamedTuple):
+    """The contexts of one word. The last cell of `sums` takes the words that are too rare to be contexts."""
+
+    sums: Floats
+    seen: Ints
 
 
 def word_points(text: Text, dimensions: int, window: int, seed: int, monitor: Monitor) -> Floats:
-    matrix = ppmi(cooccurrences(text, window, monitor.part(0, 0.3, _("Counting contexts"))))
-    left, values, _right = randomized_svd(matrix, dimensions, monitor.part(0.35, 1, _("Factoring")), seed=seed)
-    return _unit_rows(left * values**VALUE_POWER, dimensions)
+    """A word's point is its row of PPMI, seen along the sum of each left and right singular vector.
+
+    The matrix is nearly symmetric, so the two agree but for sign and noise.
+    """
+    matrix = ppmi(text, window, monitor.part(0, 0.35, _("Counting contexts")))
+    left, values, right = randomized_svd(
+        matrix, dimensions, monitor.part(0.35, 0.9, _("Factoring")), steps=2, seed=seed
+    )
+    left = left[: len(right)]
+    axes = (right + left * np.sign(np.einsum("ij,ij->j", left, right))) / np.sqrt(values)
+    return _unit_rows(product(matrix, axes, monitor.part(0.9, 1)), dimensions)
 
 
 def document_points(text: Text, dimensions: int, seed: int, monitor: Monitor) -> Floats:
     """Return a point for each of the text's sentences, which are whole documents."""
-    matrix = tf_idf(text)
-    left, values, _right = randomized_svd(matrix, dimensions, monitor.part(0.2, 1, _("Factoring")), seed=seed)
+    left, values, _right = randomized_svd(tf_idf(text), dimensions, monitor.part(0.2, 1, _("Factoring")), seed=seed)
     return _unit_rows(left * values, dimensions)
 
 
@@ -54,28 +73,31 @@ def tf_idf(text: Text) -> csr_array:
     rarity = np.log((1 + shape[0]) / np.diff(by_word.indptr)).astype(np.float32)
     matrix = by_word.tocsr()
     matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
-    matrix.data /= np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(matrix.indptr))
-    return matrix
+    by_word = matrix.tocsc()
+    by_word.data /= np.sqrt(matrix.power(2).sum(axis=1))[by_word.indices]
+    return by_word.tocsr()
 
 
-def cooccurrences(text: Text, window: int, monitor: Monitor) -> csr_array:
-    """Return about what word2vec's subsampling and shrinking windows would count on average, with no chance in it.
+def ppmi(text: Text, window: int, monitor: Monitor) -> csr_array:
+    """Return shifted positive pointwise mutual information, with a row for each word.
 
-    A context weighs its kept share, less the farther it is, and distance is the sum of the shares passed over.
+    Subsampling is applied as weights, not by chance: a context weighs its kept share over 2 + its distance, and
+    distance is the sum of the shares passed over. A word with no strong context has a smaller shift, and keeps some.
     """
-    starts = np.append(0, np.cumsum(text.counts))
+    starts, shares = np.append(0, np.cumsum(text.counts)), text.kept_shares(text.subsampling)
     spaced = np.full(len(text.tokens) + len(text.sentences), _BREAK, np.int32)
-    occurrences = _Occurrences(spaced, starts, np.empty(len(text.tokens), np.int32))
+    occurrences = _Occurrences(spaced, starts, np.empty(len(text.tokens), np.int32), shares)
     _locate(text.tokens, text.sentences, occurrences, starts.copy())
-    shares, width = text.kept_shares(text.subsampling), min(len(text.words), CONTEXTS)
-    reach = 4 * window
+    weights = (text.counts * shares) ** SMOOTHING
+    rarities = np.append(weights[:CONTEXTS].sum() / weights[:CONTEXTS], 0).astype(np.float32)
+    width = len(rarities) - 1
 
     def count(words: range) -> tuple[Array, Ints, Floats]:
-        room = np.minimum(2 * reach * text.counts[words.start : words.stop], width).sum()
-        lengths, columns, values = np.empty(len(words), np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
-        sums, seen = np.zeros(width + 1, np.float32), np.empty(width + 2, np.int32)
-        filled = _count(occurrences, words.start, shares, window, reach, sums, seen, lengths, columns, values)
-        return lengths, columns[:filled].copy(), values[:filled].copy()
+        room = np.minimum(2 * _STEPS * window * text.counts[words.start : words.stop], width).sum() + 1
+        lengths, columns, ratios = np.empty(len(words), np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
+        tally = _Tally(np.zeros(width + 1, np.float32), np.empty(width + 2, np.int32))
+        filled = _strong_contexts(occurrences, words.start, window, rarities, tally, lengths, columns, ratios)
+        return lengths, columns[:filled].copy(), np.log(ratios[:filled])
 
     cuts = sorted({*np.searchsorted(starts, range(0, starts[-1], _TOKENS_AT_ONCE)).tolist(), len(text.words)})
     counted = in_parallel(count, list(map(range, cuts, cuts[1:])), monitor)
@@ -84,19 +106,11 @@ def cooccurrences(text: Text, window: int, monitor: Monitor) -> csr_array:
     return csr_array((values, columns, row_starts), (len(text.words), width))
 
 
-def ppmi(counts: csr_array) -> csr_array:
-    """Turn counts, in place, into positive pointwise mutual information with smoothed context probabilities."""
-    contexts = (np.ones(counts.shape[0], np.float32) @ counts) ** SMOOTHING
-    _divide_by_expected(counts.indptr.astype(np.int64), np.asarray(counts.indices, np.int32), counts.data, contexts)
-    np.log(counts.data, out=counts.data)
-    counts.eliminate_zeros()
-    return counts
-
-
 def _unit_rows(points: Floats, dimensions: int) -> Floats:
     """A matrix of low rank leaves the last dimensions at zero."""
-    lengths, unit = np.linalg.norm(points, axis=1, keepdims=True), np.zeros((len(points), dimensions), np.float32)
-    np.divide(points, lengths, out=unit[:, : points.shape[1]], where=lengths > 0)
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
+    unit = np.zeros((len(points), dimensions), np.float32)
+    np.divide(points, lengths, out=unit[:, : points.shape[1]], where=lengths > 1e-12)
     return unit
 
 
@@ -111,60 +125,51 @@ def _locate(tokens: Ints, sentences: Ints, occurrences: _Occurrences, next_place
 
 
 @kernel
-def _count(
+def _strong_contexts(
     occurrences: _Occurrences,
     first_word: int,
-    shares: Floats,
     window: int,
-    reach: int,
-    sums: Floats,
-    seen: Ints,
+    rarities: Floats,
+    tally: _Tally,
     lengths: Array,
     columns: Ints,
-    values: Floats,
+    ratios: Floats,
 ) -> int:
-    """Add up each word's row in `sums`, whose last cell takes the words that are no contexts."""
-    tokens, starts, places = occurrences
-    other, filled = len(sums) - 1, 0
-    for word in range(first_word, first_word + len(lengths)):
-        distinct, stride = 0, 1 + (starts[word + 1] - starts[word]) // _ENOUGH_OCCURRENCES
-        for occurrence in range(starts[word], starts[word + 1], stride):
-            ahead = places[unsigned(min(occurrence + 4 * stride, len(places) - 1))]
-            prefetch(tokens, ahead - 8)
-            prefetch(tokens, ahead + 8)
-            for direction in range(-1, 2, 2):
-                at, left = places[unsigned(occurrence)] + direction, np.float32(window)
-                for _step in range(reach):
-                    context = tokens[unsigned(at)]
-                    if context == _BREAK or left <= 0:
-                        break
-                    column, share = unsigned(min(context, other)), shares[unsigned(context)]
-                    seen[unsigned(distinct)] = column
-                    distinct += sums[column] == 0
-                    sums[column] += share * left
-                    left -= share
-                    at += direction
-        before = filled
-        for place in range(distinct):
-            column = unsigned(seen[unsigned(place)])
-            if column != unsigned(other):
-                columns[unsigned(filled)], values[unsigned(filled)] = column, sums[column] * shares[word] * stride
-                filled += 1
-            sums[column] = 0
-        lengths[word - first_word] = filled - before
+    """Fill in the rows of some words, before the logarithm. Return how many cells they have."""
+    sums, filled = tally.sums, 0
+    for row in range(len(lengths)):
+        seen = tally.seen[: _count_contexts(occurrences, first_word + row, window, tally)]
+        sums[-1], everything, strongest, before = 0, 0.0, 0.0, filled
+        for column in seen:
+            everything += sums[unsigned(column)]
+            strongest = max(strongest, sums[unsigned(column)] * rarities[unsigned(column)])
+        scale = 1 / (everything * min(SHIFT, (1 + strongest / everything) / 2))
+        for column in seen:
+            ratio = sums[unsigned(column)] * rarities[unsigned(column)] * scale
+            columns[unsigned(filled)], ratios[unsigned(filled)], sums[unsigned(column)] = column, ratio, 0
+            filled += ratio > 1
+        lengths[row] = filled - before
     return filled
 
 
-@kernel
-def _divide_by_expected(starts: Array, columns: Ints, values: Floats, contexts: Floats) -> None:
-    """A count below what is expected becomes 1."""
-    everything = 0.0
-    for weight in contexts:
-        everything += weight
-    for row in range(len(starts) - 1):
-        row_total = 0.0
-        for at in range(starts[row], starts[row + 1]):
-            row_total += values[unsigned(at)]
-        scale = np.float32(everything / row_total)
-        for at in range(starts[row], starts[row + 1]):
-            values[unsigned(at)] = max(values[unsigned(at)] * scale / contexts[unsigned(columns[unsigned(at)])], 1)
+@inline
+def _count_contexts(occurrences: _Occurrences, word: int, window: int, tally: _Tally) -> int:
+    """Return how many different contexts a word has."""
+    (tokens, starts, places, shares), (sums, seen) = occurrences, tally
+    distinct, stride = 0, 1 + (starts[word + 1] - starts[word]) // _ENOUGH_OCCURRENCES
+    for occurrence in range(starts[word], starts[word + 1], stride):
+        ahead = places[unsigned(min(occurrence + 2 * stride, len(places) - 1))]
+        for offset in range(-16, 17, 16):
+            prefetch(tokens, ahead + offset)
+        for direction in range(-1, 2, 2):
+            at, distance = places[unsigned(occurrence)] + direction, np.float32(0)
+            for _step in range(_STEPS * window):
+                context = tokens[unsigned(at)]
+                if context == _BREAK or distance >= window:
+                    break
+                column, share = unsigned(min(context, len(sums) - 1)), shares[unsigned(context)]
+                seen[unsigned(distinct)] = column
+                distinct += sums[column] == 0
+                sums[column] += share / (distance + np.float32(2))
+                at, distance = at + direction, distance + share
+    return distinct

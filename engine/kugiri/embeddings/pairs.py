@@ -13,14 +13,16 @@ import numpy as np
 from kugiri.arrays import Floats, Ints
 from kugiri.embeddings.ball import (
     CENTRE,
+    NOTE,
     PULL,
-    Separation,
+    Scratch,
     approach,
     follow_pull,
     inside,
+    measure,
     pull_strength,
     room_at,
-    separation,
+    scratch_for,
 )
 from kugiri.embeddings.hierarchy import Hierarchy
 from kugiri.intrinsics import prefetch, unsigned
@@ -31,8 +33,8 @@ from kugiri.monitor import Monitor
 from kugiri.threads import blocks
 
 ROUNDS = 20
-RATE = 0.5
-BURN_IN = 0.05
+RATE = 0.2
+BURN_IN = 0.2
 """For this share of the training the steps are short, so that branches find their directions near the centre."""
 
 _PAIRS_AT_ONCE = 1 << 16
@@ -46,14 +48,6 @@ class _Graph(NamedTuple):
     """The item that each of those belongs to."""
 
 
-class Scratch(NamedTuple):
-    targets: Ints
-    """The ancestor, and then the negative samples."""
-    separations: Floats
-    """For each target, a `Separation` and exp(−d)."""
-    work: Floats
-
-
 def train(
     hierarchy: Hierarchy, dimensions: int, epochs: int, negatives: int, seed: int, monitor: Monitor
 ) -> Iterator[tuple[float, float, Floats]]:
@@ -62,7 +56,7 @@ def train(
     points[:, :dimensions] = generator.uniform(-0.001, 0.001, (len(hierarchy), dimensions))
     ancestors = hierarchy.ancestors
     graph = _Graph(*(each.astype(np.int32) for each in (ancestors.indptr, ancestors.indices, ancestors.tocoo().row)))
-    scratch = Scratch(np.empty(1 + negatives, np.int32), np.empty((1 + negatives, 5)), padded(2, dimensions))
+    scratch = scratch_for(negatives, dimensions)
     drawn_at, state = np.full(len(hierarchy), -1, np.int64), random_state(generator)
     order = np.argsort(generator.random(ancestors.nnz, np.float32))
     for first, last in blocks(epochs, -(-epochs // ROUNDS)):
@@ -99,29 +93,28 @@ def _learn(
             if other != child and drawn_at[unsigned(other)] != clock + step and not _holds(own, other):
                 targets[unsigned(count)], drawn_at[unsigned(other)] = other, clock + step
                 count += 1
-        loss += pair_step(points, child, count, scratch, rate)
+        loss += pair_step(points, child, targets[:count], scratch, rate)
     return loss
 
 
 @inline
-def pair_step(points: Floats, child: int, count: int, scratch: Scratch, rate: float) -> float:
-    """Descend once for a child and the first `count` targets, and return the loss before."""
-    targets, separations, work = scratch
+def pair_step(points: Floats, child: int, targets: Ints, scratch: Scratch, rate: float) -> float:
+    """Descend once for a child, its ancestor `targets[0]` and the other targets. Return the loss before."""
+    work, notes = scratch.work, scratch.notes
     for at in range(0, points.shape[1], LANES):
         store(work, CENTRE, at, load(points, child, at))
         store(work, PULL, at, spread(0))
     room, everything = room_at(work, CENTRE), 0.0
-    for place in range(count):
-        apart, kept = separation(points, targets[place], work, room), separations[place]
-        kept[0], kept[1], kept[2], kept[3] = apart
-        kept[4] = 1 / (apart.cosh + apart.sinh)
-        everything += kept[4]
-    for place in range(count):
-        kept = separations[place]
-        length = rate * ((place == 0) - kept[4] / everything)
-        approach(points, targets[place], work, room, Separation(kept[0], kept[1], kept[2], kept[3]), length)
+    measure(points, targets, scratch, room)
+    for place in range(len(targets)):
+        notes[place, NOTE] = 1 / notes[place, NOTE]
+        everything += notes[place, NOTE]
+    loss, share = math.log(everything / notes[0, NOTE]), 1 / everything
+    for place in range(len(targets)):
+        notes[place, NOTE] = rate * ((place == 0) - notes[place, NOTE] * share)
+    approach(points, targets, scratch, room)
     follow_pull(points, child, work, pull_strength(work), 1.0)
-    return math.log(everything / separations[0, 4])
+    return loss
 
 
 @inline

@@ -34,7 +34,7 @@ class EmbeddingSettings(Settings):
     window: int = setting(
         0,
         "Window",
-        "How many words on each side are a word's context. With 0, it is 5, or 10 for SVD.",
+        "How many words on each side are a word's context. With 0, it is 5, or 12 for SVD.",
         minimum=0,
         maximum=50,
         advanced=True,
@@ -58,7 +58,7 @@ class EmbeddingSettings(Settings):
     negatives: int = setting(
         0,
         "Negative samples",
-        "How many wrong answers each right one is set against. With 0, it is 5 for words and 20 for pairs.",
+        "How many wrong answers each right one is set against. With 0, it is 5 for words and 10 for pairs.",
         minimum=0,
         maximum=100,
         advanced=True,

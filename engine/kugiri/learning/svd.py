@@ -35,20 +35,19 @@ def randomized_svd(matrix: "csr_array", rank: int, monitor: Monitor, *, steps: i
     """Return the `rank` largest singular values with their vectors. The number of threads changes nothing."""
     if matrix.shape[0] < matrix.shape[1]:
         return Factors(*randomized_svd(matrix.T.tocsr(), rank, monitor, steps=steps, seed=seed)[::-1])
-    rows = matrix.indptr.astype(np.int64), *map(np.asarray, (matrix.indices, matrix.data), (np.int32, np.float32))
     width = min(rank + _OVERSAMPLING + -(rank + _OVERSAMPLING) % _PANEL, matrix.shape[1])
     basis: Floats = np.random.default_rng(seed).standard_normal((matrix.shape[1], width), np.float32)
     shift = 0.0
     for step in range(steps):
         part = monitor.part(step / (steps + 1), (step + 1) / (steps + 1))
-        sketch = _product(rows, basis, part, there_and_back=True) - np.float32(shift) * basis
+        sketch = product(matrix, basis, part, there_and_back=True) - np.float32(shift) * basis
         lengths, turn = _axes(sketch, np.float64)
         if not len(lengths):
             break
         basis = sketch @ (turn / lengths).astype(np.float32)
         if step and len(lengths) == width < matrix.shape[1]:  # Before that the basis is not orthonormal.
             shift = max(shift, (lengths[-1] + shift) / 2)
-    image = _product(rows, basis, monitor.part(steps / (steps + 1), 1), there_and_back=False)
+    image = product(matrix, basis, monitor.part(steps / (steps + 1), 1))
     values, turn = _axes(image, np.float32)
     values, turn = values[:rank].astype(np.float32), turn[:, :rank].astype(np.float32)
     return Factors(image @ (turn / values), values, basis @ turn)
@@ -66,9 +65,10 @@ def _axes(tall: Floats, precision: type) -> tuple[Floats, Floats]:
     return np.sqrt(squares[kept]), turn[:, kept]
 
 
-def _product(rows: tuple[Array, ...], dense: Floats, monitor: Monitor, *, there_and_back: bool) -> Floats:
+def product(matrix: "csr_array", dense: Floats, monitor: Monitor, *, there_and_back: bool = False) -> Floats:
     """Return A·dense, or AᵀA·dense, which needs no transposed copy of A and no tall matrix between."""
-    height = len(rows[0]) - 1
+    rows = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32), np.asarray(matrix.data, np.float32)
+    height = matrix.shape[0]
     result = np.empty((len(dense) if there_and_back else height, dense.shape[1]), np.float32)
 
     def multiply(first: int, last: int) -> None:

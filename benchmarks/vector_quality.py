@@ -1,0 +1,54 @@
+"""Word vectors against people's judgements of similarity, and which method suits which size of corpus."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.figures import Figure, print_figures, print_table
+from benchmarks.vector_sets import JAPANESE, beginning, development, scored, similarity, text_of
+from kugiri.embeddings.analysis import learn_words, word_settings
+from kugiri.embeddings.quality import SimilarityTest
+from kugiri.embeddings.settings import EmbeddingSettings
+from kugiri.embeddings.text import Text
+from kugiri.monitor import Monitor
+
+METHODS = ("svd", "cbow", "poincare")
+SIZES = (100_000, 1_000_000)
+TARGETS = (0.68, 0.65, 0.30)
+
+
+def run(data: Path) -> None:
+    english(text_of(data / "enwiki"), data)
+    japanese(text_of(data / "aozora"), data)
+
+
+def english(text: Text, data: Path, sizes: Sequence[int] = SIZES) -> None:
+    choosing, judging = development(data), scored(data)
+    _compare([beginning(text, size) for size in sizes], choosing, "Development sets")
+    found = _compare([text], [*choosing, similarity(data, "men"), *judging], "enwiki")
+    print_figures(
+        Figure(f"Spearman on {test.name}, automatic method", found[test.name], target)
+        for test, target in zip(judging, TARGETS, strict=True)
+    )
+
+
+def japanese(text: Text, data: Path) -> None:
+    _compare([text], [similarity(data, name) for name in JAPANESE], "Aozora")
+
+
+def _compare(texts: Sequence[Text], tests: Sequence[SimilarityTest], title: str) -> dict[str, float]:
+    """Print Spearman (and coverage) for each method by default. Return the automatic method's on the last text."""
+    automatic = {}
+
+    def rows() -> Iterator[list[str]]:
+        for text in texts:
+            for method in METHODS:
+                settings = word_settings(text, EmbeddingSettings(method=method))
+                vectors = learn_words(text, settings, (), Monitor())
+                results = {test.name: test.measures(vectors, Monitor()) for test in tests}
+                if method == word_settings(text, EmbeddingSettings()).method:
+                    automatic.update({name: result["spearman"] for name, result in results.items()})
+                cells = (f"{result['spearman']:.3f} ({result['coverage']:.0%})" for result in results.values())
+                yield [f"{len(text.tokens):,} words", f"{method}, {settings.dimensions}", *cells]
+
+    print_table([title, "Method, dimensions", *(test.name for test in tests)], rows())
+    return automatic
