@@ -4,11 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from kugiri.messages import _
+from kugiri_app.dialogs.keys import KeysDialog
+from kugiri_app.dialogs.messages import show_about
+from kugiri_app.faults import log_file
 from kugiri_app.opening import Opening
+from kugiri_app.text_size import next_scale
 from kugiri_app.widgets.plain import caption, clipped
 
 if TYPE_CHECKING:
@@ -18,6 +23,7 @@ if TYPE_CHECKING:
 def add_menus(window: "Window") -> None:
     _fill_file_menu(window.menuBar().addMenu(_("&File")), window)
     _fill_view_menu(window.menuBar().addMenu(_("&View")), window)
+    _fill_help_menu(window.menuBar().addMenu(_("&Help")), window)
 
 
 def _fill_file_menu(menu: QMenu, window: "Window") -> None:
@@ -72,8 +78,33 @@ def _fill_view_menu(menu: QMenu, window: "Window") -> None:
     _add(menu, _("Concordance"), window.begin_search, "Ctrl+F")
     _add(menu, _("Jobs"), partial(window.reveal, window.jobs_dock), "Ctrl+J")
     _add(menu, _("Hide or show both"), window.toggle_docks, "Ctrl+D")
-    menu.setEnabled(False)
-    window.state.opened.connect(lambda: menu.setEnabled(window.has_documents))
+    _add(menu, _("Go to the next part of the window"), window.focus_next_part, "F6")
+    of_documents = menu.actions()
+
+    def enable() -> None:
+        for action in of_documents:
+            action.setEnabled(window.has_documents)
+
+    window.state.opened.connect(enable)
+    enable()
+    menu.addSeparator()
+    larger = _add(menu, _("Larger text"), lambda: window.set_text_size(next_scale(1)))
+    larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+    _add(menu, _("Smaller text"), lambda: window.set_text_size(next_scale(-1)), "Ctrl+-")
+    _add(menu, _("Usual text size"), partial(window.set_text_size, 1), "Ctrl+0")
+
+
+def _fill_help_menu(menu: QMenu, window: "Window") -> None:
+    _add(menu, _("Keys"), lambda: KeysDialog(window, window.menuBar()).open(), "Ctrl+/")
+    _add(menu, _("Show the error log's folder"), _open_log_folder)
+    menu.addSeparator()
+    _add(menu, _("About Kugiri"), partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
+
+
+def _open_log_folder() -> None:
+    folder = log_file().parent
+    folder.mkdir(parents=True, exist_ok=True)
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 def _add(menu: QMenu, title: str, act: Callable[[], object], keys: str = "") -> QAction:

@@ -6,8 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from kugiri.figures.canvas import ON_BLACK, ON_WHITE, Inks
+
 
 class Colours(NamedTuple):
+    inks: Inks
     window: str
     base: str
     stripe: str
@@ -26,35 +29,37 @@ class Colours(NamedTuple):
 
 
 LIGHT = Colours(
+    inks=ON_WHITE,
     window="#f2f3f5",
-    base="#ffffff",
+    base=ON_WHITE.paper,
     stripe="#f7f8fa",
-    line="#d3d7de",
-    text="#1d2229",
-    faint="#646c78",
+    line=ON_WHITE.line,
+    text=ON_WHITE.text,
+    faint=ON_WHITE.faint,
     accent="#2b5fa8",
-    strong_accent="#1e4a89",
+    strong_accent=ON_WHITE.accent,
     selection="#cfe0f8",
     word="#e9eef6",
     hit="#fff0bf",
     current_hit="#ffcf5c",
-    extra="#cc4a00",
+    extra=ON_WHITE.contrary,
     missed="#00806b",
 )
 DARK = Colours(
+    inks=ON_BLACK,
     window="#25282d",
-    base="#1a1c20",
+    base=ON_BLACK.paper,
     stripe="#1f2226",
-    line="#3f444d",
-    text="#e4e7eb",
-    faint="#9aa3b0",
-    accent="#86b4f5",
+    line=ON_BLACK.line,
+    text=ON_BLACK.text,
+    faint=ON_BLACK.faint,
+    accent=ON_BLACK.accent,
     strong_accent="#b0cffa",
     selection="#2c4770",
     word="#2b313b",
     hit="#4d4220",
     current_hit="#86660f",
-    extra="#ff9254",
+    extra=ON_BLACK.contrary,
     missed="#3fd0b4",
 )
 
@@ -65,6 +70,7 @@ QPushButton[primary="true"] {{ background: {accent}; color: {base}; border: none
 QPushButton[primary="true"]:focus, QPushButton[primary="true"]:hover {{ background: {strong_accent}; }}
 QPushButton[primary="true"]:disabled {{ background: {line}; color: {faint}; }}
 QPushButton[chip="true"] {{ background: {selection}; border: none; border-radius: 10px; padding: 4px 10px; }}
+QPushButton[chip="true"]:focus {{ text-decoration: underline; }}
 QPushButton[link="true"] {{ color: {accent}; background: transparent; border: none; padding: 4px; text-align: left; }}
 QPushButton[link="true"]:disabled {{ color: {faint}; }}
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ text-decoration: underline; }}
@@ -77,6 +83,7 @@ QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QListWidget#panels {{ background: {window}; border: none; border-right: 1px solid {line}; padding: 6px; outline: 0; }}
 QListWidget#panels::item {{ padding: 8px; border-radius: 5px; }}
 QListWidget#panels::item:selected {{ background: {selection}; color: {text}; }}
+QListWidget#panels::item:selected:focus {{ border: 1px solid {accent}; padding: 7px; }}
 QHeaderView::section {{ background: {window}; color: {faint}; border: none; border-bottom: 1px solid {line};
     border-right: 1px solid {line}; padding: 4px 6px; }}
 QToolBar {{ background: {window}; border: none; border-bottom: 1px solid {line}; }}

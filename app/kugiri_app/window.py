@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QListWidget, QMainWindow, QStackedWidget, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QListWidget, QMainWindow, QTabWidget, QToolBar, QWidget
 
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -26,8 +26,10 @@ from kugiri_app.panels.words import WordsPanel
 from kugiri_app.preferences import Preferences
 from kugiri_app.reporting import add_to_report
 from kugiri_app.state import State
+from kugiri_app.text_size import set_text_scale
 from kugiri_app.widgets.banner import Banner
 from kugiri_app.widgets.filter_bar import FilterBar
+from kugiri_app.widgets.fitting import Scrolling, remember_dividers
 from kugiri_app.widgets.job_status import JobStatus
 from kugiri_app.widgets.plain import column, holding, row
 
@@ -42,18 +44,20 @@ PANELS: list[type[Panel]] = [
 ]
 
 _ANNOUNCED_MS = 8000
+_MOST_CONTROLS = 200
 
 
 class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self._preferences, self._may_close, self._room_lent = preferences, False, False
+        set_text_scale(preferences.recall("text size"))
         self.state, self.banner = State(preferences, self), Banner()
         self.opening = Opening(self, self.state, self.banner, preferences)
         self.welcome, self.panels = Welcome(self.state, self.opening), [panel(self.state) for panel in PANELS]
         self.filter_bar, self.job_status = FilterBar(self.state), JobStatus(self.state.jobs)
         self.concordance, self.job_list = Concordance(self.state), JobList(self.state)
-        self.panel_list, self._pages = QListWidget(), QStackedWidget()
+        self.panel_list, self._pages = QListWidget(), Scrolling(self.welcome, *self.panels)
         self._filter_holder = QToolBar(_("Filter"), movable=False)
         self.concordance_dock = self._dock("concordance", _("Concordance"), self.concordance)
         self.jobs_dock = self._dock("jobs", _("Jobs"), self.job_list)
@@ -85,6 +89,22 @@ class Window(QMainWindow):
         self.concordance.search.setFocus()
         self.concordance.search.selectAll()
 
+    def set_text_size(self, scale: float) -> None:
+        set_text_scale(scale)
+        self._preferences.remember("text size", scale)
+        self._fit_panel_list()
+        self.state.announced.emit(_("Text size: {scale:.0%}").format(scale=scale))
+
+    def focus_next_part(self) -> None:
+        """Go on from the list of panels to the panel, from there to the dock in sight, and round again."""
+        docks = [dock for dock in (self.concordance_dock, self.jobs_dock) if not dock.visibleRegion().isEmpty()]
+        parts, focus = [self.panel_list, self._pages, *docks], self.focusWidget() or self
+        here = next((number for number, part in enumerate(parts) if part.isAncestorOf(focus)), -1)
+        for _step in range(_MOST_CONTROLS):
+            self.focusNextChild()
+            if parts[(here + 1) % len(parts)].isAncestorOf(self.focusWidget() or self):
+                return
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
             event.acceptProposedAction()
@@ -111,20 +131,20 @@ class Window(QMainWindow):
     def _dock(self, name: str, title: str, content: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(name)
-        dock.setWidget(content)
+        dock.setWidget(Scrolling(content))
         dock.setTitleBarWidget(QWidget())  # Its tab names it, and a small screen has no row to spare.
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
         return dock
 
     def _lay_out(self) -> None:
-        for page in self.welcome, *self.panels:
-            self._pages.addWidget(page)
+        for panel in self.panels:
+            remember_dividers(panel, self._preferences)
         self.panel_list.setObjectName("panels")
         self.panel_list.setAccessibleName(_("Panels"))
         self.panel_list.addItems([_(panel.title) for panel in self.panels])
-        self.panel_list.setFixedWidth(max(self.panel_list.sizeHintForColumn(0) + 40, 110))
-        body = row(self.panel_list, self._pages)
-        centre = column(self.banner, body, grow=body)
+        self._fit_panel_list()
+        body = column(self.banner, self._pages, grow=self._pages)
+        centre = row(self.panel_list, body)
         for layout in body, centre:
             layout.setSpacing(0)
         self.setCentralWidget(holding(centre))
@@ -139,6 +159,9 @@ class Window(QMainWindow):
         self.tabifyDockWidget(self.concordance_dock, self.jobs_dock)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.restoreGeometry(self._preferences.layout("geometry"))
+
+    def _fit_panel_list(self) -> None:
+        self.panel_list.setFixedWidth(max(self.panel_list.sizeHintForColumn(0) + 40, 110))
 
     def _connect(self) -> None:
         state = self.state
@@ -174,7 +197,7 @@ class Window(QMainWindow):
         self._show_title()
 
     def _turn_to(self, number: int) -> None:
-        self._pages.setCurrentWidget(self.panels[number] if self.has_documents else self.welcome)
+        self._pages.pages.setCurrentWidget(self.panels[number] if self.has_documents else self.welcome)
         self.state.remember("panel", self.panels[number].title)
 
     def _lend_room(self, wanted: bool) -> None:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QSplitter, QWidget
 
 from kugiri.arrays import Mask
@@ -14,6 +13,7 @@ from kugiri.monitor import Monitor
 from kugiri.project.shapes import fits
 from kugiri.searching.settings import SORTED_BY
 from kugiri.table import Table
+from kugiri.workspace.coding_rules import MAPPING
 from kugiri.workspace.variables import VARIABLES
 from kugiri.workspace.word_groups import WORD_GROUPS, word_groups
 from kugiri.workspace.workspace import Workspace
@@ -27,14 +27,9 @@ from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
 from kugiri_app.widgets.plain import ElidedLabel, add_action, button, caption, clipped, column, menu_box, tool_tip
-from kugiri_app.widgets.table_grid import Look
+from kugiri_app.widgets.table_grid import LINE_LOOKS
 from kugiri_app.widgets.table_view import Order, TableView
 
-_LOOKS = {
-    "left": Look(grows=120, align=Qt.AlignmentFlag.AlignRight, keeps_end=True),
-    "match": Look(strong=True, align=Qt.AlignmentFlag.AlignHCenter),
-    "right": Look(grows=120),
-}
 _PANE_SHARES = 0.28, 0.3, 0.44
 _DOCUMENT_SHARE = 0.33
 
@@ -75,7 +70,7 @@ class Concordance(QWidget):
             self.options: _toggle(_("Options"), _("Letter case, sorting on several positions, columns and a sample.")),
         }
         tools = [self.query, self.scope, self.sorting, self.summary, *self.toggles.values()]
-        self.table = TableView(state, "concordance", _LOOKS, tools=tools, compact=True)
+        self.table = TableView(state, "concordance", LINE_LOOKS, tools=tools, compact=True)
         self.table.bar.setStretchFactor(self.summary, 100)
         cast(QBoxLayout, self.table.layout()).insertWidget(1, self.options)
         for part in self.document, *self._panes:
@@ -155,10 +150,10 @@ class Concordance(QWidget):
         self._show_scope()
 
     def _follow_definitions(self, kind: str) -> None:
-        if kind == VARIABLES.name:
-            self._narrow(None)
-        elif kind == WORD_GROUPS.name and self._lookup and self._lookup.mode == "group":
+        if kind == WORD_GROUPS.name and self._lookup and self._lookup.mode == "group":
             self.look_up(self.query.lookup if self._typed else self._lookup, typed=self._typed)
+        elif kind in (VARIABLES.name, WORD_GROUPS.name, MAPPING.name):  # A code's or a word's lines may rest on any.
+            self._find()
 
     def _narrow(self, group: tuple[Mask, str] | None) -> None:
         self._group = group
@@ -261,7 +256,9 @@ class Concordance(QWidget):
             self.options.set_keys(["R1", "R2", "L1"] * by_positions)
 
     def _follow_order(self) -> None:
-        order = self.table.order.column
+        order, backwards = self.table.order.column, self.table.grid.right_to_left
+        self.sorting.setItemText(1, _("By what is before") if backwards else _("By left context"))
+        self.sorting.setItemText(2, _("By what is after") if backwards else _("By right context"))
         self.sorting.setCurrentIndex(self.sorting.findData(order if order in self.table.table.header else ""))
         self.table.count.setVisible(bool(self.table.filter_box.text()))
 

@@ -34,8 +34,8 @@ class Welcome(QWidget):
         )
         page.setSpacing(18)
         self._recent.setSpacing(0)
+        page.addStrut(600)
         content = holding(page)
-        content.setFixedWidth(max(page.sizeHint().width(), 600))
         self.setLayout(column(STRETCH, row(STRETCH, content, STRETCH), STRETCH, STRETCH))
         state.opened.connect(self._refresh)
 

@@ -81,7 +81,7 @@ class WordsPanel(Panel):
             (reading, _("Text")),
             (self.vocabulary, _("Vocabulary")),
             (self.classes, _("Classes")),
-            (self.comparison, _("Compare")),
+            (self.comparison, _("Differences")),
         ):
             pages.addWidget(page)
             self.views.addTab(title)

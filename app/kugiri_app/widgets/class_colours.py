@@ -10,12 +10,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from kugiri.arrays import Array
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import tag_column
+from kugiri.figures.canvas import TINT_OPACITY
 from kugiri.labels import Labels
 from kugiri_app import theme
-
-_HUES = ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#0060c0", "#d55e00"]
-"""After Okabe and Ito. Few more hues stay apart for colour-blind readers, so later classes add a bar or a frame."""
-_TINT_ON_LIGHT, _TINT_ON_DARK = 0.4, 0.36
 
 
 class TokenClasses(NamedTuple):
@@ -36,10 +33,10 @@ class TokenClasses(NamedTuple):
 
 
 def paint_class(painter: QPainter, box: QRectF, rank: int, colours: theme.Colours) -> None:
-    """Paint a tile that text stays readable on."""
-    turn, place = divmod(rank, len(_HUES))
-    hue, tint = QColor(_HUES[place]), QColor(_HUES[place])
-    tint.setAlphaF(_TINT_ON_DARK if colours is theme.DARK else _TINT_ON_LIGHT)
+    """Paint a tile that text stays readable on. Few tints stay apart, so later classes add a bar or a frame."""
+    turn, place = divmod(rank, len(colours.inks.tints))
+    hue, tint = QColor(colours.inks.tints[place]), QColor(colours.inks.tints[place])
+    tint.setAlphaF(TINT_OPACITY)
     edge = hue.lighter(125) if colours is theme.DARK else hue.darker(125)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,6 +1,7 @@
 """Text cut into words, each on a tile of its own, in its class's colour, with errors or differences marked."""
 
 from enum import Enum
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ from kugiri.corpus.scores import WordScores
 from kugiri.messages import N_, _
 from kugiri_app import theme
 from kugiri_app.widgets.class_colours import TokenClasses, paint_class
+from kugiri_app.widgets.direction import RIGHT_TO_LEFT, is_right_to_left
+from kugiri_app.widgets.grapheme_layout import directions_of
 from kugiri_app.widgets.lazy_text import MARGIN, LazyText
 from kugiri_app.widgets.passages import Passages
 from kugiri_app.widgets.plain import add_action, scaled, tool_tip
@@ -33,7 +36,6 @@ from kugiri_app.widgets.plain import add_action, scaled, tool_tip
 _GUTTER, _PADDING, _GAP, _LINE_GAP = 44, 3, 5, 7
 _LONGEST_WORD, _WIDEST_NAME = 200, 90
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
-_STARTS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 class ClassStyle(Enum):
@@ -120,7 +122,7 @@ class CutText(LazyText[Tiles]):
         starts, firsts = np.unique(self._layer.starts[tokens], return_index=True)  # a multiword token shows once
         ends = self._layer.ends[tokens][firsts]
         words = self.passages.corpus.extract_all(starts, np.minimum(ends, starts + _LONGEST_WORD))
-        right_to_left = bool(_STARTS_RIGHT_TO_LEFT.match("".join(words[:20])))
+        right_to_left = is_right_to_left("".join(words))
         metrics, room = QFontMetricsF(self._word_font()), width - _GUTTER
         height, tiles, x, y = round(metrics.height()) + 6, [], 0.0, 0.0
         classes = self._classes.at(tokens.start + firsts) if self._classes else [("", 0)] * len(words)
@@ -136,6 +138,7 @@ class CutText(LazyText[Tiles]):
             left = _GUTTER + (room - x - advance if right_to_left else x)
             tiles.append(Tile(start, end, word, QRectF(left, y, advance, height), name, rank))
             x += advance + _GAP
+        tiles = _with_runs_turned(tiles, right_to_left)
         return Tiles(tiles, right_to_left, y + height + below + 2 * _LINE_GAP)
 
     def paint_passage(self, painter: QPainter, passage: int, laid: Tiles) -> None:
@@ -182,9 +185,10 @@ class CutText(LazyText[Tiles]):
         else:
             super().keyPressEvent(event)
 
-    def _step(self, direction: int) -> None:
+    def _step(self, rightwards: int) -> None:
         assert self.passages
         here = self.passages.at(self.current) if self.current >= 0 else next(self.in_sight())[0]
+        direction = -rightwards if self.laid(here).right_to_left else rightwards
         near = range(max(here - (self.current >= 0), 0), min(here + 2, len(self.passages)))
         starts = [tile.start for passage in near for tile in self.laid(passage).tiles][::direction]
         self.reveal(next((start for start in starts if (start - self.current) * direction > 0), starts[-1]))
@@ -267,8 +271,24 @@ class CutText(LazyText[Tiles]):
                 tile = laid.tiles[starts.searchsorted(cut, "right") - 1]
                 before = tile.text[: cut - tile.start]
                 inset = _PADDING + metrics.horizontalAdvance(before) if before else -_GAP / 2
-                x = tile.box.right() - inset if laid.right_to_left else tile.box.left() + inset
+                backwards = is_right_to_left(tile.text) if before else laid.right_to_left
+                x = tile.box.right() - inset if backwards else tile.box.left() + inset
                 paint(painter, x, tile.box.top(), tile.box.bottom())
+
+
+def _with_runs_turned(tiles: list[Tile], backwards: bool) -> list[Tile]:
+    """Put the words that run against their line, such as an English name in Arabic, in their own order."""
+    if not RIGHT_TO_LEFT.search("".join(tile.text for tile in tiles)):
+        return tiles
+    directed = zip(tiles, directions_of([tile.text for tile in tiles], backwards), strict=True)
+    turned = []
+    for (_top, direction), pairs in groupby(directed, lambda pair: (pair[0].box.top(), pair[1])):
+        run = [tile for tile, _direction in pairs]
+        middle = run[0].box.united(run[-1].box).center().x()
+        for tile in run:
+            shift = 2 * (middle - tile.box.center().x()) * (direction != backwards)
+            turned.append(tile._replace(box=tile.box.translated(shift, 0)))
+    return turned
 
 
 def paint_extra_cut(painter: QPainter, x: float, top: float, bottom: float) -> None:

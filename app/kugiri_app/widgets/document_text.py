@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from kugiri.arrays import Array
 from kugiri.messages import _
 from kugiri_app import theme
+from kugiri_app.widgets.direction import is_right_to_left
 from kugiri_app.widgets.lazy_text import MARGIN, LazyText
 from kugiri_app.widgets.passages import Passages
 from kugiri_app.widgets.plain import add_action, scaled
@@ -68,6 +69,9 @@ class DocumentText(LazyText[Paragraph]):
         text = self.passages.corpus.extract(start, end)
         layout, option = QTextLayout(text, scaled(self.font(), 1.15)), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        backwards = is_right_to_left(text)
+        option.setTextDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
+        option.setAlignment(Qt.AlignmentFlag.AlignRight if backwards else Qt.AlignmentFlag.AlignLeft)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
         line_height, top = round(self.fontMetrics().height() * _LEADING), 0.0

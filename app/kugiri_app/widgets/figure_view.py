@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
@@ -10,6 +10,7 @@ from kugiri.figures.canvas import Figure, Targets
 from kugiri.messages import N_, _
 from kugiri_app import exporting
 from kugiri_app.state import State
+from kugiri_app.text_size import text_scale
 from kugiri_app.widgets.plain import ElidedLabel, button, column, row, tool_tip
 from kugiri_app.widgets.qt_canvas import QtCanvas, pictures, window_inks
 
@@ -30,7 +31,7 @@ class FigureView(QWidget):
         self.sheet, self.heading = _Sheet(), ElidedLabel()
         self.save_button = button(_("Save…"), self.save, look="link", help=_("As PNG or SVG, or its numbers as CSV."))
         self.report_button = button(_("To report"), self.report, look="link", help=_("Add the figure to the report."))
-        self._scrolling = QScrollArea(widgetResizable=True)
+        self._scrolling = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self._scrolling.setWidget(self.sheet)
         self.bar = row(self.heading, *tools, self.report_button, self.save_button, grow=self.heading)
         self.setLayout(column(self.bar, self._scrolling, grow=self._scrolling))
@@ -65,8 +66,8 @@ class FigureView(QWidget):
     def _put(self, figure: Figure | None, placeholder: str) -> None:
         title, sheet = figure.title if figure else "", self.sheet
         sheet.figure, sheet.placeholder, sheet.targets = figure, placeholder, Targets.of({})
-        sheet.setMinimumSize(*figure.least_size if figure else (0, 0))
-        sheet.setAccessibleName(title)
+        sheet.updateGeometry()
+        sheet.setAccessibleName(title or placeholder or _("Figure"))
         self.heading.setText(title)
         self.heading.setToolTip(tool_tip(title))
         self.save_button.setEnabled(figure is not None)
@@ -91,6 +92,9 @@ class _Sheet(QWidget):
         self._last, self._dragging = QPointF(), False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(*self.figure.least_size) * text_scale() if self.figure else QSize(0, 0)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         canvas = self._canvas()
         if self.figure:
@@ -114,6 +118,7 @@ class _Sheet(QWidget):
         moved = event.position() - self._last
         if self.figure and (self._dragging or moved.manhattanLength() >= QApplication.startDragDistance()):
             self._last, self._dragging = event.position(), True
+            moved /= text_scale()
             self._change(self.figure.dragged(self._canvas(), self._held, moved.x(), moved.y()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -140,12 +145,12 @@ class _Sheet(QWidget):
         return super().event(event)
 
     def _canvas(self) -> QtCanvas:
-        return QtCanvas(self.size(), window_inks())
+        return QtCanvas(self.size(), window_inks(), text_scale())
 
     def _zoom(self, centre: QPointF, factor: float) -> bool:
         before = self.figure
         if before:
-            self._change(before.zoomed(self._canvas(), centre.x(), centre.y(), factor))
+            self._change(before.zoomed(self._canvas(), centre.x() / text_scale(), centre.y() / text_scale(), factor))
         return self.figure is not before
 
     def _change(self, figure: Figure) -> None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import regex
 from PySide6.QtGui import QFontMetricsF
 
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+from kugiri_app.widgets.direction import RIGHT_TO_LEFT, is_right_to_left
+
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{Nd}]")
 _JOINS_NEXT = regex.compile(r"[\p{Joining_Type=D}\p{Joining_Type=C}]")
 _JOINS_PREVIOUS = regex.compile(r"[\p{Joining_Type=D}\p{Joining_Type=C}\p{Joining_Type=R}]")
@@ -23,22 +24,21 @@ class Cell(NamedTuple):
     left: float
     width: float
     right_to_left: bool
+    run_end: float | None = None
+    """For the last of a run against the line's direction, the edge at which the line goes on."""
 
     @property
     def gap(self) -> float:
         """Where the gap after it lies."""
+        if self.run_end is not None:
+            return self.run_end
         return self.left if self.right_to_left else self.left + self.width
-
-
-def is_right_to_left(text: str) -> bool:
-    first = regex.search(r"\p{L}", text)
-    return bool(first and _RIGHT_TO_LEFT.match(first[0]))
 
 
 def lay_out(graphemes: Sequence[str], metrics: QFontMetricsF, gap: float, room: float) -> list[Cell]:
     """Return a cell for each grapheme, in reading order, on as many lines as they need."""
     backwards = is_right_to_left("".join(graphemes))
-    directions, advance = _directions(graphemes, backwards), cache(metrics.horizontalAdvance)
+    directions, advance = directions_of(graphemes, backwards), cache(metrics.horizontalAdvance)
     cells, line, x = [], 0, 0.0
     for number, direction in enumerate(directions):
         glyphs = _RIGHT_TO_LEFT_MARK * direction + _shaped(graphemes, number)
@@ -51,7 +51,9 @@ def lay_out(graphemes: Sequence[str], metrics: QFontMetricsF, gap: float, room: 
     for (_line, direction), cells_of_run in groupby(cells, lambda cell: (cell.line, cell.right_to_left)):
         run = list(cells_of_run)
         if direction != backwards:
-            run = _mirrored(run, run[0].left + run[-1].left + run[-1].width)
+            end = run[-1].left + run[-1].width
+            run = _mirrored(run, run[0].left + end)
+            run[-1] = run[-1]._replace(run_end=room - end if backwards else end)
         placed += run
     return _mirrored(placed, room) if backwards else placed
 
@@ -60,9 +62,9 @@ def _mirrored(cells: list[Cell], span: float) -> list[Cell]:
     return [cell._replace(left=span - cell.left - cell.width) for cell in cells]
 
 
-def _directions(graphemes: Sequence[str], backwards: bool) -> list[bool]:
+def directions_of(graphemes: Sequence[str], backwards: bool) -> list[bool]:
     """Say which graphemes run right to left. Signs and spaces follow their neighbours, if those agree."""
-    strong = [bool(_RIGHT_TO_LEFT.match(each)) if _LETTER_OR_DIGIT.match(each) else None for each in graphemes]
+    strong = [bool(RIGHT_TO_LEFT.match(each)) if _LETTER_OR_DIGIT.match(each) else None for each in graphemes]
     runs = [(direction, len(list(run))) for direction, run in groupby([backwards, *strong, backwards])]
     directions: list[bool] = []
     for number, (direction, length) in enumerate(runs):

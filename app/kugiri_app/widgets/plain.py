@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kugiri_app.widgets.direction import is_right_to_left
+
 STRETCH = None
 """In a row or column, the space that takes up the slack."""
 
@@ -31,7 +33,8 @@ def label(text: str = "", *, faint: bool = False, bold: bool = False, wrap: bool
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
     made.setWordWrap(wrap)
-    made.setFont(scaled(made.font(), scale, bold=bold))
+    if bold or scale != 1:
+        made.setFont(scaled(made.font(), scale, bold=bold))
     if faint:
         made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return made
@@ -51,6 +54,8 @@ class ElidedLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             text = self.fontMetrics().elidedText(self.text(), self._elision, self.contentsRect().width())
+            backwards = is_right_to_left(self.text())
+            painter.setLayoutDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
             painter.drawText(self.contentsRect(), self.alignment(), text)
 
 

@@ -6,22 +6,22 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QPaintDevice, QPainter
+from PySide6.QtGui import QFont, QPaintDevice, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kugiri.messages import N_, _
 from kugiri.table import Table, number_column, text_column
 from kugiri_app import exporting, theme
 from kugiri_app.state import State
+from kugiri_app.text_size import text_scale
 from kugiri_app.widgets.figures import PNG_SCALE, as_png, as_svg
-from kugiri_app.widgets.plain import ElidedLabel, button, clipped, column, row, tool_tip
+from kugiri_app.widgets.plain import ElidedLabel, button, clipped, column, row, scaled, tool_tip
 
 Points = Sequence[tuple[float, float]]
 Series = Mapping[str, Points]
 """Curves by their names in the legend. A lone curve has an empty name."""
 
 _FIGURE = QSize(560, 360)
-_MORE_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#888888"]
 _SYMBOLS = ["o", "s", "t1", "d", "t", "star", "+"]
 
 
@@ -58,6 +58,7 @@ class Plot(QWidget):
         """Save a figure for a page: of one size and on white, whatever the window is like."""
         figure, series = _Chart(self._title, theme.LIGHT), self.series
         figure.show_series(series)
+        figure.letter_in(scaled(self.font(), 1 / text_scale()))
         pictures = figure.pictures(_(self._axis))  # Only the window's thread may draw a scene.
         figure.view.setParent(self)  # Or a worker's garbage collection might be what deletes it.
         figure.view.deleteLater()
@@ -69,6 +70,8 @@ class Plot(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self._chart.paint_in(theme.colours())
+        elif event.type() == QEvent.Type.FontChange:
+            self._chart.letter_in(self.font())
 
 
 class _Chart:
@@ -76,6 +79,7 @@ class _Chart:
         self._title = title
         self.view = pyqtgraph.PlotWidget(enableMenu=False)
         self.view.setMinimumSize(120, 80)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setMouseEnabled(False, False)
         self.view.hideButtons()
         self.view.showGrid(y=True, alpha=0.15)
@@ -121,6 +125,15 @@ class _Chart:
             axis.setPen(colours.faint)
             axis.setTextPen(colours.faint)
 
+    def letter_in(self, font: QFont) -> None:
+        self.view.setFont(font)
+        self.view.scene().setFont(font)
+        for axis in map(self.view.getAxis, ["left", "bottom"]):
+            axis.setTickFont(font)
+            axis.label.setFont(font)
+        for _sample, name in self._legend.items:
+            name.setText(name.text, size=f"{font.pointSizeF()}pt")
+
     def pictures(self, axis: str) -> dict[str, bytes]:
         """Return the chart in each format, by extension."""
         self.view.setTitle(html.escape(self._title), color=self._colours.text, size=f"{self.view.font().pointSize()}pt")
@@ -140,10 +153,9 @@ class _Chart:
         return {".svg": svg, ".png": png}
 
     def _colour_curves(self, width: int = 2) -> None:
-        palette = [self._colours.accent, *_MORE_COLOURS]
         for number, curve in enumerate(self._curves.values()):
-            curve.setPen(palette[number % len(palette)], width=width)
-            curve.setSymbolBrush(palette[number % len(palette)])
+            curve.setPen(self._colours.inks.hue(number), width=width)
+            curve.setSymbolBrush(self._colours.inks.hue(number))
         for _sample, name in self._legend.items:
             name.setText(name.text, color=self._colours.text)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, 
 from PySide6.QtWidgets import QApplication
 
 from kugiri.arrays import Floats
-from kugiri.figures.canvas import ON_BLACK, ON_WHITE, TEXT_SIZE, Anchor, Box, Figure, Inks, Targets
+from kugiri.figures.canvas import ON_WHITE, TEXT_SIZE, Anchor, Box, Figure, Inks, Targets
 from kugiri.figures.svg import as_svg
 from kugiri_app import theme
 from kugiri_app.widgets.figures import as_png
@@ -16,7 +16,7 @@ _SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
 
 def window_inks() -> Inks:
-    return ON_BLACK if theme.colours() is theme.DARK else ON_WHITE
+    return theme.colours().inks
 
 
 def pictures(figure: Figure) -> dict[str, bytes]:
@@ -33,18 +33,21 @@ def text_width(text: str, size: float, bold: bool) -> float:
 class QtCanvas:
     """It measures at any time, and draws only within `paint`."""
 
-    def __init__(self, size: QSize, inks: Inks) -> None:
-        self.width: float = size.width()
-        self.height: float = size.height()
-        self.inks = inks
+    def __init__(self, size: QSize, inks: Inks, scale: float = 1) -> None:
+        """`scale` magnifies all that is drawn, so the figure has that much less room."""
+        self.width, self.height = size.width() / scale, size.height() / scale
+        self.inks, self.scale = inks, scale
         self._painter = QPainter()
 
     def paint(self, figure: Figure, device: QPaintDevice) -> Targets:
+        """Return the targets in the device's pixels."""
         self._painter.begin(device)
         try:
+            self._painter.scale(self.scale, self.scale)
             self._painter.fillRect(QRectF(0, 0, self.width, self.height), QColor(self.inks.paper))
             self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            return figure.draw(self)
+            items, boxes = figure.draw(self)
+            return Targets(items, boxes * self.scale)
         finally:
             self._painter.end()
 

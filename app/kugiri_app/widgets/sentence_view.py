@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from kugiri_app import theme
+from kugiri_app.text_size import text_scale
+from kugiri_app.widgets.direction import is_right_to_left
 from kugiri_app.widgets.gap_marks import ROOM_ABOVE, Gap, paint_gap
-from kugiri_app.widgets.grapheme_layout import Cell, is_right_to_left, lay_out
+from kugiri_app.widgets.grapheme_layout import Cell, lay_out
 from kugiri_app.widgets.plain import paint_placeholder, scaled
 
 _MARGIN, _TILE_INSET = 12, 4
@@ -49,7 +51,7 @@ class SentenceView(QAbstractScrollArea):
         super().__init__()
         self.marked: Marked | None = None
         self.place, self.placeholder, self.stretch = 0, "", range(0)
-        self._text_font, self._text_height = scaled(self.font(), 2), 0.0
+        self._chosen_font, self._text_height = scaled(self.font(), 2 / text_scale()), 0.0
         self._cells: list[Cell] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # Or its coming would move the text.
@@ -74,7 +76,7 @@ class SentenceView(QAbstractScrollArea):
         self.stretch = stretch
 
     def set_text_font(self, font: QFont) -> None:
-        self._text_font = QFont(font)
+        self._chosen_font = QFont(font)
         self._lay_out()
         self.updateGeometry()
         self.viewport().update()
@@ -97,6 +99,11 @@ class SentenceView(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
         self._reveal_cursor()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._lay_out()
+        super().changeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._cells:
@@ -135,6 +142,10 @@ class SentenceView(QAbstractScrollArea):
         self.verticalScrollBar().setRange(0, max(round(needed) - self.viewport().height(), 0))
         self.verticalScrollBar().setPageStep(self.viewport().height())
         self.verticalScrollBar().setSingleStep(20)
+
+    @property
+    def _text_font(self) -> QFont:
+        return scaled(self._chosen_font, text_scale())
 
     @property
     def _line_height(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -13,14 +13,18 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from kugiri.messages import _
 from kugiri_app import theme
+from kugiri_app.text_size import text_scale
 from kugiri_app.widgets.class_colours import paint_class
+from kugiri_app.widgets.direction import is_right_to_left
 from kugiri_app.widgets.plain import paint_placeholder, scaled
 from kugiri_app.widgets.table_model import Index, TableModel
 
 _PADDING = 6
 _TICK_WIDTH = 21
 _WIDEST = 220
+_VOTING_LINES = 64
 _ALIGN = Qt.AlignmentFlag
 
 
@@ -58,6 +62,10 @@ class TableGrid(QTableView):
         super().__init__()
         self.cells, self.looks = TableModel(self, self.alignment), looks
         self.placeholder = ""
+        self.contexts: tuple[int, ...] = ()
+        """In a concordance, the columns before and after the match."""
+        self.right_to_left = False
+        """Whether most of a concordance's first lines run that way, so that its contexts have changed sides."""
         self._widths: list[int] = []
         # A reset can resize the view before the new columns are measured.
         self.cells.modelAboutToBeReset.connect(self._forget_widths)
@@ -69,7 +77,7 @@ class TableGrid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self._fit_rows()
         header = self.horizontalHeader()
         header.setSelectionModel(QItemSelectionModel(self.cells, self))  # A shared one makes it visit every row.
         header.setHighlightSections(False)
@@ -78,12 +86,15 @@ class TableGrid(QTableView):
         return self.looks.get(self.cells.table.columns[column].name, _PLAIN)
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
+        if self.right_to_left and column in self.contexts:
+            return _ALIGN.AlignLeft if column == self.contexts[0] else _ALIGN.AlignRight
         return self.look(column).align or (
             _ALIGN.AlignRight if self.cells.table.columns[column].numeric else _ALIGN.AlignLeft
         )
 
     def fit_columns(self) -> None:
         """Size the columns by their titles and first cells."""
+        self._place_contexts()
         self._widths = [self._width(column, cells) for column, cells in enumerate(self.cells.pages.page(0))]
         self._share_room()
 
@@ -91,6 +102,16 @@ class TableGrid(QTableView):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._share_room()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_rows()
+            self.fit_columns()
+
+    def line_runs_backwards(self, row: int) -> bool:
+        before, after = self.contexts
+        return is_right_to_left("".join(self.cells.pages.text(row, column) for column in range(before, after + 1)))
 
     def keyboardSearch(self, search: str) -> None:
         """Do nothing: Qt's own would read every row."""
@@ -100,6 +121,21 @@ class TableGrid(QTableView):
         if not self.cells.rowCount():
             paint_placeholder(self, self.placeholder)
 
+    def _fit_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+
+    def _place_contexts(self) -> None:
+        names, header = self.cells.table.header, self.horizontalHeader()
+        is_concordance = all(name in names and name in self.looks for name in LINE_LOOKS)
+        self.contexts = (names.index("left"), names.index("right")) if is_concordance else ()
+        rows = range(min(self.cells.rowCount(), _VOTING_LINES) * is_concordance)
+        self.right_to_left = 2 * sum(map(self.line_runs_backwards, rows)) > len(rows)
+        self.cells.titles = {"left": _("Before"), "right": _("After")} if self.right_to_left else {}
+        for column in range(header.count()):
+            header.moveSection(header.visualIndex(column), column)
+        if self.right_to_left:
+            header.swapSections(*self.contexts)
+
     def _forget_widths(self) -> None:
         self._widths = []
 
@@ -108,7 +144,8 @@ class TableGrid(QTableView):
         widest = max((metrics.horizontalAdvance(cell[:60]) for cell in sorted(set(cells), key=len)[-8:]), default=0)
         title = self.fontMetrics().horizontalAdvance(self.cells.headerData(column, Qt.Orientation.Horizontal))
         look = self.look(column)
-        return min(max(widest + _TICK_WIDTH * bool(look.ticked or look.swatch), title + 6) + 2 * _PADDING + 3, _WIDEST)
+        wanted = max(widest + _TICK_WIDTH * bool(look.ticked or look.swatch), title + 6) + 2 * _PADDING + 3
+        return min(wanted, int(_WIDEST * text_scale()))
 
     def _share_room(self) -> None:
         least = [self.look(column).grows for column in range(len(self._widths))]
@@ -127,6 +164,10 @@ class _CellPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, row, column, colours = self._grid, index.row(), index.column(), theme.colours()
+        in_line = bool(grid.contexts) and grid.contexts[0] <= column <= grid.contexts[1]
+        backwards = grid.line_runs_backwards(row) if in_line else is_right_to_left(grid.cells.pages.text(row, column))
+        if column in grid.contexts and backwards != grid.right_to_left:
+            column = sum(grid.contexts) - column  # A line that runs against the others still reads across.
         look, text, table = grid.look(column), grid.cells.pages.text(row, column), grid.cells.table
         selected = option.state & QStyle.StateFlag.State_Selected
         painter.fillRect(
@@ -144,7 +185,10 @@ class _CellPainter(QStyledItemDelegate):
         elision = Qt.TextElideMode.ElideLeft if look.keeps_end else Qt.TextElideMode.ElideRight
         text = _with_visible_ends(text) if look.shows_spaces else text
         text = painter.fontMetrics().elidedText(text or look.blank, elision, room.width())
-        painter.drawText(room, grid.alignment(column) | _ALIGN.AlignVCenter, text)
+        painter.setLayoutDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
+        painter.drawText(room, grid.alignment(index.column()) | _ALIGN.AlignVCenter | _ALIGN.AlignAbsolute, text)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(option.rect.adjusted(0, option.rect.height() - 2, 0, 0), QColor(colours.accent))
 
 
 def _paint_tick(painter: QPainter, room: QRect, ticked: bool) -> int:

@@ -46,6 +46,8 @@ class TableModel(QAbstractTableModel):
         self.pages = Pages(Table.of([], 0))
         self.marks: dict[str, str] = {}
         """What follows the title of the sorted column, by its name."""
+        self.titles: dict[str, str] = {}
+        """What stands in place of a column's own title, by its name."""
         self._rows = 0
 
     @property
@@ -81,7 +83,7 @@ class TableModel(QAbstractTableModel):
             return None
         column = self.table.columns[section]
         if role == Qt.ItemDataRole.DisplayRole:
-            return clipped(column.title, 60) + self.marks.get(column.name, "")
+            return clipped(self.titles.get(column.name, column.title), 60) + self.marks.get(column.name, "")
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return self._alignment(section) | Qt.AlignmentFlag.AlignVCenter
         return tool_tip(column.help or column.title) if role == Qt.ItemDataRole.ToolTipRole else None

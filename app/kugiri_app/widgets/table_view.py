@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QModelIndex, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from kugiri.messages import _, ngettext
@@ -86,7 +86,8 @@ class TableView(QWidget):
             _("Export…"), self.export, look="link", help=_("Save all the rows, in the order shown.")
         )
         self.report_button = button(_("To report"), self.report, look="link", help=_("Add these rows to the report."))
-        self.report_button.setVisible(not compact)
+        self._offers_report = not compact
+        self.report_button.hide()
         self.bar = row(*tools, STRETCH, self.count, self.filter_box, self.report_button, self.export_button)
         self._body = split((self.grid, 2))
         self.setLayout(column(self.bar, self._body, grow=self._body))
@@ -104,7 +105,14 @@ class TableView(QWidget):
         """Return a whole cell, given its row's number."""
         return self.table.column(column_name).cells(np.array([row], np.int32))[0]
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Show the report's button only where there is room to spare. The rows' menu has it always."""
+        button_width = self.report_button.sizeHint().width()
+        others = self.bar.sizeHint().width() - (button_width + self.bar.spacing()) * (not self.report_button.isHidden())
+        self.report_button.setVisible(self._offers_report and others + 2 * button_width <= self.width())
+
     def hide_tools(self) -> None:
+        self._offers_report = False
         for tool in self.count, self.filter_box, self.report_button, self.export_button:
             tool.hide()
 
@@ -175,6 +183,8 @@ class TableView(QWidget):
         self.grid.activated.connect(lambda index: self._tell(self.activated.emit, index))
         space = QShortcut(Qt.Key.Key_Space, self.grid, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(lambda: self._tell(self.clicked.emit, self.grid.currentIndex()))
+        add_action(self.grid, _("Sort by this column, ascending"), "Ctrl+Up", lambda: self._sort_here(False))
+        add_action(self.grid, _("Sort by this column, descending"), "Ctrl+Down", lambda: self._sort_here(True))
         add_action(self.grid, _("Copy rows"), QKeySequence.StandardKey.Copy, self.copy_rows)
         add_action(self.grid, _("Copy cell"), "Ctrl+Shift+C", self.copy_cell)
         add_action(self.grid, _("Export all rows…"), "Ctrl+E", self.export)
@@ -190,6 +200,10 @@ class TableView(QWidget):
         self.sort(
             Order(clicked.name, not self.order.descending if clicked.name == self.order.column else largest_first)
         )
+
+    def _sort_here(self, descending: bool) -> None:
+        if (index := self.grid.currentIndex()).isValid():
+            self.sort(Order(self.table.header[index.column()], descending))
 
     def _all_rows(self, source: Work[Table]) -> Work[Table]:
         matching, order = self._matching_rows(source), self.order

@@ -25,19 +25,26 @@ class Inks(NamedTuple):
     contrary: str
     """For values below zero, where `accent` is for those above."""
     hues: tuple[str, ...]
+    """For lines and dots."""
+    tints: tuple[str, ...]
+    """For what lies behind text, at `TINT_OPACITY`."""
 
     def hue(self, number: int) -> str:
         return self.hues[number % len(self.hues)]
 
 
-# The hues are Okabe and Ito's and then Tol's, which colour-blind readers can tell apart.
+TINT_OPACITY = 0.38
+
+# After Okabe and Ito and then Tol, moved just enough to stay apart under all three colour blindnesses.
 ON_WHITE = Inks(
     *("#ffffff", "#1d2229", "#646c78", "#d3d7de", "#1e4a89", "#cc4a00"),
-    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#999933", "#882255", "#777777"),
+    ("#0072b2", "#d55e00", "#009e73", "#cd77a7", "#e69f00", "#56b4e9", "#332288", "#9fa03f", "#7f194c", "#677176"),
+    ("#70cbff", "#eda200", "#009b55", "#fff560", "#a96a9d", "#1d5ab7", "#d35d00"),
 )
 ON_BLACK = Inks(
     *("#1a1c20", "#e4e7eb", "#9aa3b0", "#3f444d", "#86b4f5", "#ff9254"),
-    ("#56b4e9", "#ff9254", "#3fd0b4", "#e79cc6", "#f0e442", "#4d8fe0", "#a99cf0", "#bbcc33", "#ee6677", "#bbbbbb"),
+    ("#60b4e5", "#ff945b", "#61e3b4", "#c57da3", "#fbef42", "#3b7bc8", "#9a9bff", "#bbcc33", "#ee6677", "#d7b7d1"),
+    ("#7fcbff", "#f2aa00", "#0f9b5f", "#fcf466", "#b971a4", "#0b50ad", "#d15b00"),
 )
 
 

@@ -17,7 +17,6 @@ from kugiri_app.panels.review.keys import Command, keys_from
 from kugiri_app.panels.review.session import Session
 from kugiri_app.panels.review.set_up import text_font
 from kugiri_app.widgets.gap_marks import Gap, Legend
-from kugiri_app.widgets.grapheme_layout import is_right_to_left
 from kugiri_app.widgets.plain import ElidedLabel, clipped, column, row
 from kugiri_app.widgets.sentence_view import SentenceView
 
@@ -48,7 +47,7 @@ class Correcting(QWidget):
         sheet.setBackgroundRole(QPalette.ColorRole.Base)
         sheet.setAutoFillBackground(True)
         for context in self.before, self.after:
-            context.setContentsMargins(16, 0, 16, 0)
+            context.setContentsMargins(16, 2, 16, 2)
         sheet.setLayout(column(self.before, self.sentence, self.after, margin=6, grow=self.sentence))
         foot.setStretch(0, 3)
         foot.setStretch(1, 2)
@@ -70,7 +69,6 @@ class Correcting(QWidget):
         font.setPointSizeF(1.15 * self.font().pointSizeF())
         for context in self.before, self.after:
             context.setFont(font)
-            context.setFixedHeight(context.fontMetrics().height() + 4)
         self._show()
 
     def _moves(self) -> dict[str, Callable[[], object]]:
@@ -94,8 +92,6 @@ class Correcting(QWidget):
         self.sentence.show_sentence(marked, place)
         for context, text in (self.before, view.before), (self.after, view.after):
             context.setText(clipped(text.strip(), 1000))
-            side = Qt.AlignmentFlag.AlignRight if is_right_to_left(text) else Qt.AlignmentFlag.AlignLeft
-            context.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         self.heading.setText("  ·  ".join(self._about(view)))
         self.status.setText(
             _about_gap(view.gaps[place], marked.gaps[place]) if view.gaps[place:] else _("End of sentence")
