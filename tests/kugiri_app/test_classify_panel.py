@@ -197,6 +197,17 @@ def test_a_compared_learner_can_be_taken_up(tested, monkeypatch):
     assert tested.classify.session.result.settings.learner == "pa1"
 
 
+def test_a_label_that_cannot_be_saved_is_not_shown_as_saved(tested, monkeypatch):
+    def refuse(*arguments):
+        raise kugiri.InputError("The disk is full.")
+
+    monkeypatch.setattr("kugiri.workspace.definitions.append_definitions", refuse)
+    tab = tested.classify.suspects
+    tested.turn_to_tab(tested.classify, tab)
+    tested.key(tab.table.grid, Qt.Key.Key_3)
+    assert tested.cells(tab.table, "given") == ["road"] and "full" in tested.window.banner.message.text()
+
+
 def test_a_domain_opens_its_documents(tested):
     panel = tested.classify
     tested.pick(panel.domain, "source")

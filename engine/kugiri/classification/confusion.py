@@ -86,7 +86,7 @@ class Confusion:
         precision = _("Of the documents predicted as this class, the share that have it. A dash if there is none.")
         columns = [
             text_column("label", _("Class"), self.names),
-            number_column("documents", _("Documents"), self.sizes, _("How many of this class were tested.")),
+            number_column("documents", _("Tested"), self.sizes, _("How many of this class were tested.")),
             number_column("precision", _("Precision"), self.precision, precision),
             number_column("recall", _("Recall"), self.recall, _("Of this class's documents, the share found.")),
             number_column("f1", _("F1"), self.f1, _("The harmonic mean of precision and recall.")),

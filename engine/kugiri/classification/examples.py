@@ -108,7 +108,7 @@ def _check(classes: Variable, texts: Array) -> None:
         raise InputError("No document with text has a label in {column}. Label a few of each class.", column=column)
     if len(names) == 1:
         raise InputError(
-            "{column} has only one class, {name}. A classifier needs documents of two classes or more.",
+            "{column} has only one class, {name}, in the documents used. A classifier needs two or more.",
             column=column,
             name=_listed(names),
         )

@@ -4,13 +4,13 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 
-_ODDS = 2
+_ODDS = 4
 
 
 def suspects(probabilities: Floats, labels: Ints, shares: Floats) -> Array:
     """Return the rows whose held-out probabilities speak against their labels, the most clearly first.
 
-    Another class must be twice as likely, and twice as likely as the classes' `shares` alone would make it: or a
+    Another class must be four times as likely, beyond any lead that the classes' `shares` give it: or a
     classifier that knows nothing would suspect every document of a small class.
     """
     rivals, own = probabilities.argmax(axis=1), probabilities[np.arange(len(labels)), labels]

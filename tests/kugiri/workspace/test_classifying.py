@@ -233,3 +233,8 @@ def test_a_cancelled_test_keeps_nothing(project):
         classify(project, "topic", monitor=monitor, **SMALL)
     with pytest.raises(InputError, match="No classifier"):
         kept_classification(project, "topic")
+
+
+def test_the_surveys_case_does_not_beat_its_baseline():
+    tested = classify(labelled(["yes"] * 150 + ["no"] * 16 + ["yes"] * 143), "topic", **SMALL).evaluation
+    assert "does not beat the 94.8% of always answering “yes”" in tested.verdict

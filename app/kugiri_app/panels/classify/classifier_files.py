@@ -64,6 +64,8 @@ class ClassifierMenu(QMenu):
         assert result
         if paths := files.choose_files(self._parent, _("Label other files"), EXTENSIONS):
             dialog = ImportDialog(self._parent, self._session.state, Sources(paths), "")
+            dialog.setWindowTitle(_("Label other files"))
+            dialog.open_button.setText(_("Label…"))
             dialog.add_to_project.hide()
             dialog.accepted.connect(lambda: self._label_files(result.calibrated, *dialog.sources))
             dialog.open()

@@ -48,6 +48,9 @@ class DocumentsTab(ResultTab):
     def __init__(self, session: Session, listing: Listing) -> None:
         super().__init__(session)
         self._first, self._chosen = listing, Chosen("", np.empty(0, bool))
+
+    def build(self) -> None:
+        session = self.session
         self._predictions: Predictions | None = None
         self._loading = Latest(session.state.jobs, _("Listing documents"))
         self.lists = menu_box(_("Which documents"), fits=True)
@@ -66,6 +69,7 @@ class DocumentsTab(ResultTab):
         for number, key in enumerate(KEYS):
             bind(self, key, partial(self._relabel, number))
         bind(self, "Ctrl+Z", self._undo)
+        self.follow_results()
 
     def show_chosen(self, chosen: Chosen) -> None:
         self._chosen = chosen

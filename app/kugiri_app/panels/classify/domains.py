@@ -9,7 +9,6 @@ from kugiri.corpus.variables import MISSING
 from kugiri.messages import _
 from kugiri.workspace.variables import variable, variable_names
 from kugiri_app.panels.classify.documents import Chosen
-from kugiri_app.panels.classify.session import Session
 from kugiri_app.panels.classify.tab import ResultTab
 from kugiri_app.widgets.plain import column, label
 from kugiri_app.widgets.table_view import TableView
@@ -21,13 +20,13 @@ if TYPE_CHECKING:
 class DomainsTab(ResultTab):
     documents_requested = Signal(object)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         about = label(_("Accuracy in each domain. “Unseen” learns only from the other domains."), faint=True)
-        self.table = TableView(session.state, "domains", tools=[about])
+        self.table = TableView(self.session.state, "domains", tools=[about])
         self.setLayout(column(self.table))
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)
+        self.follow_results()
 
     def forget(self) -> None:
         self.table.reset(_("Choose a domain column, such as the source or the product, and test the classifier."))

@@ -4,8 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
 
 from kugiri.corpus.variables import MISSING
 from kugiri.errors import InputError
@@ -15,7 +14,7 @@ from kugiri.workspace.workspace import Workspace, checked_name
 from kugiri_app.dialogs import messages
 from kugiri_app.jobs import Latest
 from kugiri_app.panels.classify.reader import KEYS, MOST_OFFERED, Reader, bind
-from kugiri_app.panels.classify.session import Session
+from kugiri_app.panels.classify.tab import Tab
 from kugiri_app.widgets.plain import STRETCH, button, caption, clear, clipped, column, holding, label, row, split
 
 if TYPE_CHECKING:
@@ -26,15 +25,15 @@ _OFFERED = 60
 """Enough that nobody labels them all during one retraining."""
 
 
-class LabellingTab(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self._retraining = session, Latest(session.state.jobs, _("Learning from the labels"))
+class LabellingTab(Tab):
+    def build(self) -> None:
+        session = self.session
+        self._retraining = Latest(session.state.jobs, _("Learning from the labels"))
         self._queue: list[int] = []
         self._skipped: set[int] = set()
         self._predictions: Predictions | None = None
         self._names: list[str] = []
-        self._behind = False
+        self._behind = True
         """Whether the labels have changed since the last retraining began."""
         self.class_buttons: list[QPushButton] = []
         self.reader, self.progress, self.advice = Reader(session), label(bold=True), label(faint=True, wrap=True)
@@ -58,7 +57,7 @@ class LabellingTab(QWidget):
         session.labels_read.connect(self._retrain)
         session.state.changed.connect(self._follow_filter)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def catch_up(self) -> None:
         self._show_classes()
         self._show_next()
         if self._behind:
@@ -78,9 +77,9 @@ class LabellingTab(QWidget):
     def _retrain(self) -> None:
         """Let a retraining finish, or steady labelling would never see one."""
         self._behind = True
-        if self.isVisible() and self._session.labelling and not self._retraining.busy:
+        if self.isVisible() and self.session.labelling and not self._retraining.busy:
             self._behind = False
-            work = self._session.learning(partial(_offer, count=_OFFERED, passed_over=list(self._skipped)))
+            work = self.session.learning(partial(_offer, count=_OFFERED, passed_over=list(self._skipped)))
             self._retraining.start(work, self._take, lambda job: self.advice.setText(job.outcome))
 
     def _take(self, offer: "Offer") -> None:
@@ -97,7 +96,7 @@ class LabellingTab(QWidget):
         self._show_next()
 
     def _show_next(self) -> None:
-        session = self._session
+        session = self.session
         self._queue = [
             document
             for document in self._queue
@@ -118,7 +117,7 @@ class LabellingTab(QWidget):
     def _show_classes(self) -> None:
         if not self.isVisible():
             return
-        session, saved = self._session, self._session.labelling
+        session, saved = self.session, self.session.labelling
         if self._names != session.names[:MOST_OFFERED]:
             self._names = session.names[:MOST_OFFERED]
             clear(self._buttons)
@@ -138,9 +137,9 @@ class LabellingTab(QWidget):
         self.undo_button.setEnabled(session.can_undo)
 
     def _give(self, number: int) -> None:
-        if self._queue and number < len(self._session.names):
+        if self._queue and number < len(self.session.names):
             self._behind = True
-            self._session.give(self._queue[0], self._session.names[number])
+            self.session.give(self._queue[0], self.session.names[number])
             self._go_on()
 
     def _skip(self) -> None:
@@ -150,16 +149,16 @@ class LabellingTab(QWidget):
         self._go_on()
 
     def _undo(self) -> None:
-        if (document := self._session.undo()) is not None:
+        if (document := self.session.undo()) is not None:
             self._queue = list(dict.fromkeys([document, *self._queue]))
             self._go_on()
 
     def _add_class(self) -> None:
-        if self._session.column and (name := messages.ask_text(self, _("The name of the new class:"), "")) is not None:
+        if self.session.column and (name := messages.ask_text(self, _("The name of the new class:"), "")) is not None:
             try:
-                self._session.add_class(checked_name(name))
+                self.session.add_class(checked_name(name))
             except InputError as error:
-                self._session.state.warned.emit(str(error))
+                self.session.state.warned.emit(str(error))
         self.setFocus()
 
     def _go_on(self) -> None:

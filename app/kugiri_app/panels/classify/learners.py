@@ -5,14 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from kugiri.learning.linear.settings import LEARNERS
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Job
-from kugiri_app.panels.classify.session import Session
+from kugiri_app.panels.classify.tab import Tab
 from kugiri_app.widgets.figure_view import FigureView
 from kugiri_app.widgets.plain import button, column, split
 from kugiri_app.widgets.table_grid import Look
@@ -22,14 +21,13 @@ if TYPE_CHECKING:
     from kugiri.classification.learner_comparison import LearnerComparison
 
 
-class LearnersTab(QWidget):
+class LearnersTab(Tab):
     learner_chosen = Signal(str)
     _grown = Signal(object, object)
     """From the worker: its monitor, and the comparison so far."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, state = session, session.state
+    def build(self) -> None:
+        session, state = self.session, self.session.state
         self._job: Job | None = None
         self._comparison: LearnerComparison | None = None
         self._strong: int | None = None
@@ -50,6 +48,7 @@ class LearnersTab(QWidget):
         session.labels_read.connect(self._forget)
         state.changed.connect(self._forget)
         state.jobs.ended.connect(self._show_buttons)
+        self._forget()
 
     def _forget(self) -> None:
         changed = _("The labels or the filter have changed. Compare the learners again.")
@@ -62,7 +61,7 @@ class LearnersTab(QWidget):
         self._show_buttons()
 
     def _compare(self) -> None:
-        session = self._session
+        session = self.session
 
         def compare(workspace: Workspace, monitor: Monitor, **arguments: Any) -> None:
             from kugiri.workspace.classifying import compare_learners
@@ -72,7 +71,7 @@ class LearnersTab(QWidget):
         self._comparison = None
         self._forget()
         self.table.basis = self.figure.basis = {_("Label"): session.column, **session.settings().by_title()}
-        work = session.learning(compare, every_learner=True)
+        work = session.learning(compare, "every")
         self._job = session.state.analyse(_("Comparing learners"), work, lambda result: self._show_best())
         self._show_buttons()
 
@@ -88,11 +87,11 @@ class LearnersTab(QWidget):
             self._bring_out(int(self._comparison.table().ranked_by("accuracy").rows[0]))
 
     def _show_buttons(self) -> None:
-        running = self._job in self._session.state.analyses
+        running = self._job in self.session.state.analyses
         done = len(self._comparison.results) if self._comparison else 0
         busy = _("Comparing… {done} of {count}").format(done=done, count=len(LEARNERS))
         self.compare_button.setText(busy if running else _("Compare learners"))
-        self.compare_button.setEnabled(bool(self._session.column) and not running)
+        self.compare_button.setEnabled(bool(self.session.column) and not running)
         self.use_button.setVisible(self._strong is not None)
 
     def _bring_out(self, learner: int) -> None:

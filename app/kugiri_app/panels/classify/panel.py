@@ -120,7 +120,8 @@ class ClassifyPanel(Panel):
             self._loading.start(self.session.work(load), show, lambda job: self.summary.say(job.outcome))
 
     def _test(self) -> None:
-        name, work = self.session.column, self.session.learning(partial(_classify, domain=self.domain.name))
+        name, domain = self.session.column, self.domain.name
+        work = self.session.learning(partial(_classify, domain=domain), "cw" if domain else "")
 
         def test(monitor: Monitor) -> "Classification | InputError":
             try:
@@ -158,8 +159,8 @@ class ClassifyPanel(Panel):
         self.export_button.setToolTip(tool_tip(help if tested else _("Press “Test classifier” first.")))
 
     def _show_documents(self, chosen: Chosen) -> None:
-        self.documents.show_chosen(chosen)
         self.tabs.setCurrentWidget(self.documents)
+        self.documents.show_chosen(chosen)
         self.documents.table.grid.setFocus()
 
     def _focus_labelling(self) -> None:

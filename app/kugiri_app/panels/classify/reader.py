@@ -40,9 +40,13 @@ class Reader(QWidget):
         self.title, self.about, self.text = label(bold=True), ElidedLabel(), WeightedText()
         self.reasons_for = menu_box(_("Class to give reasons for"))
         self.reasons_for.setMinimumContentsLength(14)
+        self.title.setMinimumHeight(self.reasons_for.sizeHint().height())  # level with a table's tools
         key = ElidedLabel(faint=True)
         key.setText(_("Blue: for. Underlined orange: against."))
         self._key = holding(row(label(_("Reasons for")), self.reasons_for, key, grow=key))
+        policy = self._key.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the text would move after it is scrolled to a span
+        self._key.setSizePolicy(policy)
         top = row(self.title, self.about, *tools, grow=self.about)
         self.setLayout(column(top, self.text, self._key, grow=self.text))
         self.setFocusProxy(self.text)
@@ -87,7 +91,7 @@ class Reader(QWidget):
             with QSignalBlocker(self.reasons_for):
                 self.reasons_for.clear()
                 for name, chance in zip(predictions.names, predictions.probabilities[document], strict=True):
-                    self.reasons_for.addItem(f"{clipped(name, 30)}  {_percent(chance)}")
+                    self.reasons_for.addItem(f"{_percent(chance)}  {clipped(name, 30)}")
                 self.reasons_for.setCurrentIndex(predictions.classes[document] if reasons_for is None else reasons_for)
         self._describe()
         self._weigh()

@@ -1,28 +1,30 @@
 """The scores of each class, the confusion matrix and the calibration. Each number opens its documents."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QWidget
 
 from kugiri.messages import _
 from kugiri_app.panels.classify.documents import Chosen
 from kugiri_app.panels.classify.reader import bind
-from kugiri_app.panels.classify.session import Session
+from kugiri_app.panels.classify.tab import ResultTab
 from kugiri_app.widgets.figure_view import FigureView
 from kugiri_app.widgets.plain import ElidedLabel, column, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
+if TYPE_CHECKING:
+    from kugiri.workspace.classification import Classification
 
-class ScoresTab(QWidget):
+
+class ScoresTab(ResultTab):
     documents_requested = Signal(object)
     """Some `Chosen` documents."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, state, self._by_key = session, session.state, False
+    def build(self) -> None:
+        state, self._by_key = self.session.state, False
         self.overall = ElidedLabel()
         self.classes = TableView(state, "scores by class", {"label": Look(grows=70)})
         self.classes.count.hide()
@@ -34,7 +36,7 @@ class ScoresTab(QWidget):
         self.classes.activated.connect(self._open_class)
         self._let_open(self.matrix, self._open_cell)
         self._let_open(self.reliability, self._open_bin)
-        session.result_changed.connect(self._show)
+        self.follow_results()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
@@ -53,13 +55,13 @@ class ScoresTab(QWidget):
         for key in "Return", "Enter", "Space":
             bind(view.sheet, key, lambda: open_current(True))
 
-    def _show(self) -> None:
-        if not (result := self._session.result):
-            self.overall.clear()
-            self.classes.reset(_("Choose a label column and press “Test classifier”."))
-            self.matrix.clear(_("With no such column, choose “New column…” and label a few documents by key."))
-            self.reliability.clear(_("How well the probabilities hold will show here."))
-            return
+    def forget(self) -> None:
+        self.overall.clear()
+        self.classes.reset(_("Choose a label column and press “Test classifier”."))
+        self.matrix.clear(_("With no such column, choose “New column…” and label a few documents by key."))
+        self.reliability.clear(_("How well the probabilities hold will show here."))
+
+    def show_result(self, result: "Classification") -> None:
         found = result.evaluation.confusion
         template = _("Mean F1 {f1:.3f}, against the baseline's {baseline:.3f}")
         self.overall.setText(template.format(f1=found.macro_f1, baseline=found.baseline.macro_f1))
@@ -69,7 +71,7 @@ class ScoresTab(QWidget):
         self.reliability.show_figure(result.evaluation.reliability_figure())
 
     def _open_class(self, number: int, column_name: str) -> None:
-        result = self._session.result
+        result = self.session.result
         assert result
         found, name = result.evaluation, result.evaluation.names[number]
         if column_name == "precision":
@@ -79,7 +81,7 @@ class ScoresTab(QWidget):
         self.documents_requested.emit(chosen)
 
     def _open_cell(self, item: int) -> None:
-        result = self._session.result
+        result = self.session.result
         assert result
         found = result.evaluation
         given, predicted = divmod(item, len(found.names))
@@ -88,7 +90,7 @@ class ScoresTab(QWidget):
         self.documents_requested.emit(Chosen(title, (found.labels == given) & (found.predicted == predicted)))
 
     def _open_bin(self, item: int) -> None:
-        result = self._session.result
+        result = self.session.result
         assert result
         found = result.evaluation.reliability
         place, bins = np.flatnonzero(found.counts)[item], len(found.counts)

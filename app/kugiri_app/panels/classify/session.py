@@ -50,7 +50,7 @@ class Session(QObject):
         self.names: list[str] = []
         """The classes, in the order of their keys."""
         self.result: Classification | None = None
-        self.awaits_project = self._asked_where = False
+        self.awaits_project = self._asked_where = self._lost = False
         self._reading = Latest(state.jobs, _("Reading the labels"))
         self._starts = np.empty(0, np.int32)
         self._ahead: dict[int, tuple[int, str]] = {}
@@ -59,7 +59,7 @@ class Session(QObject):
         self._held: list[_Change] = []
         self._undoable: list[tuple[int, str]] = []
         state.defined.connect(self._follow)
-        state.jobs.failed.connect(self.read)
+        state.jobs.failed.connect(self._drop_unsaved)
 
     @property
     def workspace(self) -> Workspace:
@@ -73,10 +73,13 @@ class Session(QObject):
     def work(self, query: Query[_Result], *, indexed: bool = False) -> Work[_Result]:
         return self.state.with_index(query, STAGE) if indexed else self.state.with_kernels(STAGE, query)
 
-    def learning(self, query: Callable[..., _Result], *, every_learner: bool = False) -> Work[_Result]:
-        """Return work that calls a function of the Python API with the column, the settings and any words."""
+    def learning(self, query: Callable[..., _Result], learner: str = "") -> Work[_Result]:
+        """Return work that calls a function of the Python API with the column, the settings and any words.
+
+        `learner` names one whose kernels it needs, if the settings do not, or is "every".
+        """
         settings = self.settings()
-        learner = "every" if every_learner else settings.learner
+        learner = learner if learner == "every" else settings.learner or learner
         usual = not learner and settings.features in ("n-grams", "fast", "characters")
         stage = STAGE if usual else f"{STAGE}.{settings.features}.{learner}"
         ask = partial(query, label=self.column, **asdict(settings))
@@ -178,6 +181,9 @@ class Session(QObject):
         def make(workspace: Workspace) -> None:
             try:
                 change.make(workspace)
+            except Exception:
+                self._lost = True
+                raise
             finally:
                 self._made += 1
 
@@ -189,6 +195,12 @@ class Session(QObject):
             self._make(change)
         if not self.workspace.project or self.workspace.project.read_only:
             self.state.warned.emit(_("These labels are only in memory. To keep them, choose File, Save as project."))
+
+    def _drop_unsaved(self) -> None:
+        """Let no label that could not be saved stay on show."""
+        if self._lost:
+            self._lost = False
+            self.read()
 
     def _follow(self, kind: str) -> None:
         if kind in (LABELS.name, LABEL_COLUMNS.name, VARIABLES.name):

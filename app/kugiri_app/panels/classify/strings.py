@@ -16,7 +16,6 @@ from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.panels.classify.reader import Reader
-from kugiri_app.panels.classify.session import Session
 from kugiri_app.panels.classify.tab import ResultTab
 from kugiri_app.widgets.plain import clipped, column, label, split, tool_tip
 from kugiri_app.widgets.table_grid import Look
@@ -29,8 +28,8 @@ if TYPE_CHECKING:
 
 
 class StringsTab(ResultTab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
+        session = self.session
         self._finding = Latest(session.state.jobs, _("Finding an example"))
         self.classes, self.reader = QListWidget(), Reader(session)
         self.classes.setAccessibleName(_("Classes"))
@@ -45,6 +44,7 @@ class StringsTab(ResultTab):
         self.table.chosen.connect(self._show_example)
         self.table.clicked.connect(self._show_lines)
         self.table.activated.connect(self._show_lines)
+        self.follow_results()
 
     def forget(self) -> None:
         result, chosen = self.session.result, self.classes.currentRow()

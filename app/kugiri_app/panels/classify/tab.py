@@ -1,4 +1,4 @@
-"""What the tabs that read a tested classifier have in common."""
+"""What the panel's tabs have in common."""
 
 from typing import TYPE_CHECKING
 
@@ -12,15 +12,34 @@ if TYPE_CHECKING:
     from kugiri.workspace.classification import Classification
 
 
-class ResultTab(QWidget):
-    """It computes only while it is in sight."""
+class Tab(QWidget):
+    """Its widgets are made when it is first shown, so that the window need not wait for them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self._stale = session, False
-        self.waiting = _("Press “Test classifier” first.")
-        session.result_changed.connect(self._begin_anew)
-        session.state.changed.connect(self.invalidate)
+        self.session = session
+
+    def build(self) -> None:
+        """Make and lay out the widgets, and take up the session as it stands."""
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """Do what was put off while the tab was out of sight."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.layout():
+            self.build()
+        self.catch_up()
+
+
+class ResultTab(Tab):
+    """It reads the tested classifier, and computes only while it is in sight."""
+
+    _stale = False
+
+    @property
+    def waiting(self) -> str:
+        return _("Press “Test classifier” first.")
 
     def forget(self) -> None:
         """Forget the last result."""
@@ -29,12 +48,17 @@ class ResultTab(QWidget):
     def show_result(self, result: "Classification") -> None:
         raise NotImplementedError
 
+    def follow_results(self) -> None:
+        self.session.result_changed.connect(self._begin_anew)
+        self.session.state.changed.connect(self.invalidate)
+        self._begin_anew()
+
     def invalidate(self) -> None:
         self._stale = not self.isVisible()
         if not self._stale and self.session.result:
             self.show_result(self.session.result)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def catch_up(self) -> None:
         if self._stale:
             self.invalidate()
 
