@@ -41,7 +41,7 @@ _NOISE_POWER = 0.75
 _LEAST_MAGNITUDE, _MOST_MAGNITUDE = 0.01, 20.0
 _SURE = 12.0
 """Scores are cut off here, so that nothing overflows."""
-_MAGNITUDE_RATE = 0.1
+MAGNITUDE_RATE = 0.1
 _FIRST_MAGNITUDE = 1.5
 
 
@@ -255,7 +255,7 @@ def _error(score: float, place: int) -> tuple[float, float]:
 
 @inline
 def _grown(magnitude: float, gradient: float) -> float:
-    return min(max(magnitude + _MAGNITUDE_RATE * gradient, _LEAST_MAGNITUDE), _MOST_MAGNITUDE)
+    return min(max(magnitude + MAGNITUDE_RATE * gradient, _LEAST_MAGNITUDE), _MOST_MAGNITUDE)
 
 
 @inline

@@ -12,7 +12,7 @@ from kugiri.errors import InputError
 from kugiri.formats.archives import gunzipped
 from kugiri.formats.decoding import decode_error
 from kugiri.formats.finding import find_files
-from kugiri.formats.open_file import Findings, OpenFile
+from kugiri.formats.open_file import Findings, OpenFile, no_text
 from kugiri.formats.settings import ReadSettings
 from kugiri.intrinsics import unsigned
 from kugiri.jit import kernel
@@ -56,8 +56,9 @@ def read_word2vec(path: Path, encoding: str, monitor: Monitor) -> tuple[list[str
 
 
 def _read(file: OpenFile) -> tuple[list[str], Floats]:
-    lines = ((number, line.rstrip(" \t\n")) for number, line in enumerate(file.lines(), 1) if not line.isspace())
-    first = next(lines, (1, ""))
+    lines = ((number, line.rstrip(" \t\n")) for number, line in enumerate(file.lines(), 1) if line.strip())
+    if not (first := next(lines, None)):
+        raise no_text(file.name)
     if header := _HEADER.fullmatch(first[1]):
         dimensions = int(header[2])
     else:
@@ -74,11 +75,13 @@ def _read(file: OpenFile) -> tuple[list[str], Floats]:
             )
         words += parsed[0]
         points.append(parsed[1])
-    if not words or (header and len(words) != int(header[1])):
+    if not words:
+        raise no_text(file.name)
+    if header and len(words) != int(header[1]):
         raise InputError(
             "{file} announces {wanted} vectors and holds {count}. Check that it was saved whole.",
             file=file.name,
-            wanted=header[1] if header else 0,
+            wanted=header[1],
             count=len(words),
         )
     return words, np.concatenate(points)
