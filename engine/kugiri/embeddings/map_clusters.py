@@ -1,4 +1,4 @@
-"""Clusters of vectors to colour a map by: spherical k-means (Dhillon and Modha 2001), seeded as in k-means++."""
+"""Clusters of vectors to colour a map by: spherical k-means (Dhillon and Modha 2001), seeded by greedy k-means++."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from kugiri.arrays import Floats, Ints
 from kugiri.embeddings.neighbour_graph import Graph
 from kugiri.monitor import Monitor
 
-_SMOOTHINGS, _MOST_ROUNDS = 3, 30
+_SMOOTHINGS, _TRIES, _MOST_ROUNDS = 3, 6, 30
 
 
 def cluster(rows: Floats, graph: Graph, count: int, seed: int, monitor: Monitor) -> tuple[Ints, Floats]:
@@ -22,7 +22,8 @@ def cluster(rows: Floats, graph: Graph, count: int, seed: int, monitor: Monitor)
     middles = rows[[generator.integers(len(rows))]]
     for _middle in range(min(count, len(rows) // 4) - 1):
         gaps = np.maximum(1 - (rows @ middles.T).max(axis=1).astype(float), 1e-9)
-        middles = np.vstack([middles, rows[generator.choice(len(rows), p=gaps / gaps.sum())]])
+        tried = rows[generator.choice(len(rows), _TRIES, p=gaps / gaps.sum())]
+        middles = np.vstack([middles, tried[np.minimum(1 - tried @ rows.T, gaps).sum(axis=1).argmin()]])
     members = np.full(len(rows), -1)
     for number in range(_MOST_ROUNDS):
         cosines = rows @ middles.T

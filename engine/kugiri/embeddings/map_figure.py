@@ -82,7 +82,7 @@ class MapFigure(Figure):
             return self._seen_from(move, zoom, pan + start - end)
         grip = 1 - (1 - _FURTHEST_GRIP) / zoom
         moved = move.then(Move.carrying(_at_most(start, grip), _at_most(end, grip)))
-        furthest = (1 + float(np.abs(self.map.places).max())) / 2  # Nobody is to get lost in empty space.
+        furthest = (1 + self.map.furthest) / 2  # Nobody is to get lost in empty space.
         return self._seen_from(moved._replace(centre=_at_most(moved.centre, furthest)), zoom, pan)
 
     def centred(self, item: int | None, new_zoom: float, fraction: float = 1) -> Self:

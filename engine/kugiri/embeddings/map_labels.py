@@ -21,6 +21,8 @@ _TENURE = 5.0
 """A label on show gives way only to one that matters this many times more."""
 _GAP, _CLEARANCE = 1.0, 4.0
 """The pixels that a label on show needs around it, and that a new one needs."""
+_SPARED = 25
+"""A new label keeps off the dots of so many of the first applicants."""
 _HIDDEN = -1
 _SIZES = ((0.8, 15), (0.55, 13), (0.3, 12), (-1, 11))
 """By prominence."""
@@ -50,7 +52,6 @@ class Labeller:
         self._map = map
         self._sides = np.full(len(map), _HIDDEN, np.int32)
         self._sizes = np.select([map.prominence > least for least, _size in _SIZES], [size for _least, size in _SIZES])
-        self._weights = 1 / (map.ranks + 10.0)
         self._widths = np.full(len(map), np.nan)
         self._texts: dict[int, str] = {}
 
@@ -75,7 +76,7 @@ class Labeller:
     def _applicants(self, scene: Scene, urgent: Sequence[int]) -> tuple[Array, int]:
         """Return items in the order in which they choose, and how many may be placed."""
         shown = self._sides != _HIDDEN
-        claims = self._weights * scene.scales**1.5 * np.where(shown, _TENURE, 1)
+        claims = self._map.claims * scene.scales**1.5 * np.where(shown, _TENURE, 1)
         best = np.full((int(scene.height) // _CELL + 1, int(scene.width) // _CELL + 1), -1, np.int32)
         _best_in_cells(scene.spots, claims, scene.in_sight, best)
         shown[best[best >= 0]] = True
@@ -116,6 +117,9 @@ def _place(applicants: _Applicants, right_edge: float, bottom_edge: float, boxes
             left = x + reach if side == 0 else x - reach - width if side == 1 else x - width / 2
             top = y - height / 2 if side < 2 else y - reach - height if side == 2 else y + reach
             free = left >= 0 and top >= 0 and left + width <= right_edge and top + height <= bottom_edge
+            for other in range(min(len(applicants.spots), _SPARED) if held == _HIDDEN and not urgent else 0):
+                spot = applicants.spots[other]
+                free &= not (left < spot.real < left + width and top < spot.imag < top + height)
             for other in range(count if free else 0):
                 beside = left - 2 * gap >= boxes[other, 2] or left + width + 2 * gap <= boxes[other, 0]
                 if not (beside or top - gap >= boxes[other, 3] or top + height + gap <= boxes[other, 1]):

@@ -20,9 +20,12 @@ Pixels = NDArray[np.uint32]
 _GLOW_CELL, _GLOW_BLURS = 10, 3
 
 
-def paint_scene(image: Pixels, ratio: float, scene: Scene, colours: Array) -> None:
+def paint_lines(image: Pixels, ratio: float, scene: Scene, colours: Array) -> None:
     for corners, items, opacities in itertools.chain(scene.tiles(), scene.threads()):
         _paint_lines(image, ratio, corners, colours[items], opacities)
+
+
+def paint_dots(image: Pixels, ratio: float, scene: Scene, colours: Array) -> None:
     _paint_dots(image, ratio, scene.in_sight, scene.spots, scene.radii, colours, DOT_OPACITY)
 
 

@@ -18,7 +18,8 @@ DOT_OPACITY = 0.8
 _MARGIN = 10
 _CORNERS = ((12, 2), (60, 5), (300, 17), (np.inf, 49))
 """How many corners stand for an arc of up to so many pixels."""
-_FAINTEST = 0.035
+_FAINTEST = 0.03
+"""Every thread is this much fainter than its length says, so the longest, which cost the most, are left out."""
 
 
 class Viewpoint(NamedTuple):
@@ -49,7 +50,7 @@ class Scene:
         """That of the disk when it is not magnified."""
         if self.map.hyperbolic:
             return max(min(self.width, self.height) / 2 - _MARGIN, 1)
-        spans = np.maximum([np.abs(self.map.places.real).max(), np.abs(self.map.places.imag).max()], 0.2)
+        spans = np.maximum([self.map.extent.real, self.map.extent.imag], 0.2)
         return max(float((np.array([self.width - LEGEND_WIDTH, self.height]) / 2 / spans).min()) - 2 * _MARGIN, 1)
 
     @property
@@ -65,7 +66,7 @@ class Scene:
         return complex(max(self.width / 2, clear), self.height / 2)
 
     def pixels(self, seen: Places) -> Places:
-        return self.middle + self.radius * (seen - self.view.pan).conj()
+        return self.middle + self.radius * (seen - self.view.pan).conjugate()
 
     def seen_at(self, pixel: complex) -> complex:
         return ((pixel - self.middle) / self.radius).conjugate() + self.view.pan
@@ -131,8 +132,8 @@ class Scene:
                 items = self.in_sight[parents[self.in_sight] != ROOT]
             lengths = np.abs(self.spots[items] - self.spots[parents[items]])
             spacing = self.radius / np.sqrt(len(self.map))
-            opacities = (0.6 + 0.4 * self.map.prominence[items]) / (1 + lengths / (5 * spacing))
-            kept = (opacities > _FAINTEST) & (lengths > 2)
+            opacities = (0.6 + 0.4 * self.map.prominence[items]) / (1 + lengths / (5 * spacing)) - _FAINTEST
+            kept = (opacities > 0.03) & (lengths > 2)
             items, opacities = items[kept], opacities[kept]
         yield from self._strokes(self.seen[items], self.seen[parents[items]], items, opacities)
 

@@ -14,7 +14,7 @@ from kugiri.embeddings.map_settings import MapSettings
 from kugiri.embeddings.neighbour_graph import Graph, Space, neighbour_graph
 from kugiri.embeddings.projection import project
 from kugiri.embeddings.projection_flat import fitted, principal_plane, tsne
-from kugiri.embeddings.projection_tree import ROOT, branches, nearest_parents, tree_places
+from kugiri.embeddings.projection_tree import ROOT, branches, family_sizes, nearest_parents, tree_places
 from kugiri.embeddings.vectors import Vectors
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -70,12 +70,30 @@ class Map:
         )
         count = _judged(len(self))
         chance = f"{100 * count / (len(self) - 1):.2g}%"
-        return template.format(count=count, dimensions=self.vectors.dimensions, kept=self.kept, chance=chance)
+        measured = template.format(count=count, dimensions=self.vectors.dimensions, kept=self.kept, chance=chance)
+        if self.hyperbolic and _is_on_disk(self.vectors):
+            return _("The vectors are shown as they are, with no projection.")
+        as_tree = self.hyperbolic and self.vectors.kind == "pairs"
+        return _("The table's own tree is drawn. {measured}").format(measured=measured) if as_tree else measured
 
     @cached_property
     def prominence(self) -> Floats:
         """From 1 for the first rank, evenly in the rank's logarithm, to 0 for the last."""
         return 1 - np.log1p(self.ranks / 8) / np.log1p(len(self) / 8)
+
+    @cached_property
+    def claims(self) -> Floats:
+        """How much each item deserves a label: for its rank, and for the crowd whose threads lead to it."""
+        return 1 / (self.ranks + 10) + family_sizes(self.parents, self.ranks) / len(self)
+
+    @cached_property
+    def extent(self) -> complex:
+        """How far the places reach to either side, and up or down."""
+        return complex(np.abs(self.places.real).max(), np.abs(self.places.imag).max())
+
+    @cached_property
+    def furthest(self) -> float:
+        return float(np.abs(self.places).max())
 
     def table(self) -> Table:
         """Return `word x y cluster count`, or `document` for `word`."""
@@ -90,13 +108,12 @@ class Map:
         return Table.of(columns, len(self))
 
     def nearest(self, item: int, count: int) -> Table:
-        """Return the labels and similarities of an item's nearest neighbours. The table's rows are items."""
-        items, found = self.vectors.nearest(item, count)
-        similarities = np.zeros(len(self))
-        similarities[items] = found
-        return Table(
-            [self._column(self.labels), number_column("similarity", _("Similarity"), similarities, digits=2)], items
-        )
+        """Return an item's nearest neighbours, with their cosines or their distances in the ball. Rows are items."""
+        (items, similarities), values = self.vectors.nearest(item, count), np.zeros(len(self))
+        in_ball = self.vectors.geometry == "poincare"
+        values[items] = np.arccosh(1 / similarities) if in_ball else similarities
+        name, title = ("distance", _("Distance")) if in_ball else ("similarity", _("Similarity"))
+        return Table([self._column(self.labels), number_column(name, title, values, digits=2)], items)
 
     def matches(self, text: str, count: int) -> Table:
         """Return the item of this spelling, then those whose labels hold it, and without the first, near spellings."""
@@ -161,7 +178,7 @@ def lay_out(
     start, placing = principal_plane(space.rows), monitor.part(0.3, 0.92, _("Laying out the map"))
     if settings.shape != "disk":
         places = EDGE * fitted(start if settings.shape == "pca" else tsne(graph.affinities(), start, seed, placing))
-    elif vectors.geometry == "poincare" and vectors.dimensions == 2:
+    elif _is_on_disk(vectors):
         places = vectors.points @ np.array([1, 1j])
     elif tree is not None:
         places = tree_places(tree, ranks, np.angle(start))
@@ -193,6 +210,10 @@ def neighbours_kept(vectors: Vectors, places: Places, hyperbolic: bool, monitor:
         return int((true[:, :, None] == shown[:, None, :]).sum())
 
     return sum(over_blocks(shared, len(sample), monitor, size=32)) / (count * len(sample))
+
+
+def _is_on_disk(vectors: Vectors) -> bool:
+    return vectors.geometry == "poincare" and vectors.dimensions == 2
 
 
 def _judged(size: int) -> int:

@@ -21,10 +21,11 @@ from kugiri.threads import over_blocks
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_ROUNDS, _GATHERING, _FITTING = 400, 100, 300
+_ROUNDS, _GATHERING, _EASING, _FITTING = 400, 100, 200, 300
 """Until `_GATHERING` the pull is strong, so that groups form. Until `_FITTING` the map is kept to the disk's size."""
 _EARLY_PULL, _LATE_PULL = 4.0, 1.4
-_RATE, _MOMENTUM, _STRONGEST = 1.3, 0.8, 3.0
+_RATE, _MOMENTUM, _STRONGEST = 1.3, 0.8, 0.6
+"""The force on a point is capped, since one lucky draw can stand for thousands of points."""
 _RESORTED = 4
 """How many rounds one order along the curve serves for."""
 
@@ -63,13 +64,18 @@ def project(affinities: "csr_array", start: Places, seed: int, monitor: Monitor)
                 places, unit = _fitted(places, unit, reach)
             order = _curve_order(places * cmath.rect(1, generator.uniform(0, math.tau)))
         pull, push = _forces(places, order, links, unit, generator)
-        force = _RATE * (pull + push / (_EARLY_PULL if number < _GATHERING else _LATE_PULL))
+        force = _RATE * (pull + push / _strength(number))
         cooling = min(2.5 * (1 - number / _ROUNDS), 1)
         speeds = _MOMENTUM * speeds + force * (cooling / np.maximum(np.abs(force) / _STRONGEST, 1))
         steps = speeds * (unit / 2 / np.maximum(np.abs(speeds) * 2 * unit, 1))
         places = (places + steps) / (1 + places.conj() * steps)
         monitor.progress(number / _ROUNDS)
     return places
+
+
+def _strength(number: int) -> float:
+    """Return how many times t-SNE's own the pull is. It slackens at the end, so that crowds can sort themselves."""
+    return _EARLY_PULL if number < _GATHERING else float(np.interp(number, [_EASING, _FITTING], [_LATE_PULL, 1]))
 
 
 def _fitted(places: Places, unit: float, reach: float) -> tuple[Places, float]:

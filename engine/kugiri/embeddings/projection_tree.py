@@ -29,7 +29,7 @@ def tree_places(parents: Ints, ranks: Ints, bearings: Floats) -> Places:
 
     Siblings follow one another in the order of their bearings.
     """
-    sizes, above = _sizes(parents, ranks), parents.tolist()
+    sizes, above = family_sizes(parents, ranks), parents.tolist()
     claims = np.append(sizes, 0) ** 0.85
     claimed = np.bincount(parents % len(claims), claims[:-1], len(claims))
     shares, before, used = (claims[:-1] / claimed[parents]).tolist(), [0.0] * len(above), [0.0] * len(claims)
@@ -50,7 +50,7 @@ def tree_places(parents: Ints, ranks: Ints, bearings: Floats) -> Places:
 
 def branches(parents: Ints, ranks: Ints, count: int) -> Ints:
     """Number the largest branches that hold at most a third of the items each. Other items get -1."""
-    sizes = _sizes(parents, ranks)
+    sizes = family_sizes(parents, ranks)
     small = np.append(sizes <= max(len(sizes) / 3, 1), False)
     heads = np.flatnonzero(small[:-1] & ~small[parents])
     numbers = [-1] * (len(sizes) + 1)
@@ -61,7 +61,8 @@ def branches(parents: Ints, ranks: Ints, count: int) -> Ints:
     return np.array(numbers[:-1], np.int32)
 
 
-def _sizes(parents: Ints, ranks: Ints) -> Array:
+def family_sizes(parents: Ints, ranks: Ints) -> Array:
+    """Return how many items lie at and below each."""
     sizes, above = [1] * (len(parents) + 1), parents.tolist()
     for item in np.argsort(-ranks).tolist():
         sizes[above[item]] += sizes[item]

@@ -134,7 +134,7 @@ class GrowTab(LayerView):
             ngettext("{count:,} word in the list", "{count:,} words in the list", count).format(count=count)
         )
         if anew:
-            words = sorted(list(self._verdicts)[::-1], key=lambda word: self._verdicts[word] is False)
+            words = sorted(self._verdicts, key=lambda word: self._verdicts[word] is not False)[::-1]  # newest first
             table = Table.of([text_column("word", _("Word"), words)], len(words))
             self.members.show_words(words, table, _("The list is a word group, which a code can use by its name."))
         for view in self.members, self.candidates:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
 
 from kugiri.corpus.layer import Layer
-from kugiri.embeddings.map_settings import MapSettings
+from kugiri.embeddings.map_settings import SHAPES, MapSettings
 from kugiri.embeddings.settings import EmbeddingSettings
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
@@ -34,10 +34,9 @@ class Making(QObject):
     """Its owner lays out `kind_menu`, `make_button`, `advanced_button` and `advanced`."""
 
     changed = Signal()
-    """Other vectors are to be shown."""
-    began = Signal()
-    stopped = Signal(str)
-    """Why there are no new vectors."""
+    """Other vectors, or another layout, are to be shown."""
+    progressed = Signal()
+    """Learning has begun, or has stopped with no result."""
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent)
@@ -45,6 +44,8 @@ class Making(QObject):
         self.test: Path | None = None
         self._vectors: Vectors | None = None
         self._job: Job | None = None
+        self.failure = ""
+        """Why the last attempt gave no vectors."""
         self.learning = RememberedForm(parent, state, "map vectors", EmbeddingSettings())
         self.laying_out = RememberedForm(parent, state, "map layout", MapSettings())
         self.kind_menu = menu_box(_("What to map"), fits=True)
@@ -61,23 +62,35 @@ class Making(QObject):
         self.advanced = self._advanced_settings()
         self.advanced_button.toggled.connect(self.advanced.setVisible)
         self.kind_menu.activated.connect(lambda: self._turn_to(self.kind))
+        self.laying_out.changed.connect(self._follow_layout)
+        state.opened.connect(self._reset)  # after the forms, which recall their own values
+        for signal in state.changed, self.changed:
+            signal.connect(self._forget_failure)
         state.jobs.ended.connect(self._follow_job)
 
     @property
     def kind(self) -> str:
         return self.kind_menu.currentData()
 
-    def reset(self) -> None:
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def _forget_failure(self) -> None:
+        self.failure = ""
+
+    def _reset(self) -> None:
         self._job = None
         self._set_test(None)
         self.kind_menu.setCurrentIndex(max(self.kind_menu.findData(str(self._state.recall("map of"))), 0))
+        self._recall_shape()
         self.offer(None)
 
     def offer(self, vectors: "Vectors | None") -> None:
         """Take note of the vectors on show."""
         self._vectors = vectors
         self.export_button.setEnabled(vectors is not None)
-        self.make_button.setEnabled(self._job is None)
+        self.make_button.setEnabled(not self.busy)
         made = _("Make the map") if vectors is None else _("Make it anew")
         self.make_button.setText(_("Choose a table…") if self.kind == "pairs" else made)
         for name, editor in self.learning.editors.items():
@@ -124,20 +137,33 @@ class Making(QObject):
         return area
 
     def _start(self, title: str, work: "Work[Vectors]") -> None:
-        self._job = self._state.analyse(title, work, lambda vectors: self._turn_to(vectors.kind))
+        def show(vectors: "Vectors") -> None:
+            self._job = None
+            self._turn_to(vectors.kind)
+
+        self._job = self._state.analyse(title, work, show)
         self.make_button.setEnabled(False)
-        self.began.emit()
+        self.progressed.emit()
 
     def _follow_job(self, job: Job) -> None:
         if job is self._job:
             self._job = None
             self.make_button.setEnabled(True)
-            if job.error:
-                self.stopped.emit(job.outcome)
+            self.failure = job.outcome
+            self.progressed.emit()
 
     def _turn_to(self, kind: str) -> None:
         self.kind_menu.setCurrentIndex(self.kind_menu.findData(kind))
         self._state.remember("map of", kind)
+        self._recall_shape()
+        self.changed.emit()
+
+    def _recall_shape(self) -> None:
+        shape, usual = self._state.recall(f"map shape of {self.kind}"), "tsne" if self.kind == "documents" else "disk"
+        self.laying_out.set_values({"shape": shape if shape in list(SHAPES) else usual})
+
+    def _follow_layout(self) -> None:
+        self._state.remember(f"map shape of {self.kind}", self.laying_out.settings().shape)
         self.changed.emit()
 
     def _choose_test(self) -> None:

@@ -77,13 +77,12 @@ class MapTab(LayerView):
         self._connect()
 
     def reset(self) -> None:
-        self.making.reset()
         self._clear("")
 
     def refresh(self) -> None:
         if self.sheet.figure:
             self._recolour()
-        elif not self._loading.busy and self.making.make_button.isEnabled():
+        elif not self._loading.busy:
             self._load()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -123,9 +122,7 @@ class MapTab(LayerView):
 
     def _connect(self) -> None:
         self.making.changed.connect(self._load)
-        self.making.began.connect(lambda: self.sheet.figure or self._clear(_("Learning vectors…")))
-        self.making.stopped.connect(lambda reason: self.sheet.figure or self._clear(reason))
-        self.making.laying_out.changed.connect(self._load)
+        self.making.progressed.connect(lambda: self.sheet.figure or self.refresh())
         self.colours.changed.connect(self._recolour)
         self.lasso_button.toggled.connect(lambda on: setattr(self.sheet, "lassoing", on))
         self.sheet.chosen.connect(self._choose)
@@ -152,7 +149,7 @@ class MapTab(LayerView):
             self._clear(_("Laying out the map…"))
             self._fetch(at_once=True)
         else:
-            self._clear(_(_INVITATIONS[kind]))
+            self._clear(_("Learning vectors…") if self.making.busy else self.making.failure or _(_INVITATIONS[kind]))
 
     def _fetch(self, *, at_once: bool) -> None:
         settings, layer = self.making.laying_out.settings(), self.state.layer

@@ -1,5 +1,6 @@
 """The map itself: it paints, and follows the mouse and the keys."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _KEY = Qt.Key
 _ARROWS = {_KEY.Key_Left: (-1, 0), _KEY.Key_Right: (1, 0), _KEY.Key_Up: (0, -1), _KEY.Key_Down: (0, 1)}
 _ZOOMS = {"+": 1.5, "=": 1.5, "-": 1 / 1.5}
+_RESTING_SECONDS = 0.12
 _GLIDE_MS, _STEP_MS, _STEP_PIXELS = 650, 140, 60
 
 
@@ -50,6 +52,8 @@ class MapSheet(QWidget):
         self._course: Callable[[float], MapFigure] | None = None
         self._gliding = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._gliding.valueChanged.connect(self._advance)
+        self._moved, self._next_frame = 0.0, QTimer(self, singleShot=True, interval=15)
+        self._next_frame.timeout.connect(self.update)
         self._second_click = QTimer(self, singleShot=True)
         self._second_click.timeout.connect(self._activate)
         self.setAccessibleName(_("Map"))
@@ -196,13 +200,16 @@ class MapSheet(QWidget):
     def _paint_image(self, figure: "MapFigure", painter: "MapPainter") -> None:
         """Paint the map anew, unless only the pointer has moved."""
         ratio, inks = self.devicePixelRatioF(), window_inks()
-        if (wanted := (figure, self.size(), ratio, inks)) != self._painted or painter.fading:
+        if (wanted := (figure, self.size(), ratio, inks)) != self._painted or painter.unfinished:
+            if not self._scene or self._scene.view != figure.view:
+                self._moved = time.monotonic()
+            moving = time.monotonic() - self._moved < _RESTING_SECONDS
             if self._image.size() != self.size() * ratio:
                 self._image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             self._image.setDevicePixelRatio(ratio)
-            self._scene, self._painted = painter.paint_frame(figure, self._image, inks), wanted
-        if painter.fading:
-            QTimer.singleShot(15, self, self.update)
+            self._scene, self._painted = painter.paint_frame(figure, self._image, inks, moving=moving), wanted
+        if painter.unfinished:
+            self._next_frame.start()
 
     def _item_at(self, pixel: complex) -> int | None:
         labelled = self.targets.at(pixel.real, pixel.imag)

@@ -5,7 +5,7 @@ import numpy as np
 from kugiri.corpus.corpus import Corpus
 from kugiri.embeddings.map_figure import MapFigure
 from kugiri.embeddings.map_labels import Labeller
-from kugiri.embeddings.map_raster import glow, paint_scene
+from kugiri.embeddings.map_raster import glow, paint_dots, paint_lines
 from kugiri.figures.canvas import ON_WHITE
 from kugiri.workspace.growing import grow
 from kugiri.workspace.maps import make_map, map_figure
@@ -16,7 +16,8 @@ def rehearse(figure: MapFigure) -> None:
     """Run every kernel that painting calls. A worker does so, to spare the window's thread their loading."""
     scene, colours = figure.scene(50, 50), figure.colours(ON_WHITE)
     glow(scene, colours, 1)
-    paint_scene(np.zeros((50, 50), np.uint32), 1.0, scene, colours)
+    for paint in paint_lines, paint_dots:
+        paint(np.zeros((50, 50), np.uint32), 1.0, scene, colours)
     Labeller(figure.map).place(lambda text, size, bold: size, scene, (), ())
 
 

@@ -1,0 +1,91 @@
+import pytest
+
+import kugiri
+from kugiri.errors import InputError
+from kugiri.workspace import maps
+from kugiri.workspace.embeddings import embed, embed_documents
+from kugiri.workspace.growing import grow, judge_words, read_class_table, rejected_words, set_class_table
+from kugiri.workspace.maps import colour_map, make_map, staleness
+from kugiri.workspace.word_groups import group_words, word_groups
+from tests.themed_corpus import KINDS, themed_csv
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    (tmp_path / "themes.csv").write_text(themed_csv())
+    return kugiri.import_files(tmp_path / "work.kugiri", [tmp_path / "themes.csv"])
+
+
+def test_a_map_reopens_and_is_laid_out_again_only_for_other_vectors(workspace, monkeypatch):
+    made = make_map(workspace)
+    with monkeypatch.context() as patch:
+        patch.setattr(maps, "lay_out", None)
+        assert list(make_map(kugiri.open(workspace.project.path)).table()) == list(made.table())
+    assert (make_map(workspace, embed(workspace, dimensions=5)).places != made.places).all()
+
+
+def test_a_map_says_why_it_is_out_of_date(workspace, tmp_path):
+    whole, [layer] = make_map(workspace), workspace.layers
+    filtered = workspace.where(theme=["fruit", "tools"])
+    assert not staleness(workspace, "words", layer)
+    assert "filter" in staleness(filtered, "words", layer) and layer in staleness(workspace, "words", "other")
+    assert len(make_map(filtered)) < len(whole)
+    (tmp_path / "more.txt").write_text("a wild cat")
+    assert "documents" in staleness(
+        kugiri.import_files(workspace.project.path, [tmp_path / "more.txt"]), "words", layer
+    )
+
+
+def test_colours(workspace):
+    made = make_map(workspace)
+    group_words(workspace, "pets", ["cat", "dog", "unicorn"])
+
+    def names(words, *colour, **how):
+        colouring = colour_map(workspace, made, *colour, **how)
+        return [colouring.name_of(made.vectors.row(word)) for word in words]
+
+    assert names(["fig", "Naha", "wolf", "saw"], by="theme") == ["fruit", "towns", "animals", "tools"]
+    assert names(["cat", "dog", "fox"], "groups") == ["pets", "pets", ""]
+    assert len(set(names(KINDS["fruit"], "cluster"))) < 3 and any(names(KINDS["fruit"], "class"))
+    assert names(["we"], "frequency") != names(["fig"], "frequency")
+    documents = make_map(workspace, embed_documents(workspace), shape="pca")
+    assert [colour_map(workspace, documents, by="theme").name_of(item) for item in range(4)] == list(KINDS)
+    assert documents.labels[0].startswith(f"1: {next(iter(workspace.corpus.texts()))[:10]}")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_list_grows_to_its_kind_and_says_why(workspace, kind):
+    found = grow(workspace, kind, KINDS[kind][:3], top=5)
+    assert set(found.words) == set(KINDS[kind][3:])
+    table = found.table()
+    assert set(table["like"][0].split(" · ")) == set(KINDS[kind][:3]) and "_" in table["contexts"][0]
+
+
+def test_a_table_of_classes_brings_words_that_the_corpus_lacks(workspace, tmp_path):
+    (tmp_path / "kinds.csv").write_text("Class,Instance\npet,cat\npet,dog\npet,gerbil\nmetal,tin\n")
+    assert read_class_table(tmp_path / "kinds.csv")[0] == ("cat", "pet")
+    set_class_table(workspace, "kinds.csv", read_class_table(tmp_path / "kinds.csv"))
+    rows = {row[1]: row for row in grow(kugiri.open(workspace.project.path), "pets", ["cat", "dog"], top=0).table()}
+    assert rows["gerbil"][3:] == (0, "", "", "pet") and "fox" in rows and "tin" not in rows
+    assert grow(workspace, "metals", ["tin"]).words == []
+
+
+def test_verdicts_are_saved_and_used(workspace):
+    judge_words(workspace, "pets", accept=["cat", "dog", "fox"], reject=["wolf", "bear"])
+    judge_words(workspace, "pets", accept=["bear"], reject=["fox"], forget=["dog"])
+    reopened = kugiri.open(workspace.project.path)
+    assert word_groups(reopened)["pets"].words == ("cat", "bear") and rejected_words(reopened, "pets") == [
+        "wolf",
+        "fox",
+    ]
+    words = grow(reopened, "pets").words
+    assert "dog" in words and not {"cat", "bear", "wolf", "fox"} & set(words)
+    group_words(reopened, "colour", ["colour", "color"], spellings=True)
+    with pytest.raises(InputError, match="several spellings"):
+        judge_words(reopened, "colour", accept=["red"])
+
+
+def test_an_absent_seed_is_named_with_near_spellings(workspace):
+    assert "otter" in grow(workspace, "pets", ["cat", "oter"]).notes[0]
+    with pytest.raises(InputError, match=r"No word of pets.*otter"):
+        grow(workspace, "pets", ["oter"])
