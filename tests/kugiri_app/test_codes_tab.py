@@ -2,7 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 import kugiri
-from kugiri.workspace.coding_rules import saved_rules
+from kugiri.workspace.coding_rules import MAPPING, saved_rules
+from kugiri.workspace.variables import VARIABLES
+from kugiri.workspace.word_groups import WORD_GROUPS
 from kugiri_app.dialogs import messages
 from kugiri_app.panels.codes.editor import Mark
 from kugiri_app.panels.codes.mapping import MappingDialog
@@ -173,3 +175,18 @@ def test_a_list_is_imported_used_saved_and_deleted(analyst, tab):
     analyst.press(tab.groups.delete_button)
     turn(analyst, tab.list)
     assert tab.list.reason.text() == "Absent: travel."
+
+
+def test_lines_on_show_follow_groups_mappings_and_variables(analyst, tab):
+    def define(kind, change):
+        analyst.state.define("", kind, change)
+        pause(analyst)
+        return analyst.cells(analyst.concordance.table, "document")
+
+    define(MAPPING, lambda workspace: kugiri.map_names(workspace, {"w": "女性"}))
+    write(analyst, "*a\n空 and <>sex-->w or 朝食")
+    analyst.click(tab.list.codes, "a", "units")
+    assert analyst.cells(analyst.concordance.table, "document") == ["1"]
+    assert define(WORD_GROUPS, lambda workspace: kugiri.group_words(workspace, "空", ["空", "道"])) == ["1", "5"]
+    assert define(MAPPING, lambda workspace: kugiri.map_names(workspace, {"w": "男性"})) == ["1", "2"]
+    assert define(VARIABLES, lambda workspace: kugiri.recode(workspace, "sex", merge={"w": ["女性"]})) == ["1", "5"]

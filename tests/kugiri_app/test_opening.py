@@ -54,6 +54,16 @@ def test_a_dropped_file_can_be_split(user):
     assert user.cells(user.corpus.table, "text") == ["海", "空", "山"]
 
 
+def test_paragraphs_are_proposed_for_a_text_with_headings(user):
+    user.write("novel.txt", "<H1>上</H1>\n海\n空\n<H1>下</H1>\n山")
+    user.will_choose("novel.txt")
+    user.choose_menu("Open files…")
+    dialog = user.dialog(ImportDialog)
+    assert dialog.form.editors["split"].currentText() == "Automatic: Paragraph"
+    user.press(dialog.open_button)
+    assert user.cells(user.corpus.table, "heading1") == ["上", "上", "下"]
+
+
 def test_a_failure_to_read_falls_back_on_the_dialog(user):
     user.open(user.write("answers.csv", TABLE), text="missing", conditions={"題": ["空"]})
     dialog = user.dialog(ImportDialog)

@@ -53,7 +53,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_figure(parser, _("Draw the cross-table as lines in reading order."), "--chart")
     add_match_case(parser)
     add_sources(parser)
-    parser.set_defaults(split="")
     add_out(parser)
 
 
@@ -63,10 +62,6 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if not options.by and (options.heat_map or options.chart or options.list == "cells"):
         raise InputError("A cross-table needs a variable. Name one with --by.")
     rules = _rules(options)
-    # One text file is coded line by line, as KH Coder does, so that its headings are variables and not text.
-    options.split = options.split or (
-        "line" if [path.suffix.lower() for path in options.sources] == [".txt"] else "file"
-    )
     workspace = open_sources(options, console)
     if options.save and (not workspace.project or workspace.project.read_only):
         raise InputError("--save needs a project that can be written. Make one with “kugiri import”.")

@@ -45,6 +45,13 @@ def wants_comparison(options: argparse.Namespace) -> bool:
     return wanted
 
 
+def refuse_list_options(options: argparse.Namespace, usual: Mapping[str, object]) -> None:
+    for name, value in usual.items():
+        if getattr(options, name) != value:
+            flag = "--" + name.replace("_", "-")
+            raise InputError("{option} is for the plain list, and a comparison would ignore it.", option=flag)
+
+
 def compare_words(workspace: "Workspace", layer: "Layer", options: argparse.Namespace, console: Console) -> None:
     compare(workspace, "words", layer, word_filter(options, WordFilter), options, console)
 

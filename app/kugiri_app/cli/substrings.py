@@ -6,7 +6,7 @@ import dataclasses
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.substrings.settings import PhraseFilter, SubstringSettings
-from kugiri_app.cli.comparing import add_comparison, compare, wants_comparison
+from kugiri_app.cli.comparing import add_comparison, compare, refuse_list_options, wants_comparison
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit_ranked
@@ -40,6 +40,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     settings, where = SubstringSettings.from_mapping(vars(options)), PhraseFilter.from_mapping(vars(options))
     workspace = open_sources(options, console)
     if wants_comparison(options):
+        refuse_list_options(options, dataclasses.asdict(SubstringSettings()) | {"sort": "score"})
         compare(workspace, "substrings", options.layer, dataclasses.asdict(where), options, console)
         return
     if options.figure or options.layer:

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import kugiri
-from kugiri.errors import InputError
 from kugiri.lexicon.list_settings import ListSettings, WordFilter
 from kugiri.messages import N_, _
 from kugiri.workspace.word_settings import WordSettings
-from kugiri_app.cli.comparing import add_comparison, compare_words, wants_comparison
+from kugiri_app.cli.comparing import add_comparison, compare_words, refuse_list_options, wants_comparison
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit_figure, emit_ranked, new_file
@@ -50,7 +49,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
     asked = asdict(ListSettings.from_mapping(vars(options))) | word_filter(options, WordFilter)
     if wants_comparison(options):
-        _refuse_list_options(options)
+        refuse_list_options(options, asdict(ListSettings()) | {"sort": "count"})
     model = kugiri.load_model(options.model) if options.model else None
     workspace = open_sources(options, console)
     layer = _words(workspace, model, options, console)
@@ -73,11 +72,3 @@ def _words(workspace: "Workspace", model: "Model | None", options: argparse.Name
         kugiri.save_model(learned.model, options.save_model)
     layer: Layer = learned.layer
     return layer
-
-
-def _refuse_list_options(options: argparse.Namespace) -> None:
-    usual = asdict(ListSettings()) | {"sort": "count"}
-    for name, value in usual.items():
-        if getattr(options, name) != value:
-            flag = "--" + name.replace("_", "-")
-            raise InputError("{option} is for the plain list, and a comparison would ignore it.", option=flag)

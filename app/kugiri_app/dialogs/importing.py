@@ -137,7 +137,8 @@ class ImportDialog(QDialog):
         self.form.offer("format", automatic("format", formats.get(found.format, "") if found else "") | formats)
         self.form.offer("encoding", automatic("encoding", found.encoding if found else "") | encodings)
         splits = {name: _(title) for name, title in (self.form.options["split"].choices or {}).items()}
-        self.form.offer("split", splits | ({"file": _("Row")} if columns else {}))
+        splits |= {"file": _("Row")} if columns else {}
+        self.form.offer("split", splits | automatic("split", splits[found.split] if found else ""))
         self.form.editors["text"].setEnabled(bool(columns or settings.text))
         self.form.editors["sheet"].setEnabled(bool(sheets or settings.sheet))
 

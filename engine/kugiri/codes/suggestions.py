@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.codes.strings import HAN, HIRAGANA, Strings, kind_of
+from kugiri.codes.strings import Strings
 from kugiri.corpus.corpus import decode
+from kugiri.corpus.letters import HAN, HIRAGANA, kind_of
 from kugiri.corpus.search_copy import folded
 from kugiri.messages import N_
 from kugiri.monitor import Monitor

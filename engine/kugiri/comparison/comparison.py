@@ -8,12 +8,13 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
-from kugiri.comparison.groups import SMALL_GROUP, Groups
+from kugiri.comparison.groups import Groups
 from kugiri.comparison.keyness import Items, Keys
 from kugiri.comparison.settings import UNITS, ComparisonSettings
 from kugiri.corpus.columns import label_column
 from kugiri.corpus.filters import listed
 from kugiri.corpus.hits import Hits
+from kugiri.corpus.variables import SMALL_GROUP
 from kugiri.labels import Labels
 from kugiri.learning.association import log_likelihood, log_ratio
 from kugiri.learning.significance import corrected_p, exact_p, g2_p

@@ -13,9 +13,6 @@ from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
 from kugiri.structures.bit_vector import BitVector, bits_at
 
-SMALL_GROUP = 20
-"""With fewer units than this, little can be told from chance."""
-
 
 @dataclass(frozen=True, eq=False)
 class Groups:

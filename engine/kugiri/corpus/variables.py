@@ -9,6 +9,8 @@ import numpy as np
 from kugiri.arrays import Ints, Mask, distinct
 
 MISSING = -1
+SMALL_GROUP = 20
+"""Below this size, one member moves a share by more than five points."""
 
 
 @dataclass(frozen=True, eq=False)

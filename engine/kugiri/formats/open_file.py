@@ -23,6 +23,8 @@ class Findings:
     sheet: str = ""
     columns: list[str] = field(default_factory=list)
     text_column: str = ""
+    split: str = "file"
+    """What makes one document, where the settings leave that open."""
     rows: int = 0
     """Every row of a table: its heading rows, its empty rows and its records."""
     heading_rows: int = 0

@@ -52,7 +52,7 @@ def split_records(documents: Documents, file: OpenFile) -> Documents:
 
 def outlined(paragraphs: Sequence[Paragraph], file: OpenFile, metadata: Mapping[str, str] | None = None) -> Documents:
     """Return the documents of a file whose paragraphs and headings are known. They all share `metadata`."""
-    if file.settings.split == "file":
+    if file.settings.split in ("", "file"):
         documents = Documents(["\n".join(paragraph.text for paragraph in paragraphs).strip("\n")])
     else:
         documents = _split(paragraphs, file)

@@ -32,6 +32,7 @@ class Preview:
     sheet: str
     columns: list[str]
     text_column: str
+    split: str
     table: Table
     """The first documents: their metadata, then the start of their `text`."""
     error: InputError | None
@@ -52,6 +53,7 @@ def preview(path: Path, settings: ReadSettings, monitor: Monitor | None = None) 
         sheet=found.sheet,
         columns=found.columns,
         text_column=found.text_column,
+        split=found.split,
         table=_table([outcome.source.documents for outcome in outcomes if outcome.source]),
         error=first.error,
         notes=found.notes + [str(outcome.error) for outcome in outcomes if outcome.error and outcome is not first],

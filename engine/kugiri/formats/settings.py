@@ -36,10 +36,17 @@ class ReadSettings(Settings):
     encoding: str = setting("", "Encoding", "The encoding, such as utf-8, cp932 or gb18030. By default it is detected.")
     format: str = setting("", "Format", "The format of the files. By default the extension tells.", choices=FORMATS)
     split: str = setting(
-        "file",
+        "",
         "One document per",
-        "What makes one document: the whole file (or row of a table), or each paragraph, line or heading's section.",
-        choices={"file": N_("File"), "paragraph": N_("Paragraph"), "line": N_("Line"), "heading": N_("Heading")},
+        "What makes one document: the whole file (or row of a table), or each paragraph, line or heading's section. "
+        "By default it is the file or row, but each paragraph of a text that begins with a heading such as <H1>.",
+        choices={
+            "": N_("Automatic"),
+            "file": N_("File"),
+            "paragraph": N_("Paragraph"),
+            "line": N_("Line"),
+            "heading": N_("Heading"),
+        },
     )
     sheet: str = setting("", "Sheet", "The sheet of a workbook, by name or number. By default the one with most text.")
     header: str = setting(

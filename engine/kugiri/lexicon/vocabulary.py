@@ -12,6 +12,7 @@ from kugiri.corpus.columns import label_column, shortened, symbol_keys
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.letters import Letters
 from kugiri.labels import Labels
 from kugiri.learning.tally import Stretches, tally
 from kugiri.lexicon.groups import WordGroup
@@ -134,11 +135,10 @@ class Vocabulary:
             return count_spans(index.copy.symbols, suffixes, starts[words[start:stop]], ends[words[start:stop]])
 
         counts = np.concatenate([starts[:0], *over_blocks(count, len(words), Monitor(), 1 << 14)])
+        letters = Letters(index, self.selected)
         for word, group in self.groups.items():
             if (rows := words == word).any():
-                counts[rows] = len(
-                    Hits.joined(index, [Hits.of_string(index, text, self.selected) for text in group.words])
-                )
+                counts[rows] = len(letters.any_whole(group.words))
         return counts
 
     def word_column(self, name: str = "word", title: str = "") -> Column:

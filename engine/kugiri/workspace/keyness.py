@@ -96,8 +96,8 @@ def _groups(workspace: Workspace, grouping: Variable, unit: str, monitor: Monito
     if not unit:
         unit = "document"
         if np.count_nonzero(grouping.sizes >= _FEW_DOCUMENTS) < 2:
-            used = grouping.groups != MISSING
-            if text_units(workspace, "paragraph", monitor).selected(used).sum() > _LONG_DOCUMENT * used.sum():
+            few = np.append(grouping.sizes < _FEW_DOCUMENTS, False)[grouping.groups]
+            if text_units(workspace, "paragraph", monitor).selected(few).sum() > _LONG_DOCUMENT * few.sum():
                 unit = "paragraph"
     return Groups.of(grouping, text_units(workspace, unit, monitor), unit)
 

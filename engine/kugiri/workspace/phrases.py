@@ -5,11 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from kugiri.corpus.filters import listed, spellings
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.layer import Layer
-from kugiri.errors import InputError
-from kugiri.lexicon.groups import WordGroup
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.searching.expressions import find_expression
@@ -20,7 +17,7 @@ from kugiri.searching.words import find_classes, find_words
 from kugiri.substrings.phrases import Phrases, find_phrases
 from kugiri.substrings.settings import PhraseFilter, SubstringSettings
 from kugiri.table import Table, number_column, text_column
-from kugiri.workspace.word_groups import word_groups
+from kugiri.workspace.word_groups import word_group
 from kugiri.workspace.workspace import Workspace
 
 
@@ -48,7 +45,8 @@ def search(
         case "class":
             hits = find_classes(index, _words(workspace, layer, watcher), text)
         case "group":
-            hits = find_group(index, _group(workspace, text), lambda: tokens_of(workspace, layer, watcher), watcher)
+            group = word_group(workspace, text)
+            hits = find_group(index, group, lambda: tokens_of(workspace, layer, watcher), watcher)
         case _:
             hits = find_words(tokens_of(workspace, layer, watcher), text, watcher, wildcards=mode == "wildcard")
     if mode not in ("string", "regex"):
@@ -66,15 +64,6 @@ def _words(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) ->
     from kugiri.workspace.words import words_of  # the learners are slow to import, and most searches need none
 
     return words_of(workspace, layer, monitor)
-
-
-def _group(workspace: Workspace, name: str) -> WordGroup:
-    groups = word_groups(workspace)
-    if not groups:
-        raise InputError("There is no word group {name}: none has been saved.", name=name)
-    if not (found := spellings(name, groups)):
-        raise InputError("There is no word group {name}. There are {names}.", name=name, names=listed(groups))
-    return groups[found[0]]
 
 
 def count(workspace: Workspace, texts: str | Sequence[str], monitor: Monitor | None = None, **how: Any) -> Table:

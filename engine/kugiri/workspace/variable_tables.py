@@ -7,6 +7,7 @@ from kugiri.corpus.bins import PERIODS
 from kugiri.corpus.filters import listed
 from kugiri.corpus.ordering import NO_VALUE
 from kugiri.corpus.recoding import Recoded, Recoding
+from kugiri.corpus.variables import SMALL_GROUP
 from kugiri.errors import InputError
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
@@ -14,8 +15,6 @@ from kugiri.table import Column, Table, number_column, text_column
 from kugiri.workspace.variables import recoded, variable_names
 from kugiri.workspace.workspace import Workspace
 
-SMALL_GROUP = 20
-"""With fewer documents, one of them moves a share by more than five points."""
 _MOST_NAMED = 4
 
 

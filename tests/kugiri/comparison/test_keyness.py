@@ -140,6 +140,11 @@ def test_two_long_documents_are_compared_by_paragraph():
     }
 
 
+def test_a_long_document_is_set_against_many_short_ones_by_paragraph():
+    one, other = (kugiri.Workspace(Corpus.from_texts(texts)) for texts in (["海辺だ\n" * 30], ["山道だ"] * 40))
+    assert kugiri.compare(one, against=other, rows="all").groups.sizes.tolist() == [30, 40]
+
+
 def test_another_corpus_is_cut_by_the_same_model():
     one, other = (kugiri.Workspace(Corpus.from_texts(texts)) for texts in (survey(0), survey(1)))
     run = kugiri.segment(one)

@@ -1,37 +1,20 @@
-import csv
-import io
 import os
 import subprocess
 import sys
 
 import pytest
 
-from kugiri_app.cli.main import main
 from kugiri_resources import SAMPLE
 
 SURVEY = 'id,Sex,answer\n01,F,"海が青い。\n空も青い。"\n02,M,\n03,F,Sea 𠮷田と😀海へ sea\n'
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def sources(tmp_path):
     (tmp_path / "survey.csv").write_text(SURVEY, encoding="utf-8")
 
 
-@pytest.fixture
-def kugiri(capsys):
-    def run(line, status=0):
-        assert main(line.split()) == status
-        return capsys.readouterr()
-
-    return run
-
-
-def rows(printed):
-    return list(csv.reader(io.StringIO(printed.out), delimiter="\t"))
-
-
-def test_documents(kugiri):
+def test_documents(kugiri, rows):
     assert rows(kugiri("documents survey.csv --text ANSWER")) == [
         ["document", "id", "Sex", "text"],
         ["1", "01", "F", "海が青い。\n空も青い。"],
@@ -40,7 +23,7 @@ def test_documents(kugiri):
     ]
 
 
-def test_count_under_a_filter_and_by_case(kugiri):
+def test_count_under_a_filter_and_by_case(kugiri, rows):
     assert rows(kugiri("count survey.csv --phrase 青い --phrase sea --phrase 山")) == [
         ["phrase", "count", "documents"],
         ["青い", "2", "1"],
@@ -51,7 +34,7 @@ def test_count_under_a_filter_and_by_case(kugiri):
     assert rows(kugiri("count survey.csv --phrase 海 --where id=01 --where id=02"))[1] == ["海", "1", "1"]
 
 
-def test_count_by_document_and_with_extensions(kugiri):
+def test_count_by_document_and_with_extensions(kugiri, rows):
     assert rows(kugiri("count survey.csv --phrase 青い --by-document")) == [
         ["document", "count", "id", "Sex"],
         ["1", "2", "01", "F"],
@@ -59,7 +42,7 @@ def test_count_by_document_and_with_extensions(kugiri):
     assert [row[0] for row in rows(kugiri("count survey.csv --phrase 青い --extend left"))[1:]] == ["が青い", "も青い"]
 
 
-def test_words_of_spaced_text_and_why_they_were_kept(kugiri, tmp_path):
+def test_words_of_spaced_text_and_why_they_were_kept(kugiri, rows, tmp_path):
     (tmp_path / "a.txt").write_text("The cat and the category")
     assert [row[:4] for row in rows(kugiri("words a.txt --top 2"))[1:]] == [
         ["the", "2", "1", "2"],
@@ -73,7 +56,7 @@ def test_an_import_can_write_its_report(kugiri, tmp_path):
     assert "survey.csv" in (tmp_path / "report.tsv").read_text(encoding="utf-8").splitlines()[1]
 
 
-def test_kwic_sorted_by_context(kugiri):
+def test_kwic_sorted_by_context(kugiri, rows):
     assert rows(kugiri("kwic survey.csv --phrase 海 --context 2 --sort right")) == [
         ["document", "left", "match", "right"],
         ["1", "", "海", "が青"],
@@ -81,7 +64,7 @@ def test_kwic_sorted_by_context(kugiri):
     ]
 
 
-def test_substrings_says_how_many_there_are(kugiri, tmp_path):
+def test_substrings_says_how_many_there_are(kugiri, rows, tmp_path):
     (tmp_path / "a.txt").write_text("abracadabra")
     printed = kugiri("substrings a.txt --sort count --top 1")
     assert [row[:3] for row in rows(printed)] == [["substring", "count", "documents"], ["a", "5", "1"]]
@@ -94,7 +77,7 @@ def test_segment_prints_a_line_for_each_line(kugiri):
     assert [line.replace(" ", "") for line in lines] == ["海が青い。", "空も青い。", "", "Sea𠮷田と😀海へsea", ""]
 
 
-def test_learn_save_apply_and_score(kugiri, tmp_path):
+def test_learn_save_apply_and_score(kugiri, rows, tmp_path):
     kugiri(f"segment {SAMPLE} --save-model a.model --out a.conllu")
     (tmp_path / "b.txt").write_text(kugiri(f"segment {SAMPLE} --model a.model").out, encoding="utf-8")
     assert dict(rows(kugiri("score words a.conllu b.txt")))["f1"] == "1.0"
@@ -105,7 +88,7 @@ def test_learn_save_apply_and_score(kugiri, tmp_path):
     assert "many-to-one" in scored
 
 
-def test_score_words_with_the_recall_of_rare_ones(kugiri, tmp_path):
+def test_score_words_with_the_recall_of_rare_ones(kugiri, rows, tmp_path):
     (tmp_path / "gold.txt").write_text("海 が 青い\n空 が 高い", encoding="utf-8")
     (tmp_path / "cut.txt").write_text("海 が 青 い\n空 が 高い\n", encoding="utf-8")
     scores = dict(rows(kugiri("score words gold.txt cut.txt")))
@@ -156,7 +139,7 @@ def test_bad_input_is_one_line_and_status_2(kugiri, tmp_path, line, message):
     assert message in printed.err
 
 
-def test_one_bad_file_is_named_and_the_rest_are_used(kugiri, tmp_path):
+def test_one_bad_file_is_named_and_the_rest_are_used(kugiri, rows, tmp_path):
     (tmp_path / "empty.txt").touch()
     printed = kugiri("count survey.csv empty.txt --phrase 海", status=2)
     assert rows(printed)[1] == ["海", "2", "2"]

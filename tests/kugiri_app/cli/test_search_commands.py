@@ -1,29 +1,18 @@
-import shlex
 from pathlib import Path
 
 import pytest
 
-from kugiri_app.cli.main import main
-
 SURVEY = "id,rating,age,answer\n1,good,18,海が青い。海外も。\n2,great,52,青い海と青い空。\n3,NA,33,北海道の海は白い。\n"
 
 
-@pytest.fixture
-def kugiri(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    Path("survey.csv").write_text(SURVEY, encoding="utf-8")
-
-    def run(line, status=0):
-        assert main(shlex.split(line)) == status
-        printed = capsys.readouterr()
-        return [row.split("\t") for row in printed.out.splitlines()], printed.err
-
-    return run
+@pytest.fixture(autouse=True)
+def sources(tmp_path):
+    (tmp_path / "survey.csv").write_text(SURVEY, encoding="utf-8")
 
 
-def test_kwic_excludes_sorts_and_shows_variables(kugiri):
+def test_kwic_excludes_sorts_and_shows_variables(kugiri, rows):
     line = "kwic survey.csv --phrase 海 --exclude 海外 --exclude 北海道 --sort R1,age --show rating --context 1"
-    assert kugiri(line)[0] == [
+    assert rows(kugiri(line)) == [
         ["document", "left", "match", "right", "rating", "sorted_by"],
         ["1", "", "海", "が", "good", "が · 18"],
         ["2", "い", "海", "と", "great", "と · 52"],
@@ -31,24 +20,24 @@ def test_kwic_excludes_sorts_and_shows_variables(kugiri):
     ]
 
 
-def test_kwic_samples_and_draws_its_strip(kugiri):
-    rows, notes = kugiri("kwic survey.csv --phrase 海 --sample 2 --seed 7 --figure s.svg --by rating")
-    assert len(rows) == 3 and "2 of 5 hits, by seed 7" in notes
+def test_kwic_samples_and_draws_its_strip(kugiri, rows):
+    printed = kugiri("kwic survey.csv --phrase 海 --sample 2 --seed 7 --figure s.svg --by rating")
+    assert len(rows(printed)) == 3 and "2 of 5 hits, by seed 7" in printed.err
     assert "great" in Path("s.svg").read_text("utf-8")
 
 
-def test_count_by_a_variable(kugiri):
-    rows, notes = kugiri("count survey.csv --phrase 海 --by rating --figure t.svg")
-    assert [row[1:4] for row in rows[1:]] == [["good", "2", "2222.22"], ["great", "1", "1250.0"]]
-    assert "2 hits have no rating" in notes and "海 by rating" in Path("t.svg").read_text("utf-8")
+def test_count_by_a_variable(kugiri, rows):
+    printed = kugiri("count survey.csv --phrase 海 --by rating --figure t.svg")
+    assert [row[1:4] for row in rows(printed)[1:]] == [["good", "2", "2222.22"], ["great", "1", "1250.0"]]
+    assert "2 hits have no rating" in printed.err and "海 by rating" in Path("t.svg").read_text("utf-8")
 
 
-def test_count_lists_matches_and_containing_strings(kugiri):
-    assert kugiri("count survey.csv --phrase .い --mode regex --matches")[0][1:] == [
+def test_count_lists_matches_and_containing_strings(kugiri, rows):
+    assert rows(kugiri("count survey.csv --phrase .い --mode regex --matches"))[1:] == [
         ["青い", "3", "2"],
         ["白い", "1", "1"],
     ]
-    assert kugiri("count survey.csv --phrase 海 --containing")[0][1:3] == [["海外", "1"], ["北海道", "1"]]
+    assert rows(kugiri("count survey.csv --phrase 海 --containing"))[1:3] == [["海外", "1"], ["北海道", "1"]]
 
 
 @pytest.mark.parametrize(
@@ -63,14 +52,18 @@ def test_count_lists_matches_and_containing_strings(kugiri):
     ],
 )
 def test_mistakes_are_explained(kugiri, line, message):
-    assert message in kugiri(line, 2)[1]
+    assert message in kugiri(line, 2).err
 
 
-def test_variables_are_edited_in_a_project_and_filtered_by(kugiri):
-    assert "not saved" in kugiri("variables survey.csv rating --missing good")[1]
+def test_variables_are_edited_in_a_project_and_filtered_by(kugiri, rows):
+    assert "not saved" in kugiri("variables survey.csv rating --missing good").err
     kugiri("import survey.csv --into p.kugiri")
-    rows, notes = kugiri("variables p.kugiri rating --merge good=fine --merge great=fine")
-    assert rows[1][:2] == ["fine", "2"] and "NA is taken to be missing" in notes and "not saved" not in notes
+    printed = kugiri("variables p.kugiri rating --merge good=fine --merge great=fine")
+    assert (
+        rows(printed)[1][:2] == ["fine", "2"]
+        and "NA is taken to be missing" in printed.err
+        and "not saved" not in printed.err
+    )
     kugiri("variables p.kugiri --column age --as band --bins 30")
-    assert kugiri("count p.kugiri --phrase 海 --where rating=fine --where band=≥30")[0][1] == ["海", "1", "1"]
-    assert [row[0] for row in kugiri("variables p.kugiri band --reset")[0][1:]] == ["id", "rating", "age"]
+    assert rows(kugiri("count p.kugiri --phrase 海 --where rating=fine --where band=≥30"))[1] == ["海", "1", "1"]
+    assert [row[0] for row in rows(kugiri("variables p.kugiri band --reset"))[1:]] == ["id", "rating", "age"]

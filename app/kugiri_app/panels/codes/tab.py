@@ -48,11 +48,6 @@ class CodesTab(LayerView):
         self.unit, self.by = menu_box(_("Unit")), VariableMenu(state, "codes by")
         self.unit.setMinimumContentsLength(13)
         self.summary = ElidedLabel(faint=True)
-        advice = _(
-            "This text is one document, so any headings count as text. "
-            "To make them variables, as KH Coder does, open it again with one document per paragraph."
-        )
-        self.advice = label(advice, wrap=True)
         self.learn_button = button(_("Learn words"), state.learn_words, help=_("Some rules count words."))
         self.export_button = button(
             _("Export with codes"), help=_("Save the data with a column of 0 and 1 for each code.")
@@ -63,7 +58,7 @@ class CodesTab(LayerView):
         choices = label(_("Code each")), self.unit, label(_("by")), self.by
         bar = row(self.views, *choices, self.summary, self.learn_button, self.export_button, grow=self.summary)
         bar.insertSpacing(1, 12)
-        self.setLayout(column(bar, self.advice, self.pages, margin=8, grow=self.pages))
+        self.setLayout(column(bar, self.pages, margin=8, grow=self.pages))
 
         self.views.currentChanged.connect(self._turn)
         self.editor.edited.connect(self._await_pause)
@@ -82,7 +77,6 @@ class CodesTab(LayerView):
         self._coding.abandon()
         self.typing.stop()
         self._typed = self._asked_for_words = False
-        self.advice.setVisible(self._is_one_document)
         self._list_units()
         self._show_nothing(_("Coding…"))
         self.rules.reset()
