@@ -28,10 +28,9 @@ benchmarks: .venv/.benchmarks .venv/nhpylm
 wheel: .venv/.installed
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
-# The template that a translation starts from.
+# Updates and compiles the translations, and lists what is left to translate.
 messages: .venv/.test
-	mkdir -p build
-	$(BIN)/pybabel --quiet extract --keywords "N_ InputError setting:2 setting:3" --output build/kugiri.pot engine app
+	$(BIN)/python -m tools.catalogue
 
 .venv/.installed: pyproject.toml packaging/constraints.txt
 	PYTHON=$(PYTHON) packaging/system-packages python

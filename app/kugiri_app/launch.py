@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from kugiri.errors import InputError
 from kugiri.formats.settings import ReadSettings
 from kugiri_app import theme
+from kugiri_app.language import follow_switches, speak
 from kugiri_app.preferences import Preferences, Sources
 from kugiri_app.window import Window
 from kugiri_resources import ICONS
@@ -32,7 +33,14 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
     application.setWindowIcon(QIcon(str(ICONS / "kugiri.svg")))
     theme.follow_system(application)
 
-    window = Window(Preferences())
+    def take(successor: Window) -> None:
+        nonlocal window
+        window = successor
+        window.state.kernels.start()
+
+    speak(preferences := Preferences())
+    window = Window(preferences)
+    follow_switches(window, take)
     sys.excepthook = lambda kind, error, traceback: window.state.jobs.failed.emit(error)
     window.show()
     application.processEvents()

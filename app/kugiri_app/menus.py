@@ -12,6 +12,7 @@ from kugiri.messages import _
 from kugiri_app.dialogs.keys import KeysDialog
 from kugiri_app.dialogs.messages import show_about
 from kugiri_app.faults import log_file
+from kugiri_app.language import LanguageMenu
 from kugiri_app.opening import Opening
 from kugiri_app.text_size import next_scale
 from kugiri_app.widgets.plain import caption, clipped
@@ -92,6 +93,7 @@ def _fill_view_menu(menu: QMenu, window: "Window") -> None:
     larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
     _add(menu, _("Smaller text"), lambda: window.set_text_size(next_scale(-1)), "Ctrl+-")
     _add(menu, _("Usual text size"), partial(window.set_text_size, 1), "Ctrl+0")
+    menu.addMenu(LanguageMenu(window))
 
 
 def _fill_help_menu(menu: QMenu, window: "Window") -> None:

@@ -39,6 +39,7 @@ from kugiri_app.cli import (
     words,
 )
 from kugiri_app.cli.console import BAD_INPUT, Console
+from kugiri_app.cli.parser_words import translate_argparse
 
 _COMMANDS = [
     open_window,
@@ -110,6 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
+    translate_argparse()
     parser = _Parser(
         prog="kugiri",
         description=_("A workbench for text that no dictionary covers. With no command, it opens the window."),
