@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import sudachipy
 
 from benchmarks.figures import print_table
 from benchmarks.labelled_sets import SETS, Split
@@ -86,6 +85,8 @@ def _words(corpus: Corpus, texts: list[str], *, japanese: bool) -> Layer:
     """Return SudachiPy's words of Japanese, and runs of letters or single marks of English."""
     joined = "\n".join(texts)
     if japanese:
+        import sudachipy  # here, since the speed benchmark counts this module's memory
+
         tokeniser = sudachipy.Dictionary().create()
         spans = [
             (line.start() + word.begin(), line.start() + word.end())

@@ -1,10 +1,12 @@
 """From raw text to predictions, beside scikit-learn's character SVM and Vowpal Wabbit, each in a process of its own.
 
-The clock starts with the texts in memory and the libraries imported, and the memory is the whole process's peak. Each
-set's first split is used.
+The clock starts with the texts in memory and the libraries imported, and the memory is the whole process's peak. Time
+and accuracy are means over a set's first four splits.
 """
 
+import mmap
 import re
+import statistics
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -15,7 +17,7 @@ from benchmarks.figures import Race, print_races, print_table, python
 from benchmarks.labelled_sets import SETS, Split
 
 _System = Callable[[Split], Sequence[int]]
-_PASSES = 5
+_PASSES, _SPLITS = 5, 4
 _TOKEN = re.compile(r"[\u3000-\u9fff]|[^\W\u3000-\u9fff]+|[^\w\s|:]")
 """A word, a mark, or one Japanese character. Vowpal Wabbit reserves the bar and the colon."""
 
@@ -23,7 +25,12 @@ _TOKEN = re.compile(r"[\u3000-\u9fff]|[^\W\u3000-\u9fff]+|[^\w\s|:]")
 class Result(NamedTuple):
     seconds: float
     accuracy: float
-    peak_bytes: int
+    first_bytes: float
+    """Resident when the clock started."""
+    peak_bytes: float
+
+    def __str__(self) -> str:
+        return f"{self.accuracy:.1f}%, {self.first_bytes / 2**20:,.0f} to {self.peak_bytes / 2**20:,.0f} MiB"
 
 
 def run(data: Path, names: Sequence[str] = tuple(SETS)) -> None:
@@ -35,33 +42,28 @@ def run(data: Path, names: Sequence[str] = tuple(SETS)) -> None:
     )
 
     def row(name: str) -> list[str]:
-        default, fast, svm, wabbit = (results[name, system] for system in _SYSTEMS)
+        default, fast, svm, wabbit = each = [results[name, system] for system in _SYSTEMS]
         share, lead = default.peak_bytes / svm.peak_bytes, fast.accuracy - wabbit.accuracy
-        cells = [f"{each.accuracy:.1f}%, {each.peak_bytes / 2**20:,.0f} MiB" for each in (default, fast, svm, wabbit)]
-        return [
-            name,
-            *cells,
-            f"{share:.2f}" + " **missed**" * (share > 0.5),
-            f"{lead:+.1f}" + " **missed**" * (lead < 0),
-        ]
+        verdicts = f"{share:.2f}" + " **missed**" * (share > 0.5), f"{lead:+.1f}" + " **missed**" * (lead < 0)
+        return [name, *map(str, each), *verdicts]
 
     print_table(
-        ["Set", *_SYSTEMS, "Memory beside the SVM (0.5)", "Fast's lead over Vowpal Wabbit (0)"], map(row, names)
+        ["Set", *_SYSTEMS, "Peak beside the SVM's (0.5)", "Fast's lead over Vowpal Wabbit (0)"], map(row, names)
     )
 
 
 def _measured(data: Path, name: str, system: str) -> Result:
     program = "from benchmarks.classification_speed import measure; measure(*sys.argv[1:])"
     process = python(program, data, name, system, repeats=2 if system in ("default", "fast") else 1)
-    seconds, accuracy = map(float, process.output.split())
-    return Result(seconds, accuracy, process.peak_bytes)
+    return Result(*map(float, process.output.split()), process.peak_bytes)
 
 
 def measure(data: str, name: str, system: str) -> None:
-    split, predict = SETS[name](Path(data))[0], _SYSTEMS[system]()
+    splits, predict = SETS[name](Path(data))[:_SPLITS], _SYSTEMS[system]()
+    resident = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
     start = time.perf_counter()
-    guesses = predict(split)
-    print(time.perf_counter() - start, split.accuracy(guesses))
+    accuracy = statistics.fmean(split.accuracy(predict(split)) for split in splits)
+    print((time.perf_counter() - start) / len(splits), accuracy, resident)
 
 
 def _kugiri(features: str) -> _System:

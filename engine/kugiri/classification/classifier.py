@@ -15,7 +15,7 @@ from kugiri.classification.tally import tally
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
-from kugiri.corpus.variables import Variable
+from kugiri.corpus.variables import MISSING, Variable
 from kugiri.learning.linear.combining import combine, for_domain
 from kugiri.learning.linear.model import Linear
 from kugiri.learning.linear.settings import LearnerSettings
@@ -55,6 +55,8 @@ def learn(
     labels, count = np.asarray(labels, np.int32), len(class_names)
     if count < 2 or len(labels) != len(chosen) or not len(labels) or labels.min() < 0 or labels.max() >= count:
         raise ValueError(f"each of {len(chosen)} documents needs a label from two or more classes, below {count}")
+    given = np.full(len(prepared.counted.lengths), MISSING, np.int32)
+    given[chosen] = labels
     members, grafted = _members(domains, chosen) if domains else {}, None
     if families := prepared.families:
         fitting, learning = monitor.part(0, 0.3), (0.3, 1)
@@ -73,7 +75,7 @@ def learn(
         return Linear(model.weights, model.bias * parts)
 
     def classifier(general: Linear) -> Classifier:
-        fold_case, source = prepared.text.copy.fold_case, (prepared.text, chosen)
+        fold_case, source = prepared.text.copy.fold_case, (prepared.text, given)
         return Classifier(list(class_names), fold_case, features, summed(general), _learned_from=source)
 
     report = (lambda model: after_epoch(classifier(model))) if after_epoch else None

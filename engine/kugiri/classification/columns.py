@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Floats, Ints
+from kugiri.arrays import Array, Floats, Ints, Mask
 from kugiri.classification.hashing import NONE, Counts
 from kugiri.intrinsics import popcount, prefetch, unsigned, wide
 from kugiri.jit import inline, kernel
@@ -41,6 +41,10 @@ class Columns(NamedTuple):
             monitor.check()
             _mark(counts, documents[start:stop], used)
         return cls(used, 0, _keep_marks(used, 32 if singles else 0))
+
+    @property
+    def bits(self) -> int:
+        return ((len(self.used) - 1) * 32).bit_length() - 1
 
     def buckets(self) -> Ints:
         """Return the bucket of each column."""
@@ -99,6 +103,25 @@ def columns_used_by(
     return [own._replace(first=sum(other.size for other in apart[:family])) for family, own in enumerate(apart)]
 
 
+def narrowed(
+    columns: Sequence[Columns], parted: PartedRows, kept: Mask, monitor: Monitor
+) -> tuple[list[Columns], PartedRows]:
+    """Keep only some columns. The rows are rewritten in place, and their spare memory is given back."""
+    (rows, parts), numbers = parted, np.cumsum(kept, dtype=np.int32) - 1
+    numbers[~kept], new_parts = NONE, np.zeros_like(parts)
+    for start, stop in blocks(len(parts) - 1, DOCUMENTS_AT_ONCE):
+        monitor.progress(start / len(parts))
+        _renumber(rows, parts[start : stop + 1], numbers, new_parts[start:])
+    for array in rows.columns, rows.values:
+        array.resize(new_parts[-1], refcheck=False)
+    rows = SparseRows(new_parts[:: len(columns)].copy(), rows.columns, rows.values, int(kept.sum()))
+    fewer = [
+        Columns.at(own.buckets()[kept[own.first : own.first + own.size]], own.bits, int(kept[: own.first].sum()))
+        for own in columns
+    ]
+    return fewer, PartedRows(rows, new_parts)
+
+
 @inline
 def _has(used: BitVector, bucket: int) -> int:
     return (used[unsigned(bucket >> 5)] >> (bucket & 31)) & 1
@@ -154,6 +177,18 @@ def _fill(
             rows.values[unsigned(place)] = values[unsigned(count + 127)]
             place += _has(columns.used, bucket) & (count != 0)
             entry += 1
+
+
+@kernel
+def _renumber(rows: SparseRows, parts: Array, numbers: Ints, new_parts: Array) -> None:
+    place = new_parts[0]
+    for part in range(len(parts) - 1):
+        for entry in range(parts[part], parts[part + 1]):
+            prefetch(numbers, wide(rows.columns[unsigned(min(entry + _AHEAD, len(rows.columns) - 1))]))
+            number = numbers[unsigned(rows.columns[unsigned(entry)])]
+            rows.columns[unsigned(place)], rows.values[unsigned(place)] = number, rows.values[unsigned(entry)]
+            place += number != NONE
+        new_parts[part + 1] = place
 
 
 @kernel

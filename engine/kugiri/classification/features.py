@@ -8,7 +8,7 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.classification.automaton import Automaton
-from kugiri.classification.columns import Columns, columns_used_by, rows_of
+from kugiri.classification.columns import Columns, columns_used_by, narrowed, rows_of
 from kugiri.classification.families import Family, Finder, Grams, Strings
 from kugiri.classification.hashing import NONE
 from kugiri.classification.scaling import feature_scales, weigh
@@ -18,6 +18,8 @@ from kugiri.structures.sparse import SparseRows
 
 _FEW_ENTRIES = 3_000_000
 """With less to learn from, even a feature of one document is worth its place."""
+_MOST_WEIGHTS, _LEAST_COLUMNS = 1 << 24, 1 << 16
+"""Past so many weights, only the most telling features are kept, but at least so many."""
 _COUNTS = np.arange(-127, 128, dtype=np.float32)
 VALUES = {"presence": np.sign(_COUNTS), "logarithm": np.sign(_COUNTS) * np.log2(1 + abs(_COUNTS))}
 
@@ -56,8 +58,12 @@ class Features:
         few = sum(int(np.diff(own.starts)[chosen].sum()) for own in counted.counts) < _FEW_ENTRIES
         columns = columns_used_by(counted.counts, chosen, families[0].bits, monitor.part(0, 0.2), singles=few)
         parted = rows_of(counted.counts, columns, chosen, VALUES[counts], monitor.part(0.2, 0.6))
-        scales = feature_scales(parted.rows, labels, domains, monitor.part(0.6, 0.85))
-        rows = weigh(parted, scales, None, monitor.part(0.85, 1))
+        scales, holders = feature_scales(parted.rows, labels, domains, monitor.part(0.6, 0.8))
+        if len(scales) > (most := max(_MOST_WEIGHTS // (int(labels.max()) + 1), _LEAST_COLUMNS)):
+            kept = np.zeros(len(scales), bool)
+            kept[np.argpartition(holders * np.square(np.square(scales)), -most)[-most:]] = True
+            (columns, parted), scales = narrowed(columns, parted, kept, monitor.part(0.8, 0.9)), scales[kept]
+        rows = weigh(parted, scales, None, monitor.part(0.9, 1))
         return cls(families, columns, scales, counts), rows._replace(starts=parted.parts)
 
     @classmethod

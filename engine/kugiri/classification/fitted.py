@@ -42,7 +42,7 @@ class Classifier:
     by_domain: Mapping[str, Linear] = field(default_factory=dict)
     _reasons: Sequence[Sequence[Reason]] | None = None
     _learned_from: tuple[Text, Ints] | None = None
-    """Kept until the reasons are asked for, which those of a fold never are."""
+    """The text and each training document's label, kept until the reasons are asked for."""
 
     @property
     def needs_words(self) -> bool:

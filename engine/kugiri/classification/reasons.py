@@ -5,7 +5,6 @@ training documents, grown to whole words and to whatever nearly always stands be
 that grow into the same string.
 """
 
-import itertools
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,17 +12,19 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from kugiri.arrays import Array, Floats, Ints, distinct, ranges
+from kugiri.arrays import Array, Floats, Ints, Mask, ranges
 from kugiri.classification.families import Text
 from kugiri.classification.features import Features, Occurrences
 from kugiri.classification.units import SPACED_LETTER
 from kugiri.corpus.corpus import decode
+from kugiri.corpus.search_copy import SearchCopy
+from kugiri.corpus.variables import MISSING
 from kugiri.monitor import Monitor
 from kugiri.threads import in_parallel
 
 _FEATURES_IN_ALL, _LEAST_FEATURES = 4000, 150
 """How many of the strongest features are read, and at least how many for each class."""
-_EXAMPLES, _REACH = 12, 30
+_EXAMPLES, _REACH = 16, 30
 _AGREEMENT, _LEAST_EXAMPLES = 0.8, 3
 _NEARLY = 0.6
 
@@ -46,22 +47,33 @@ class _Example(NamedTuple):
     after: str
 
 
-class _Seen(NamedTuple):
-    spread: float
-    """The root of the share of training documents that hold the feature, with its sign in the bucket."""
-    examples: Sequence[_Example]
+class _Places(NamedTuple):
+    """The first occurrence of a feature in each training document that holds it."""
+
+    starts: Array
+    ends: Array
+    signs: Array
+    documents: Array
 
 
-def find_reasons(features: Features, weights: Floats, text: Text, chosen: Ints, monitor: Monitor) -> list[list[Reason]]:
-    """Return each class's reasons, strongest first, from one pass over the text."""
+def find_reasons(features: Features, weights: Floats, text: Text, labels: Ints, monitor: Monitor) -> list[list[Reason]]:
+    """Return each class's reasons, strongest first, in one pass over the text. Only training documents have labels."""
     mean, most = weights.mean(axis=1), max(_FEATURES_IN_ALL // weights.shape[1], _LEAST_FEATURES)
     strongest = [_strongest((own - mean) * features.scales, most) for own in weights.T]
-    seen = _look_for(features, [column for own in strongest for column in own], text, chosen, monitor.part(0, 0.7))
+    columns, trained = [column for own in strongest for column in own], labels != MISSING
+    found, total = _look_for(features, columns, text, trained, monitor.part(0, 0.7)), np.count_nonzero(trained)
     reasons = []
-    for done, own in enumerate(strongest):
-        monitor.progress(0.7 + 0.3 * done / len(strongest))
-        pulls = ((column, pull * seen[column].spread) for column, pull in own.items() if column in seen)
-        reasons.append(_joined([(seen[column].examples, pull) for column, pull in pulls if pull > 0]))
+    for label, own in enumerate(strongest):
+        monitor.progress(0.7 + 0.3 * label / len(strongest))
+        pulls = []
+        for column in filter(found.__contains__, own):
+            places = found[column]
+            favouring = places.signs * own[column] > 0  # A bucket may hold features of either sign.
+            if 2 * np.count_nonzero(favouring) > len(favouring):
+                typical = favouring & (labels[places.documents] == label)
+                examples = _examples(text.copy, places, np.flatnonzero(typical if typical.any() else favouring))
+                pulls.append((examples, abs(own[column]) * (len(favouring) / int(total)) ** 0.5))
+        reasons.append(_joined(pulls))
     return reasons
 
 
@@ -72,37 +84,36 @@ def _strongest(pulls: Floats, most: int) -> dict[int, float]:
 
 
 def _look_for(
-    features: Features, columns: Sequence[int], text: Text, chosen: Ints, monitor: Monitor
-) -> dict[int, _Seen]:
-    """Return a few occurrences of each column, from different training documents."""
+    features: Features, columns: Sequence[int], text: Text, trained: Mask, monitor: Monitor
+) -> dict[int, _Places]:
     if not columns:
         return {}
-    copy, finders = text.copy, [family.finder(text) for family in features.families]
-    wanted, trained = np.zeros(len(features.scales), bool), np.zeros(len(text.lengths), bool)
-    wanted[columns] = trained[chosen] = True
+    finders, wanted = [family.finder(text) for family in features.families], np.zeros(len(features.scales), bool)
+    wanted[columns] = True
 
     def look(block: tuple[int, int]) -> Array:
         found = Occurrences(*map(np.concatenate, zip(*features.occurrences(finders, *block, wanted), strict=True)))
-        documents = np.searchsorted(copy.starts, found.starts, "right") - 1
+        documents = np.searchsorted(text.copy.starts, found.starts, "right") - 1
         once = np.unique(found.columns.astype(np.int64) << 32 | documents, return_index=True)[1]
-        return np.stack([*found, documents])[:, once[trained[documents[once]]]]
+        return np.stack([*found, documents], dtype=np.int32)[:, once[trained[documents[once]]]]
 
     table = np.hstack(in_parallel(look, [block for block in text.blocks() if trained[slice(*block)].any()], monitor))
     table = table[:, np.argsort(table[0], kind="stable")]
-    seen = {}
-    for own in np.split(table, np.flatnonzero(np.diff(table[0])) + 1, axis=1) if table.size else []:
-        _column, starts, ends, signs, documents = own[:, distinct(np.arange(_EXAMPLES) * own.shape[1] // _EXAMPLES)]
-        lefts = np.maximum(starts - _REACH, copy.starts[documents])
-        rights = np.minimum(ends + _REACH, copy.starts[documents + 1] - 1)
-        joined, shifts = decode(copy.alphabet[copy.symbols[ranges(lefts, rights)]]), np.cumsum(rights - lefts) - rights
-        examples = [
-            _Example(joined[left:start][::-1], joined[start:end], joined[end:right])
-            for left, start, end, right in (np.stack([lefts, starts, ends, rights]) + shifts).T.tolist()
-        ]
-        sign = 1 if signs.sum() >= 0 else -1
-        spread = sign * (own.shape[1] / len(chosen)) ** 0.5
-        seen[int(own[0, 0])] = _Seen(spread, list(itertools.compress(examples, signs == sign)))
-    return seen
+    parts = np.split(table, np.flatnonzero(np.diff(table[0])) + 1, axis=1)
+    return {int(own[0, 0]): _Places(*own[1:]) for own in parts if own.size}
+
+
+def _examples(copy: SearchCopy, places: _Places, among: Array) -> list[_Example]:
+    """Return a few of some occurrences, evenly spread."""
+    few = among[:: (len(among) - 1) // _EXAMPLES + 1]
+    starts, ends, documents = places.starts[few], places.ends[few], places.documents[few]
+    lefts = np.maximum(starts - _REACH, copy.starts[documents])
+    rights = np.minimum(ends + _REACH, copy.starts[documents + 1] - 1)
+    joined, shifts = decode(copy.alphabet[copy.symbols[ranges(lefts, rights)]]), np.cumsum(rights - lefts) - rights
+    return [
+        _Example(joined[left:start][::-1], joined[start:end], joined[end:right])
+        for left, start, end, right in (np.stack([lefts, starts, ends, rights]) + shifts).T.tolist()
+    ]
 
 
 def _readable(examples: Sequence[_Example]) -> str:

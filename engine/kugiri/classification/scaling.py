@@ -21,14 +21,16 @@ _PRIOR = 0.7
 _AHEAD = 24
 
 
-def feature_scales(rows: SparseRows, labels: Ints, domains: Sequence[Array], monitor: Monitor) -> Floats:
-    """Ratios are also taken within each domain's rows, where a feature may mean something else. The highest counts."""
+def feature_scales(rows: SparseRows, labels: Ints, domains: Sequence[Array], monitor: Monitor) -> tuple[Floats, Ints]:
+    """Return each feature's scale, and how many rows hold it.
+
+    Ratios are also taken within each domain's rows, where a feature may mean something else. The highest counts.
+    """
     ratios, steps = np.ones(rows.column_count, np.float32), len(domains) + 1
     for step, inside in enumerate([*domains, np.arange(len(labels))]):
         documents = _raise_to_ratios(rows, labels, inside, ratios, monitor.part(step / steps, (step + 1) / steps))
     rarities = np.sqrt(1 + np.log((len(labels) + 1) / np.arange(1, len(labels) + 2))).astype(np.float32)
-    scales: Floats = rarities[documents] * np.log(ratios)
-    return scales
+    return rarities[documents] * np.log(ratios), documents
 
 
 def weigh(parted: PartedRows, scales: Floats, factors: Floats | None, monitor: Monitor) -> SparseRows:

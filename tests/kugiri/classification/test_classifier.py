@@ -130,6 +130,16 @@ def test_learning_reports_progress_and_epochs_and_can_be_cancelled(kind):
         learn(prepared, TRAINING, LABELS[TRAINING], NAMES, settings, monitor)
 
 
+def test_a_model_that_would_be_too_large_keeps_its_most_telling_features(monkeypatch):
+    monkeypatch.setattr("kugiri.classification.features._MOST_WEIGHTS", 3 * 80)
+    monkeypatch.setattr("kugiri.classification.features._LEAST_COLUMNS", 1)
+    prepared, classifier = learned(TEXTS)
+    assert classifier.feature_count == 80 < usual("n-grams")[1].feature_count
+    scores = Classifier.from_model(classifier.to_model()).apply(*with_words(TEXTS), Monitor())
+    assert scores == pytest.approx(classifier.scores(prepared, np.arange(90)), abs=1e-5)
+    assert scores.argmax(axis=1).tolist() == LABELS.tolist()
+
+
 def test_a_substring_of_any_length_decides_where_no_n_gram_does():
     generator = np.random.default_rng(0)
     edges = ["".join(generator.choice(list("xyz"), 6)) for _ in range(91)]
