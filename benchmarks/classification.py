@@ -17,7 +17,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.monitor import Monitor
 
 _TARGETS = {"20newsgroups": 87.5, "movie reviews": 89.5, "livedoor": 96.0, "multi-domain": 86.5}
-_BITS = 28, 24, 22, 20, 18, 16
+_BITS = 26, 24, 22, 20, 18, 16
 _CLAIM_DOCUMENTS, _CLAIM_SPLITS = 3000, 4
 """Grafting is slow, so it and its rivals learn from at most so many documents of so many splits."""
 _L1 = {"learner": "logistic-l1", "strength": 0.005}
@@ -47,7 +47,7 @@ def accuracies(sets: dict[str, list[Split]]) -> None:
 
 
 def hashing(sets: dict[str, list[Split]]) -> None:
-    """With 28 bits, fewer than one n-gram in a hundred shares its bucket."""
+    """With 26 bits, the most that Kugiri takes, no set fills more than about one bucket in twenty."""
     rows = ([str(bits), *(f"{_mean(own, hash_bits=bits):.1f}" for own in sets.values())] for bits in _BITS)
     print_table(["Hash bits", *sets], rows)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints, Mask
-from kugiri.classification.hashing import NONE, Counts
+from kugiri.classification.hashing import MOST_COUNT, NONE, Counts, bucket_of, count_of
 from kugiri.intrinsics import popcount, prefetch, unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.monitor import Monitor
@@ -68,7 +68,7 @@ class PartedRows(NamedTuple):
 def rows_of(
     counted: Sequence[Counts], columns: Sequence[Columns], documents: Ints, values: Floats, monitor: Monitor
 ) -> PartedRows:
-    """Return a row for each of the documents. `values` gives the value of each count, from -127 to 127."""
+    """Return a row for each of the documents. `values` gives the value of each count, from `-MOST_COUNT` up."""
     families = list(zip(counted, columns, strict=True))
     parts = np.zeros(len(documents) * len(families) + 1, np.int64)
 
@@ -128,8 +128,8 @@ def _has(used: BitVector, bucket: int) -> int:
 
 
 @inline
-def _fetch_ahead(used: BitVector, buckets: Ints, entry: int) -> None:
-    prefetch(used, wide(buckets[unsigned(min(entry + _AHEAD, len(buckets) - 1))]) >> 5)
+def _fetch_ahead(used: BitVector, entries: Ints, entry: int) -> None:
+    prefetch(used, bucket_of(entries[unsigned(min(entry + _AHEAD, len(entries) - 1))]) >> 5)
 
 
 @kernel
@@ -137,9 +137,12 @@ def _mark(counts: Counts, documents: Ints, marks: Array) -> None:
     """Set a bucket's bit in the high half of its word when first met, and in the low half when met again."""
     for document in documents:
         for entry in range(counts.starts[document], counts.starts[document + 1]):
-            _fetch_ahead(marks, counts.buckets, entry)
-            bucket = wide(counts.buckets[unsigned(entry)])
-            word, bit = marks[unsigned(bucket >> 5)], wide(counts.counts[unsigned(entry)] != 0) << (bucket & 31)
+            _fetch_ahead(marks, counts.entries, entry)
+            bucket = bucket_of(counts.entries[unsigned(entry)])
+            word, bit = (
+                marks[unsigned(bucket >> 5)],
+                wide(count_of(counts.entries[unsigned(entry)]) != 0) << (bucket & 31),
+            )
             marks[unsigned(bucket >> 5)] = word | (bit << 32) | ((word >> 32) & bit)
 
 
@@ -159,8 +162,10 @@ def _measure(counts: Counts, used: BitVector, documents: Ints, sizes: Array, ste
     for number, document in enumerate(documents):
         size = 0
         for entry in range(counts.starts[document], counts.starts[document + 1]):
-            _fetch_ahead(used, counts.buckets, entry)
-            size += _has(used, wide(counts.buckets[unsigned(entry)])) & (counts.counts[unsigned(entry)] != 0)
+            _fetch_ahead(used, counts.entries, entry)
+            size += _has(used, bucket_of(counts.entries[unsigned(entry)])) & (
+                count_of(counts.entries[unsigned(entry)]) != 0
+            )
         sizes[number * step] = size
 
 
@@ -171,10 +176,10 @@ def _fill(
     for number, document in enumerate(documents):
         entry, place = counts.starts[document], parts[number * step]
         while place < parts[number * step + 1]:
-            _fetch_ahead(columns.used, counts.buckets, entry)
-            bucket, count = wide(counts.buckets[unsigned(entry)]), wide(counts.counts[unsigned(entry)])
+            _fetch_ahead(columns.used, counts.entries, entry)
+            bucket, count = bucket_of(counts.entries[unsigned(entry)]), count_of(counts.entries[unsigned(entry)])
             rows.columns[unsigned(place)] = columns.first + rank(columns.used, bucket)
-            rows.values[unsigned(place)] = values[unsigned(count + 127)]
+            rows.values[unsigned(place)] = values[unsigned(count + MOST_COUNT)]
             place += _has(columns.used, bucket) & (count != 0)
             entry += 1
 

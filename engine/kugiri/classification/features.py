@@ -10,7 +10,7 @@ from kugiri.arrays import Array, Floats, Ints
 from kugiri.classification.automaton import Automaton
 from kugiri.classification.columns import Columns, columns_used_by, narrowed, rows_of
 from kugiri.classification.families import Family, Finder, Grams, Strings
-from kugiri.classification.hashing import NONE
+from kugiri.classification.hashing import MOST_COUNT, NONE
 from kugiri.classification.scaling import feature_scales, weigh
 from kugiri.classification.tally import Tally
 from kugiri.monitor import Monitor
@@ -18,9 +18,9 @@ from kugiri.structures.sparse import SparseRows
 
 _FEW_ENTRIES = 3_000_000
 """With less to learn from, even a feature of one document is worth its place."""
-_MOST_WEIGHTS, _LEAST_COLUMNS = 1 << 24, 1 << 16
+_MOST_WEIGHTS, _LEAST_COLUMNS = 12_500_000, 1 << 16
 """Past so many weights, only the most telling features are kept, but at least so many."""
-_COUNTS = np.arange(-127, 128, dtype=np.float32)
+_COUNTS = np.arange(-MOST_COUNT, MOST_COUNT + 1, dtype=np.float32)
 VALUES = {"presence": np.sign(_COUNTS), "logarithm": np.sign(_COUNTS) * np.log2(1 + abs(_COUNTS))}
 
 

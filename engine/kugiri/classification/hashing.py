@@ -9,22 +9,33 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Array, Ints
+from kugiri.classification.settings import MOST_BITS
 from kugiri.classification.units import BLANK, Units
 from kugiri.intrinsics import unsigned, wide
-from kugiri.jit import kernel
+from kugiri.jit import inline, kernel
 from kugiri.structures.span_table import mix
 
 NONE = -1
 """The code of an n-gram that would run past its document."""
+MOST_COUNT = (1 << (31 - MOST_BITS)) - 1
 
 
 class Counts(NamedTuple):
     """Sparse rows, one a document."""
 
     starts: Array
-    buckets: Ints
-    counts: Array
-    """With their signs, in one byte each: they stop at 127 either way."""
+    entries: Ints
+    """A bucket in the low bits, and its signed count above them: see `bucket_of` and `count_of`."""
+
+
+@inline
+def bucket_of(entry: int) -> int:
+    return wide(entry) & ((1 << MOST_BITS) - 1)
+
+
+@inline
+def count_of(entry: int) -> int:
+    return wide(entry) >> MOST_BITS
 
 
 def gram_codes(units: Units, shortest: int, longest: int, bits: int) -> Ints:
@@ -36,12 +47,10 @@ def gram_codes(units: Units, shortest: int, longest: int, bits: int) -> Ints:
 
 def count_codes(codes: Ints, firsts: Ints) -> Counts:
     """Add up the codes of each document by bucket. `firsts` gives each document's first column of `codes`."""
-    room = Counts(
-        np.zeros(len(firsts), np.int64), np.empty(codes.size + 1, np.int32), np.empty(codes.size + 1, np.int32)
-    )
+    starts, (buckets, counts) = np.zeros(len(firsts), np.int64), np.empty((2, codes.size + 1), np.int32)
     slots = np.full(4 << int(len(codes) * np.diff(firsts).max(initial=0)).bit_length(), -1, np.int32)
-    used = _count(codes, firsts, slots, room)
-    return Counts(room.starts, room.buckets[:used], room.counts[:used].clip(-127, 127).astype(np.int8))
+    used = _count(codes, firsts, slots, starts, buckets, counts)
+    return Counts(starts, counts[:used].clip(-MOST_COUNT, MOST_COUNT) << MOST_BITS | buckets[:used])
 
 
 @kernel
@@ -58,9 +67,8 @@ def _hash_grams(hashes: Array, firsts: Ints, shortest: int, bits: int, states: A
 
 
 @kernel
-def _count(codes: Ints, firsts: Ints, slots: Ints, found: Counts) -> int:
-    """`slots` is a hash table of places in `found`. Those of earlier documents are free, so it is never cleared."""
-    starts, buckets, counts = found
+def _count(codes: Ints, firsts: Ints, slots: Ints, starts: Array, buckets: Ints, counts: Ints) -> int:
+    """`slots` is a hash table of places in `buckets`. Those of earlier documents are free, so it is never cleared."""
     used = 0
     for document in range(len(firsts) - 1):
         begun, size = used, 1

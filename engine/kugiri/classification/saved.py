@@ -92,7 +92,7 @@ def _grams(model: Model) -> Features:
 def _strings(model: Model) -> Features:
     code_points = _integers(model, "code_points", 0, sys.maxunicode)
     lengths = _integers(model, "lengths", 1, len(code_points))
-    _require(lengths.sum(dtype=np.int64) == len(code_points))
+    _require(lengths.sum(dtype=np.int64) == len(code_points) < 1 << MOST_BITS)
     return Features.of_strings(Automaton.of(code_points, lengths))
 
 

@@ -15,7 +15,7 @@ FEATURES = {
 }
 COUNTS = {"presence": N_("Once"), "logarithm": N_("By the logarithm of its count")}
 COMBINATIONS = {"l2": N_("L2: average the weights"), "kl": N_("KL: trust the surer domain")}
-MOST_BITS, LONGEST_GRAM = 28, 8
+MOST_BITS, LONGEST_GRAM = 26, 8
 
 
 @dataclass(frozen=True, kw_only=True)

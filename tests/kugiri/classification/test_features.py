@@ -29,18 +29,18 @@ def copy_of(texts):
 def counted(texts, family):
     counts = tally(Text(copy_of(texts), None), [family], Monitor()).counts[0]
     rows = map(slice, counts.starts, counts.starts[1:])
-    return [dict(zip(counts.buckets[row].tolist(), counts.counts[row].tolist(), strict=True)) for row in rows]
+    return [{entry % 2**26: entry >> 26 for entry in counts.entries[row].tolist()} for row in rows]
 
 
 def test_signed_hashing_gives_the_papers_example():
     features = [(1, "+", 3), (3, "-", 0), (1, "-", 2), (1, "+", 0), (2, "-", 2)]
     codes = [2 * bucket + (sign == "-") for count, sign, bucket in features for _ in range(count)]
     found = count_codes(np.array([[*codes, NONE]], np.int32), np.array([0, len(codes) + 1], np.int32))
-    assert np.bincount(found.buckets, found.counts).tolist() == [-2, 0, -3, 1]
+    assert np.bincount(found.entries % 2**26, found.entries >> 26).tolist() == [-2, 0, -3, 1]
 
 
 def test_signs_and_buckets_are_even():
-    (row,) = counted([" ".join(map(str, range(4000)))], Grams("runs", 1, 1, 28))
+    (row,) = counted([" ".join(map(str, range(4000)))], Grams("runs", 1, 1, 26))
     assert len(row) == 4000
     assert abs(sum(row.values())) < 200
     assert np.bincount(np.array(list(row)) & 7).min() > 420
@@ -71,7 +71,7 @@ def test_counts_agree_with_listing_the_n_grams(texts, unit, shortest, more):
     def profiles(rows):
         return sorted([abs(row.get(key, 0)) for row in rows] for key in set().union(*rows))
 
-    assert profiles(counted(texts, Grams(unit, shortest, shortest + more, 28))) == profiles(list(map(listed, texts)))
+    assert profiles(counted(texts, Grams(unit, shortest, shortest + more, 26))) == profiles(list(map(listed, texts)))
 
 
 @pytest.mark.parametrize("unit", ["runs", "characters"])
@@ -93,7 +93,7 @@ def test_blocks_change_no_count(monkeypatch):
 
 
 def test_a_count_stops_at_its_limit_rather_than_wrap_round():
-    assert [abs(count) for count in counted(["a " * 256], Grams("runs", 1, 1, 8))[0].values()] == [127]
+    assert [abs(count) for count in counted(["a " * 256], Grams("runs", 1, 1, 8))[0].values()] == [31]
 
 
 @pytest.mark.parametrize("least", [1, 2])
