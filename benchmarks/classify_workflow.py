@@ -26,8 +26,8 @@ _BATCH, _BUDGETS, _REPEATS = 20, (100, 300), 3
 def run(data: Path, most: int | None = None) -> None:
     """`most` shortens each split, for a quick trial."""
     sets = {name: (train[:most], test[:most]) for name, train, test in _splits(data)}
-    header = ["Set", "Cross-validated", "Applied to the test split", "Learned from 100"]
-    print_table([header[0], *(f"Calibration error: {title}" for title in header[1:])], map(_calibration, sets.items()))
+    header = ["Set", "Calibration error, cross-validated", "On the test split", "The same, from 100 labels"]
+    print_table(header, map(_calibration, sets.items()))
     print_table(["Set", "Labels", "Accuracy, at random", "Most useful first"], _orders(sets))
     print_table(["Set", "Planted", "Listed", "Planted ones listed", "Precision at the planted count"], _planted(sets))
     print_figures(_times(*sets["livedoor"]))

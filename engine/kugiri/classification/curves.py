@@ -59,10 +59,10 @@ class Lines(Figure):
             canvas.path(placed(self.ideal), canvas.inks.faint, dashed=True)
         spots = [placed(line) for line in self.lines]
         for line in sorted(range(len(spots)), key=lambda line: line == self.strong):
-            opacity = 1 if self.strong in (None, line) else 0.45
+            ink, opacity = self._ink(canvas, line), 1 if self.strong in (None, line) else 0.55
             if len(spots[line]) > 1:
-                canvas.path(spots[line], canvas.inks.hue(line), 2.6 if line == self.strong else 1.5, opacity)
-            canvas.dots(spots[line][-1:], 2.5, canvas.inks.hue(line), opacity)
+                canvas.path(spots[line], ink, 2.6 if line == self.strong else 1.5, opacity)
+            canvas.dots(spots[line][-1:], 2.5, ink, opacity)
         if names:
             self._draw_names(canvas, names, np.array([line[-1] for line in spots]), frame.box.right + 14)
         every = np.vstack(spots)
@@ -70,12 +70,15 @@ class Lines(Figure):
             canvas.dots(every[item : item + 1], 2.5 + 5 * size, canvas.inks.hue(self.line_of(item)))
         return Targets.around(np.arange(len(every)), every, 7)
 
+    def _ink(self, canvas: Canvas, line: int) -> str:
+        return canvas.inks.text if line == self.strong else canvas.inks.hue(line)
+
     def _draw_names(self, canvas: Canvas, names: Sequence[str], ends: Floats, left: float) -> None:
         order = np.argsort(ends[:, 1], kind="stable")
         steps = np.arange(len(order)) * min(_NAME_HEIGHT, (canvas.height - LINE) / len(order))
         heights = np.minimum(np.maximum.accumulate(ends[order, 1] - steps), canvas.height - 8 - steps[-1]) + steps
         for line, y in zip(order.tolist(), heights.tolist(), strict=True):
-            ink, strong = canvas.inks.hue(line), line == self.strong
+            ink, strong = self._ink(canvas, line), line == self.strong
             leader = np.array([ends[line], [left - 16, ends[line, 1]], [left - 3, y]])
             canvas.path(leader, ink, opacity=0.8 if strong else 0.3, dashed=True)
             canvas.dots(np.array([[left, y]]), 3, ink)

@@ -14,7 +14,7 @@ from kugiri.classification.curves import Lines
 from kugiri.classification.examples import Account
 from kugiri.errors import InputError
 from kugiri.figures.axes import Axis
-from kugiri.messages import _
+from kugiri.messages import _, pgettext
 from kugiri.model import Model
 from kugiri.table import Cell, Column, Table, number_column, text_column
 
@@ -94,11 +94,11 @@ class Evaluation:
         bins = np.flatnonzero(found.counts)
         least = max(np.floor(min(found.claimed[bins].min(), found.right[bins].min()) * 5) / 5, 0)
         columns = [
-            number_column("from", _("From"), bins / BINS),
-            number_column("to", _("To"), (bins + 1) / BINS),
+            number_column("from", pgettext("range", "From"), bins / BINS),
+            number_column("to", pgettext("range", "To"), (bins + 1) / BINS),
             number_column("documents", _("Documents"), found.counts[bins]),
             number_column("probability", _("Probability"), found.claimed[bins]),
-            number_column("right", _("Right"), found.right[bins]),
+            number_column("right", pgettext("correct", "Right"), found.right[bins]),
         ]
 
         def details(item: int) -> str:

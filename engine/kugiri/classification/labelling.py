@@ -40,7 +40,7 @@ class Labelling:
         classes, decided = source.groups.copy(), np.zeros(len(filled), bool)
         if decisions:
             place_of = dict(zip(typed, _places(typed, names), strict=True))
-            classes[list(decisions)], decided[list(decisions)] = [*map(place_of.get, decisions.values())], True
+            classes[list(decisions)], decided[list(decisions)] = [place_of[each] for each in decisions.values()], True
         return cls(source.name, names, classes, decided, filled & (classes == MISSING))
 
     @classmethod

@@ -13,7 +13,7 @@ from kugiri.classification.folds import enough
 from kugiri.classification.trial import Trial
 from kugiri.figures.axes import Axis
 from kugiri.learning.linear.settings import LEARNERS
-from kugiri.messages import _
+from kugiri.messages import _, pgettext
 from kugiri.monitor import Monitor
 from kugiri.table import Table, number_column, text_column
 
@@ -50,7 +50,7 @@ class LearnerComparison:
             return np.array([getattr(result, field) for result in results])
 
         columns = [
-            text_column("learner", _("Key"), [result.learner for result in results]),
+            text_column("learner", pgettext("identifier", "Key"), [result.learner for result in results]),
             text_column("name", _("Learner"), self._names),
             number_column("accuracy", _("Accuracy"), each("accuracy"), _("Of the best score, before calibration.")),
             number_column(

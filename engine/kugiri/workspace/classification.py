@@ -96,6 +96,7 @@ def kept_classification(workspace: Workspace, label: str) -> Classification:
     if not has_classifier(workspace, label):
         raise InputError("No classifier has been tested on {column} yet.", column=label)
     kept = workspace.models.get(kept_name(label))
+    ClassifySettings.from_mapping(kept.settings)  # Refuse damaged ones here, and not wherever they are first read.
     calibrated = Calibrated.from_model(kept.model)
     tested = Evaluation.from_model(kept.model.part(evaluation.KIND), calibrated.names)
     by_domain = DomainScores.within(kept.model)

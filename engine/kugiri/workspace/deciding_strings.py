@@ -8,7 +8,7 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Table, number_column, text_column
 from kugiri.workspace.classification import Classification
-from kugiri.workspace.document_labels import label_columns, labelling
+from kugiri.workspace.document_labels import labelling, named_column
 from kugiri.workspace.phrases import search
 from kugiri.workspace.workspace import Workspace
 
@@ -23,20 +23,22 @@ def deciding_strings(
 ) -> Table:
     """Return `label string weight in_class in_others` for each class's `top` strings, or `only` for one, by number.
 
-    The counts are of the selected documents that hold the string, and have that label or another.
+    The counts are of the selected documents that hold the string, and have that label or another. A corpus
+    without the label column has no counts.
     """
     calibrated = classifier.calibrated if isinstance(classifier, Classification) else classifier
     monitor, names, labels = monitor or Monitor(), calibrated.names, np.full(len(workspace.corpus), MISSING)
-    if calibrated.label in label_columns(workspace):
-        labels = labelling(workspace, calibrated.label).among(names)
+    if column := named_column(workspace, calibrated.label):
+        labels = labelling(workspace, column).among(names)
     reasons = [
         (place, reason)
         for place in (range(len(names)) if only is None else [only])
         for reason in calibrated.classifier.deciding(place, top or 2**31, monitor.part(0, 0))
     ]
-    workspace.index(monitor.part(0, 0.7))
+    if column:
+        workspace.index(monitor.part(0, 0.7))
     counts, counting = np.zeros((len(reasons), 2), np.int32), monitor.part(0.7, 1)
-    for row, (place, reason) in enumerate(reasons):
+    for row, (place, reason) in enumerate(reasons if column else ()):
         holders = labels[search(workspace, reason.string).counts > 0]
         counts[row] = np.count_nonzero(holders == place), np.count_nonzero((holders != place) & (holders != MISSING))
         counting.progress(row / len(reasons))
@@ -48,4 +50,4 @@ def deciding_strings(
         number_column("in_class", _("In class"), counts[:, 0], holding),
         number_column("in_others", _("In others"), counts[:, 1], holding),
     ]
-    return Table.of(columns, len(reasons))
+    return Table.of(columns if column else columns[:3], len(reasons))

@@ -76,7 +76,8 @@ def labelling(workspace: Workspace, column: str) -> Labelling:
     decisions = {number: now.get(label, label) for number, label in decisions.items()}
     found = Labelling.of(source, filled[cells.codes], [now.get(name, name) for name in added], decisions)
     shared = np.flatnonzero(np.bincount(spelt[groups != MISSING]) > 1)[:_MOST_SPELLINGS]
-    return replace(found, spellings=[[cells.values[each] for each in np.flatnonzero(spelt == one)] for one in shared])
+    spellings = [[cells.values[each] for each in np.flatnonzero(spelt == one).tolist()] for one in shared]
+    return replace(found, spellings=spellings)
 
 
 def label_history(workspace: Workspace, column: str) -> Table:

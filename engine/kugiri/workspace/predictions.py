@@ -14,8 +14,9 @@ from kugiri.corpus.columns import document_column, label_column, metadata_column
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import MISSING, Variable
+from kugiri.fixed_terms import Term, with_fixed_terms
 from kugiri.labels import Labels
-from kugiri.messages import _
+from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column
 from kugiri.workspace.classification import Classification
@@ -97,7 +98,11 @@ class Predictions:
             text_of(self.workspace),
             label_column("label", _("Label"), labels),
             number_column("probability", _("Probability"), chances),
-            label_column("basis", _("Basis"), Labels(["predicted", "given", "decided"], bases)),
+            with_fixed_terms(
+                label_column(
+                    "basis", _("Basis"), Labels([Term(N_("predicted")), Term(N_("given")), Term(N_("decided"))], bases)
+                )
+            ),
         ]
         return Table.of(columns, len(chances)).where(self.workspace.selected)
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from kugiri.corpus.variables import MISSING
 from kugiri.errors import InputError
@@ -15,7 +15,19 @@ from kugiri_app.dialogs import messages
 from kugiri_app.jobs import Latest
 from kugiri_app.panels.classify.reader import KEYS, MOST_OFFERED, Reader, bind
 from kugiri_app.panels.classify.tab import Tab
-from kugiri_app.widgets.plain import STRETCH, button, caption, clear, clipped, column, holding, label, row, split
+from kugiri_app.widgets.plain import (
+    STRETCH,
+    button,
+    caption,
+    clear,
+    clipped,
+    column,
+    holding,
+    label,
+    row,
+    scroll_area,
+    split,
+)
 
 if TYPE_CHECKING:
     from kugiri.workspace.predicting import Offer
@@ -40,14 +52,13 @@ class LabellingTab(Tab):
         self.new_button = button(_("New class… (N)"), self._add_class, look="link")
         self.skip_button = button(_("Skip (S)"), self._skip, look="link")
         self.undo_button = button(_("Undo (Ctrl+Z)"), self._undo, look="link")
-        self._buttons, classes = column(), QScrollArea(widgetResizable=True)
+        self._buttons, classes = column(), scroll_area()
         classes.setFrameShape(QFrame.Shape.NoFrame)
         self._buttons.setSpacing(3)
         classes.setWidget(holding(column(self._buttons, STRETCH)))
         tools = row(self.new_button, self.skip_button, self.undo_button, STRETCH)
         choosing = holding(column(self.progress, classes, self.advice, tools, grow=classes))
         self.setLayout(column(split((choosing, 30), (self.reader, 70))))
-        self.setFocusProxy(self.reader)
         for number, key in enumerate(KEYS):
             bind(self, key, partial(self._give, number))
         for key, act in ("N", self._add_class), ("S", self._skip), ("Ctrl+Z", self._undo):
@@ -159,10 +170,10 @@ class LabellingTab(Tab):
                 self.session.add_class(checked_name(name))
             except InputError as error:
                 self.session.state.warned.emit(str(error))
-        self.setFocus()
+        self.reader.text.setFocus()
 
     def _go_on(self) -> None:
-        self.setFocus()
+        self.reader.text.setFocus()
         self._show_next()
 
 

@@ -26,7 +26,7 @@ from kugiri_app.panels.classify.strings import StringsTab
 from kugiri_app.panels.classify.summary import Summary
 from kugiri_app.panels.panel import Panel
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row, tool_tip
+from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row, scroll_area, tool_tip
 from kugiri_app.widgets.settings_form import SettingsForm
 from kugiri_app.widgets.variable_menu import VariableMenu
 
@@ -165,7 +165,7 @@ class ClassifyPanel(Panel):
 
     def _focus_labelling(self) -> None:
         if self.tabs.currentWidget() is self.labelling:
-            self.labelling.setFocus()
+            self.labelling.reader.text.setFocus()
 
 
 def _settings_page(form: SettingsForm[ClassifySettings]) -> QWidget:
@@ -174,7 +174,7 @@ def _settings_page(form: SettingsForm[ClassifySettings]) -> QWidget:
     for editor in form.editors.values():
         editor.setMinimumWidth(250)
     forms = row(form.rows(groups[0]), label("   "), form.rows(groups[1]), STRETCH)
-    page = QScrollArea(widgetResizable=True)
+    page = scroll_area()
     page.setFrameShape(QScrollArea.Shape.NoFrame)
     usual = button(_("Use the usual settings"), form.reset, look="link")
     page.setWidget(holding(column(forms, row(usual, STRETCH), STRETCH, margin=6)))

@@ -49,7 +49,6 @@ class Reader(QWidget):
         self._key.setSizePolicy(policy)
         top = row(self.title, self.about, *tools, grow=self.about)
         self.setLayout(column(top, self.text, self._key, grow=self.text))
-        self.setFocusProxy(self.text)
         self.reasons_for.currentIndexChanged.connect(self._weigh)
         self.text.search_requested.connect(lambda text: session.state.lines_requested.emit(Lookup.of_string(text)))
         session.labels_changed.connect(self._describe)
