@@ -23,6 +23,9 @@ PARTS = [
     "comparison",
     "codes",
     "learners",
+    "classification",
+    "classification_speed",
+    "classify_workflow",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
