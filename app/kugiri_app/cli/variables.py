@@ -39,7 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_values("--unmerge", _("Undo the merging or renaming of this value."))
     group.add_argument("--sort", choices=["value", "appearance", "size"], help=_("Put the values in this order."))
     add_values("--order", _("Put this value first. Repeat it for the next ones."))
-    help = _("Keep values apart that differ only in case, width or surrounding space.")
+    help = _("Keep values apart that differ only in case, width, surrounding space, or the form of a number or date.")
     group.add_argument("--exact", action=argparse.BooleanOptionalAction, help=help)
     add_out(parser)
 

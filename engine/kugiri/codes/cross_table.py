@@ -11,8 +11,9 @@ from kugiri.codes.coding import Coding, count_column, status_column
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
 from kugiri.learning.association import SMALL_EXPECTED, chi_squared
-from kugiri.messages import _, ngettext
+from kugiri.messages import N_, _, ngettext
 from kugiri.table import Column, Table, number_column, p_column, text_column
 
 MOST_VALUES = 2_000
@@ -106,9 +107,9 @@ class CrossTable:
     def table(self) -> Table:
         """Return a row for each code, and a last one for all the units. Rows are the codes' numbers."""
         codes, counts = self.coding.codes, np.vstack([self.counts, self.sizes])
-        totals, status = counts.sum(axis=1), status_column([code.status for code in codes])
+        totals, statuses = counts.sum(axis=1), status_column([*(code.status.title for code in codes), ""])
         columns = [
-            text_column("code", _("Code"), [*self.coding.names, _("(all units)")]),
+            with_fixed_terms(text_column("code", _("Code"), [*self.coding.names, FixedTerm(N_("(all units)"))])),
             count_column("total", _("Total"), totals, _("The units that have the code and a value.")),
             number_column("percent", _("%"), 100 * totals / (totals[-1] or np.nan), digits=2),
         ]
@@ -116,8 +117,6 @@ class CrossTable:
             name, help = f"{self.variable}={value}", _("The share of the units with {value}.").format(value=value)
             columns.append(count_column(name, value, counts[:, place]))
             columns.append(number_column(f"{name} %", _("%"), 100 * counts[:, place] / counts[-1, place], help, 2))
-        every = np.arange(len(codes), dtype=np.int32)
-        statuses = text_column(status.name, status.title, [*map(str, status.cells(every)), ""])
         return Table.of([*columns, *self._test_columns(), statuses], len(counts))
 
     def cells(self) -> Table:

@@ -25,6 +25,9 @@ _USUAL_WIDTHS = {
     if len(parts := unicodedata.decomposition(chr(code)).split()) == 2
 }
 _TWO_LETTERS = re.compile("[a-z]{2}")
+_WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)\.00?")
+"""Three zeros may be thousands."""
+_YEAR_FIRST = re.compile(r"([0-9]{4})[-/.年]([0-9]{1,2})[-/.月]([0-9]{1,2})日?(?:[ t]00?:00(?::00)?)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +36,7 @@ class Recoding:
 
     column: str
     exact: bool = False
-    """Whether values that differ only in case, width or surrounding space stay apart."""
+    """Whether values that differ only in case, width, surrounding space or a number's or date's form stay apart."""
     missing: Mapping[str, bool] = field(default_factory=dict)
     """What has been said of some values or bins, against the default."""
     bins: str = ""
@@ -53,7 +56,12 @@ class Recoding:
         if self.exact:
             return value if value.strip() else ""
         usual = value if value.isascii() else unicodedata.normalize("NFC", value.translate(_USUAL_WIDTHS))
-        return usual.strip().casefold()
+        key = usual.strip().casefold()
+        if whole := _WHOLE_WITH_ZEROS.fullmatch(key):
+            return whole[1]
+        if date := _YEAR_FIRST.fullmatch(key):
+            return "{}-{:0>2}-{:0>2}".format(*date.groups())
+        return key
 
 
 @dataclass(frozen=True, eq=False)

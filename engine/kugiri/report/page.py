@@ -28,8 +28,8 @@ table { border-collapse: collapse; font-size: .9em; margin: .5em 0 }
 th { color: #646c78; font-weight: 500; border-bottom: 1px solid #646c78; white-space: nowrap }
 th, td { padding: .2em .7em; text-align: left; vertical-align: top }
 td, dd, p { white-space: pre-wrap; unicode-bidi: plaintext }
-td { max-width: 32em; min-width: max-content }
-td.long { min-width: 16em }
+td { white-space: pre }
+td.long { white-space: pre-wrap; min-width: 16em; max-width: 32em }
 tbody tr:nth-child(even) { background: #f5f6f8 }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 .rows { overflow-x: auto }

@@ -13,8 +13,9 @@ from kugiri.corpus.filters import listed, loose
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.tag_scores import tags_of
+from kugiri.corpus.tag_scores import TAG_COLUMNS, tags_of
 from kugiri.errors import InputError
+from kugiri.labels import Labels
 from kugiri.monitor import Monitor
 from kugiri.searching.tokens import Tokens
 from kugiri.threads import over_blocks
@@ -98,12 +99,7 @@ def _find_pieces(tokens: Tokens, pieces: Sequence[_Piece], monitor: Monitor) -> 
 
 def find_classes(index: Index, layer: Layer, text: str) -> Hits:
     """Return the words of a class, or the runs of words in a sentence whose classes are those that spaces part."""
-    tags = tags_of(layer)
-    names = [text] if _classes_named(text, tags.values).any() else text.split() or [text]
-    wanted = [_classes_named(name, tags.values) for name in names]
-    for name, classes in zip(names, wanted, strict=True):
-        if not classes.any():
-            raise InputError("There is no class {name}. There are {names}.", name=name, names=listed(tags.values))
+    tags, wanted = _tags_named(layer, text)
     firsts = np.flatnonzero(wanted[0].take(tags.codes))
     if len(wanted) > 1:
         firsts = firsts[firsts + len(wanted) <= layer.sentences[np.searchsorted(layer.sentences, firsts, "right")]]
@@ -111,6 +107,20 @@ def find_classes(index: Index, layer: Layer, text: str) -> Hits:
         firsts = firsts[classes[tags.codes[firsts + distance]]]
     hits = Hits.of_spans(index, layer.starts[firsts], layer.ends[firsts + len(wanted) - 1])
     return hits.where(hits.ends > hits.starts)
+
+
+def _tags_named(layer: Layer, text: str) -> tuple[Labels, list[Mask]]:
+    """Return the first column of tags that has every class in a text, such as UPOS, and the values that each names."""
+    columns = [tags_of(layer), *(layer.columns[name] for name in TAG_COLUMNS if name in layer.columns)]
+    names = text.split() or [text]
+    for tags in columns:
+        for reading in [text], names:
+            wanted = [_classes_named(name, tags.values) for name in reading]
+            if all(classes.any() for classes in wanted):
+                return tags, wanted
+    known = columns[0].values
+    lacking = next(name for name in names if not _classes_named(name, known).any())
+    raise InputError("There is no class {name}. There are {names}.", name=lacking, names=listed(known))
 
 
 def _classes_named(name: str, classes: Sequence[str]) -> Mask:

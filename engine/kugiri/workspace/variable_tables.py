@@ -9,7 +9,8 @@ from kugiri.corpus.ordering import NO_VALUE
 from kugiri.corpus.recoding import Recoded, Recoding
 from kugiri.corpus.variables import SMALL_GROUP
 from kugiri.errors import InputError
-from kugiri.messages import _, ngettext
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
+from kugiri.messages import N_, _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column, text_column
 from kugiri.workspace.variables import recoded, variable_names
@@ -54,7 +55,7 @@ def variable_values(workspace: Workspace, name: str) -> Table:
 
     words = text_column("value", _("Value"), labels.values)
     includes = [", ".join(steps.members.get(value, ())) for value in labels.values]
-    titles = ["", _("small"), _("missing")]
+    titles = ["", FixedTerm(N_("small")), FixedTerm(N_("missing"))]
     columns = [
         Column(words.name, words.title, words.cells, [places.take], words.contains),
         number_column("documents", _("Documents"), sizes),
@@ -66,7 +67,7 @@ def variable_values(workspace: Workspace, name: str) -> Table:
             _("Characters. A group that writes more uses more of every word."),
             digits=1,
         ),
-        text_column("status", _("Status"), [titles[status] for status in statuses.tolist()]),
+        with_fixed_terms(text_column("status", _("Status"), [titles[status] for status in statuses.tolist()])),
         text_column("includes", _("Includes"), includes, _("The values that were merged or renamed.")),
     ]
     return Table(columns, steps.order)
@@ -85,7 +86,7 @@ def variable_notes(workspace: Workspace, name: str) -> list[str]:
     if len(column.values) > len(spelt.missing):
         shown = set(spelt.labels.values)
         if others := listed(f"“{value}”" for value in column.values if value.strip() and value not in shown):
-            notes.append(_("Counted with a value in another case, width or spacing: {values}.").format(values=others))
+            notes.append(_("Counted with the same value as written otherwise: {values}.").format(values=others))
     if steps.unbinned:
         notes.append(_("In no bin, and left as they are: {values}.").format(values=listed(steps.unbinned)))
     if small := steps.order[(_are_small(sizes) & ~groups.missing)[steps.order]].tolist():

@@ -101,10 +101,19 @@ def filtered(workspace: "Workspace", conditions: Mapping[str, Iterable[str]]) ->
     for wanted, values in conditions.items():
         steps = recoded(workspace, wanted)
         readings = [step.labels for step in dict.fromkeys([steps.groups, steps.unmerged, steps.spelt])]
-        spelt, having = filters.having(steps.name, values, readings)
+        spelt, having = filters.having(steps.name, [_as_shown(value, steps) for value in values], readings)
         resolved[steps.name] = tuple(dict.fromkeys([*resolved.get(steps.name, ()), *spelt]))
         passing[steps.name] = having | passing.get(steps.name, False)
     return resolved, np.logical_and.reduce([np.ones(len(workspace.corpus), bool), *passing.values()])
+
+
+def _as_shown(value: str, steps: Recoded) -> str:
+    """Return a value in the spelling that stands for all that count as one with it."""
+    key, values = steps.recoding.key, steps.spelt.labels.values
+    if value in values or value in steps.groups.labels.values:
+        return value
+    wanted = key(value)
+    return next((each for each in values if key(each) == wanted), value)
 
 
 def _is_sound(saved: Mapping[str, Any]) -> bool:

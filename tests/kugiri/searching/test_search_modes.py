@@ -75,6 +75,12 @@ def test_a_word_may_hold_a_space():
     assert found(workspace, "new york", mode="word", layer=layer) == ["New York"]
 
 
+def test_classes_may_be_of_either_column_of_a_treebank():
+    workspace, layer = cut("青い|海")
+    layer = replace(layer, columns={"xpos": Labels.of(["JJ", "NN"]), "upos": Labels.of(["ADJ", "NOUN"])})
+    assert [found(workspace, text, mode="class", layer=layer) for text in ("NN", "ADJ NOUN")] == [["海"], ["青い海"]]
+
+
 def test_classes_singly_and_in_runs():
     workspace, layer = cut("海|が|青い\n空|も", "山", tags="N-common P A N-place P N-common")
     assert found(workspace, "n", mode="class", layer=layer) == ["海", "空", "山"]

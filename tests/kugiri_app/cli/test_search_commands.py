@@ -67,3 +67,11 @@ def test_variables_are_edited_in_a_project_and_filtered_by(kugiri, rows):
     kugiri("variables p.kugiri --column age --as band --bins 30")
     assert rows(kugiri("count p.kugiri --phrase 海 --where rating=fine --where band=≥30"))[1] == ["海", "1", "1"]
     assert [row[0] for row in rows(kugiri("variables p.kugiri band --reset"))[1:]] == ["id", "rating", "age"]
+
+
+def test_a_number_or_a_date_is_one_value_however_it_was_saved(kugiri, rows):
+    lines = ["n,day,text", "2,2024-01-05,海", "2.0,2024/1/5,海", "2,2024-01-05 00:00:00,海", "2.000,2024年1月6日,海"]
+    Path("a.csv").write_text("\n".join(lines), encoding="utf-8")
+    for column in "n", "day":
+        assert [row[1] for row in rows(kugiri(f"variables a.csv {column} --text text --sort size"))[1:]] == ["3", "1"]
+    assert rows(kugiri("count a.csv --text text --phrase 海 --where n=2.0 --where day=2024/01/05"))[1][1] == "3"
