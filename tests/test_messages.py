@@ -1,53 +1,106 @@
-"""Every message must be a literal template with named fields, or no catalogue could hold it."""
+"""Every message is a literal template with named fields, and every catalogue translates all of them."""
 
 import ast
-import gettext
-import io
+import re
 import string
-from pathlib import Path
 
-from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
+import pytest
 
 from kugiri import messages
-from kugiri_app.cli.main import main
+from kugiri.errors import InputError
+from tools import catalogue
 
-ROOT = Path(__file__).parents[1]
-TEMPLATE_ARGUMENTS = {"_": [0], "N_": [0], "ngettext": [0, 1], "InputError": [0], "setting": [1, 2]}
+each_catalogue = pytest.mark.parametrize("path", catalogue.CATALOGUES, ids=lambda path: path.parts[-3])
 
 
-def calls():
-    for path in [*ROOT.glob("engine/**/*.py"), *ROOT.glob("app/**/*.py")]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in TEMPLATE_ARGUMENTS:
-                for place in TEMPLATE_ARGUMENTS[node.func.id]:
-                    yield f"{path.name}:{node.lineno}", node, node.args[place]
+def templates():
+    for place, name, call in catalogue.calls():
+        for number in catalogue.TEMPLATE_ARGUMENTS[name]:
+            yield place, name, call, call.args[number]
 
 
 def fields(template):
     return {name for _, name, _, _ in string.Formatter().parse(template) if name is not None}
 
 
+def placeholders(template):
+    """Return the fields with their formats, argparse's own, and the options that are named."""
+    formats = {parts[1:] for parts in string.Formatter().parse(template) if parts[1] is not None}
+    return formats | set(re.findall(r"%(?:\(\w+\))?[sr]|--[a-z][-a-z]+", template))
+
+
 def test_no_template_is_built_at_run_time():
     # `_` may also be given a stored template, which `N_` or `setting` marked.
-    built = ast.JoinedStr, ast.BinOp
-    assert [place for place, call, argument in calls() if isinstance(argument, built)] == []
-    assert not [place for place, call, given in calls() if call.func.id != "_" and not isinstance(given, ast.Constant)]
+    assert [place for place, name, call, given in templates() if isinstance(given, ast.JoinedStr | ast.BinOp)] == []
+    assert [
+        place for place, name, call, given in templates() if name != "_" and not isinstance(given, ast.Constant)
+    ] == []
 
 
 def test_fields_are_named_and_an_error_is_given_all_of_its_own():
-    for place, call, argument in calls():
-        if isinstance(argument, ast.Constant):
-            assert all(name.isidentifier() for name in fields(argument.value)), place
-            if call.func.id == "InputError" and all(keyword.arg for keyword in call.keywords):
-                assert fields(argument.value) == {keyword.arg for keyword in call.keywords}, place
+    for place, name, call, given in templates():
+        if isinstance(given, ast.Constant):
+            assert all(field.isidentifier() for field in fields(given.value)), place
+            if name == "InputError" and all(keyword.arg for keyword in call.keywords):
+                assert fields(given.value) == {keyword.arg for keyword in call.keywords}, place
 
 
-def test_a_catalogue_reaches_the_engines_errors(monkeypatch, capsys, tmp_path):
-    catalogue, compiled = Catalog(locale="ja", fuzzy=False), io.BytesIO()
-    catalogue.add("The setting {name} is at most {limit}, not {value}.", "{name} は {limit} までです。")
-    write_mo(compiled, catalogue)
-    compiled.seek(0)
-    monkeypatch.setattr(messages, "_catalogue", gettext.GNUTranslations(compiled))
-    main(["segment", str(tmp_path), "--granularity", "9"])
-    assert capsys.readouterr().err == "kugiri: granularity は 3.0 までです。\n"
+def test_nothing_is_translated_at_import_when_the_language_may_yet_change():
+    def at_import(node):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("_", "ngettext", "pgettext", "FixedTerm"):
+            yield node.lineno
+        children = [node.args] if isinstance(node, ast.FunctionDef | ast.Lambda) else ast.iter_child_nodes(node)
+        for child in children:
+            yield from at_import(child)
+
+    assert [(path, line) for path, tree in catalogue.modules() for line in at_import(tree)] == []
+
+
+def test_each_language_but_english_has_a_catalogue():
+    assert {path.parts[-3] for path in catalogue.CATALOGUES} == set(messages.LANGUAGES) - {"en"}
+
+
+@each_catalogue
+def test_every_message_is_translated_and_none_is_obsolete(path):
+    translations = catalogue.read(path)
+    wanted = {(message.context, message.id) for place, message in catalogue.source_messages()}
+    done = {(each.context, each.id) for each in translations if each.id and catalogue.is_translated(each)}
+    assert not wanted - done, "“make messages” adds these to the catalogue, where they need translating."
+    assert not done - wanted and not translations.obsolete, "“make messages” removes these."
+
+
+@each_catalogue
+def test_a_translation_has_the_fields_of_its_template(path):
+    for message in list(catalogue.read(path))[1:]:
+        template, forms = (message.id[1], message.string) if message.pluralizable else (message.id, [message.string])
+        assert all(placeholders(form) == placeholders(template) for form in forms), template
+
+
+@each_catalogue
+def test_the_compiled_catalogue_is_not_stale(path):
+    assert path.with_suffix(".mo").read_bytes() == catalogue.compiled(catalogue.read(path)), "Run “make messages”."
+
+
+@pytest.mark.parametrize(
+    ("environment", "expected"),
+    [
+        ({"LANG": "ja_JP.UTF-8"}, "ja"),
+        ({"LANG": "ja_JP.UTF-8", "LC_ALL": "C"}, "en"),
+        ({"LANG": "en_GB.UTF-8", "LANGUAGE": "fr:ja:en"}, "ja"),
+        ({"LANG": "ja_JP.UTF-8", "LANGUAGE": "en:ja"}, "en"),
+        ({"LANG": "jam_JM"}, "en"),
+    ],
+)
+def test_the_environment_chooses_the_language(monkeypatch, environment, expected):
+    for name in "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG":
+        monkeypatch.setenv(name, environment.get(name, ""))
+    messages.use_language(messages.environment_locales())
+    assert messages.language() == expected
+
+
+def test_an_error_is_worded_in_the_language_of_the_moment():
+    error = InputError("There is no code {name}.", name="海")
+    messages.use_language(["ja-Jpan-JP"])
+    assert (str(error), messages._("")) == ("コード 海 はありません。", "")
+    messages.use_language([])
+    assert str(error) == "There is no code 海."

@@ -1,6 +1,7 @@
 """Brings each translation up to date with the source, compiles it, and lists what is left to translate."""
 
 import ast
+import functools
 import io
 import json
 import sys
@@ -18,12 +19,18 @@ CATALOGUES = sorted(TRANSLATIONS.glob("*/LC_MESSAGES/kugiri.po"))
 TEMPLATE_ARGUMENTS = {"_": [0], "N_": [0], "ngettext": [0, 1], "pgettext": [0, 1], "InputError": [0], "setting": [1, 2]}
 
 
+@functools.cache
+def modules() -> list[tuple[Path, ast.Module]]:
+    paths = sorted([*ROOT.glob("app/**/*.py"), *ROOT.glob("engine/**/*.py")])
+    return [(path.relative_to(ROOT), ast.parse(path.read_text(encoding="utf-8"))) for path in paths]
+
+
 def calls() -> Iterator[tuple[str, str, ast.Call]]:
     """Yield the place, the function's name and the syntax of every call that takes a template."""
-    for path in [*sorted(ROOT.glob("app/**/*.py")), *sorted(ROOT.glob("engine/**/*.py"))]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for path, tree in modules():
+        for node in ast.walk(tree):
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in TEMPLATE_ARGUMENTS:
-                yield f"{path.relative_to(ROOT)}:{node.lineno}", node.func.id, node
+                yield f"{path}:{node.lineno}", node.func.id, node
 
 
 def source_messages() -> Iterator[tuple[str, Message]]:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from kugiri.corpus.bins import MOST_BINS, PERIODS
 from kugiri.corpus.recoding import Recoding
-from kugiri.messages import N_, _
+from kugiri.messages import N_, _, pgettext
 from kugiri_app.widgets.plain import clipped, label, menu_box, tool_tip
 
 _BINS = {
@@ -44,7 +44,12 @@ class VariableForm(QWidget):
         self.within.setToolTip(tool_tip(help))
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
-        fields = {_("Order"): self.sort, _("Bins"): self.bins, _("How many"): self.count, _("Edges"): self.edges}
+        fields = {
+            _("Order"): self.sort,
+            _("Bins"): self.bins,
+            _("How many"): self.count,
+            pgettext("bins", "Edges"): self.edges,
+        }
         for title, field in (fields | {_("Dates"): self.date_order, _("Within"): self.within}).items():
             field.setAccessibleName(title)
             self._form.addRow(label(title), field)

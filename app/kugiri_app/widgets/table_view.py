@@ -19,6 +19,7 @@ from kugiri_app.widgets.copying import rows_as_text
 from kugiri_app.widgets.plain import STRETCH, add_action, button, column, label, row, search_box, split
 from kugiri_app.widgets.table_grid import Look, TableGrid
 from kugiri_app.widgets.table_model import Pages
+from kugiri_app.widgets.table_titles import table_title
 
 _FIRST_ROWS = 512
 _SORTED_AT_ONCE = 20_000
@@ -78,7 +79,7 @@ class TableView(QWidget):
         self._settling.timeout.connect(self._complete_order)
 
         self.grid = TableGrid(looks or {})
-        self.grid.setAccessibleName(name)
+        self.grid.setAccessibleName(table_title(name))
         self.filter_box = search_box(_("Filter rows"))
         self.filter_box.setMaximumWidth(150)
         self.count = label(faint=True)
@@ -159,7 +160,7 @@ class TableView(QWidget):
 
     def report(self) -> None:
         if self._source:
-            table = TitledTable(self.title or self._name.capitalize(), self._all_rows(self._source))
+            table = TitledTable(self.title or table_title(self._name), self._all_rows(self._source))
             self._state.report_requested.emit(table, {**self.basis, _("Rows that hold"): self.filter_box.text()})
 
     def copy_rows(self) -> None:

@@ -10,7 +10,7 @@ from kugiri.arrays import Array, Floats, Mask
 from kugiri.classification.side_by_side import side_by_side
 from kugiri.classification.trial import Trial
 from kugiri.errors import InputError
-from kugiri.fixed_terms import Term, with_fixed_terms
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
 from kugiri.messages import N_, _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
@@ -71,7 +71,7 @@ class DomainScores:
         sizes, *right = np.vstack([self.counts, self.counts.sum(axis=0)]).T
         wholes: Floats = np.where(sizes, sizes, np.nan)
         columns = [
-            with_fixed_terms(text_column("domain", _("Domain"), [*self.names, Term(N_("(all)"))])),
+            with_fixed_terms(text_column("domain", _("Domain"), [*self.names, FixedTerm(N_("(all)"))])),
             number_column("documents", _("Documents"), sizes),
         ]
         for (name, (title, help)), counts in zip(_COLUMNS.items(), right, strict=True):

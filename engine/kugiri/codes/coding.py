@@ -15,7 +15,8 @@ from kugiri.codes.terms import Counted, TermCounter
 from kugiri.codes.values import Target
 from kugiri.corpus.hits import Hits
 from kugiri.errors import InputError
-from kugiri.messages import _, ngettext
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
+from kugiri.messages import N_, _, ngettext
 from kugiri.table import Cell, Column, Table, number_column, text_column
 
 _OPENING = 12
@@ -93,7 +94,7 @@ class Coding:
         counts = np.array([np.nan if code.units is None else len(code.units) for code in self.codes])
         columns = [
             text_column("code", _("Code"), self.names),
-            status_column([code.status for code in self.codes]),
+            status_column([code.status.title for code in self.codes]),
             count_column("units", _("Units"), counts, _("The units that have the code.")),
             number_column("percent", _("%"), 100 * counts / (self.unit_count or np.nan), digits=2),
             text_column("reason", _("Why"), [code.reason for code in self.codes]),
@@ -108,7 +109,7 @@ class Coding:
         columns = [
             text_column("code", _("Code"), [each.name for each, _term, _counted in self.terms]),
             text_column("term", _("Term"), [term.text for _code, term, _counted in self.terms]),
-            status_column([each.status for each in found], [each.is_absent for each in found]),
+            status_column([FixedTerm(N_("absent")) if each.is_absent else each.status.title for each in found]),
             count_column("hits", _("Hits"), hits, _("Its occurrences in the text.")),
             count_column("units", _("Units"), units, _("The units in which it is not zero.")),
             text_column("reason", _("Why"), [each.reason for each in found]),
@@ -147,12 +148,8 @@ class Coding:
         return Hits(units.index, starts, ends)
 
 
-def status_column(statuses: Sequence[Status], absent: Sequence[bool] = ()) -> Column:
-    """Files get a word that scripts can rely on, and the window its translation."""
-    keys, titles = [status.key for status in statuses], [status.title for status in statuses]
-    for row in np.flatnonzero(absent):
-        keys[row], titles[row] = "absent", _("absent")
-    return replace(text_column("status", _("Status"), keys), preview=text_column("status", "", titles).cells)
+def status_column(statuses: Sequence[str]) -> Column:
+    return with_fixed_terms(text_column("status", _("Status"), statuses))
 
 
 def count_column(name: str, title: str, counts: Array, help: str = "") -> Column:

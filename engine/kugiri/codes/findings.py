@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Self
 
 from kugiri.corpus.hits import Hits
+from kugiri.fixed_terms import FixedTerm
 from kugiri.messages import N_, _
 
 _MOST_LISTED = 5
@@ -19,13 +20,8 @@ class Status(IntEnum):
     CANNOT_RUN = 2
 
     @property
-    def key(self) -> str:
-        """What files say, in any language."""
-        return self.name.lower().replace("_", " ")
-
-    @property
     def title(self) -> str:
-        return _((N_("exact"), N_("approximate"), N_("cannot run"))[self])
+        return FixedTerm((N_("exact"), N_("approximate"), N_("cannot run"))[self])
 
 
 class CannotRun(Exception):

@@ -15,6 +15,7 @@ from kugiri.corpus.columns import label_column
 from kugiri.corpus.filters import listed
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.variables import SMALL_GROUP
+from kugiri.fixed_terms import with_fixed_terms
 from kugiri.labels import Labels
 from kugiri.learning.association import log_likelihood, log_ratio
 from kugiri.learning.significance import corrected_p, exact_p, g2_p
@@ -93,7 +94,7 @@ class Comparison:
             self.rows.wording,
             number_column("count", _("Count"), keys.counts, _("Occurrences in the group.")),
             number_column(units, self.unit_title, inside, _("{units} of the group that hold it.").format(**named)),
-            label_column("group", _("Group"), Labels(self.groups.names, keys.groups)),
+            with_fixed_terms(label_column("group", _("Group"), Labels(self.groups.names, keys.groups))),
             number_column("group_size", _("Of"), size, _("{units} in the group.").format(**named)),
             number_column("percent", "%", 100 * inside / size, _("Of the group."), digits=1),
             number_column(f"rest_{units}", _("Rest"), outside, _("{units} of the rest that hold it.").format(**named)),
@@ -117,7 +118,7 @@ class Comparison:
         """Return `group`, its size, the `mean_length` of its units, and how many of its rows are `significant`."""
         groups, length_help = self.groups, _("Characters. Longer texts hold more of everything.")
         columns = [
-            replace(text_column("group", _("Group"), groups.names), keys=[lambda rows: rows]),
+            replace(with_fixed_terms(text_column("group", _("Group"), groups.names)), keys=[lambda rows: rows]),
             number_column(f"{groups.unit}s", self.unit_title, groups.sizes),
             number_column("mean_length", _("Mean length"), groups.mean_lengths, length_help, digits=1),
             number_column(

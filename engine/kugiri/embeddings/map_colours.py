@@ -9,7 +9,8 @@ import numpy as np
 from kugiri.arrays import Array, Ints
 from kugiri.embeddings.maps import Map
 from kugiri.figures.canvas import ON_WHITE, Inks
-from kugiri.messages import _
+from kugiri.fixed_terms import FixedTerm
+from kugiri.messages import N_, _
 
 NONE = -1
 
@@ -54,7 +55,7 @@ class Colouring:
         bounds = np.geomspace(least, max(np.quantile(counts, 0.99), least), len(_RAMP_ON_WHITE)).tolist()
         firsts = sorted({least} | {max(int(float(f"{bound:.1g}")), least) for bound in bounds[1:]})
         titles = {"words": _("Count"), "documents": _("Words"), "pairs": _("Items at and below")}
-        names = [_("{count:,} or more").format(count=first) for first in firsts]
+        names: list[str] = [FixedTerm(N_("{count:,} or more"), count=first) for first in firsts]
         return cls(titles[kind], names, np.maximum(np.searchsorted(firsts, counts, "right") - 1, 0), ordered=True)
 
     def palette(self, inks: Inks) -> list[str]:

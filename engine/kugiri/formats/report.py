@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
 from kugiri.formats.outcome import Outcome
-from kugiri.messages import _
+from kugiri.messages import N_, _
 from kugiri.table import Column, Table, number_column, text_column
 
 
@@ -18,7 +19,7 @@ def report_table(outcomes: Sequence[Outcome]) -> Table:
 
     columns = [
         words("file", _("File"), lambda each: each.name),
-        words("status", _("Status"), _status),
+        with_fixed_terms(words("status", _("Status"), _status)),
         counts("documents", _("Documents"), lambda each: len(each.source.documents.texts) if each.source else 0),
         words("format", _("Format"), lambda each: each.found.format),
         words("encoding", _("Encoding"), lambda each: each.found.encoding),
@@ -35,7 +36,7 @@ def report_table(outcomes: Sequence[Outcome]) -> Table:
 
 
 def _status(outcome: Outcome) -> str:
-    return _("read") if outcome.source else _("failed") if outcome.error else _("skipped")
+    return FixedTerm(N_("read") if outcome.source else N_("failed") if outcome.error else N_("skipped"))
 
 
 def _message(outcome: Outcome) -> str:

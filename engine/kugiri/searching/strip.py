@@ -14,8 +14,9 @@ from kugiri.corpus.hits import Hits
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.figures.axes import LINE, SMALL
 from kugiri.figures.canvas import Box, Canvas, Figure, Targets, elided
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
 from kugiri.labels import Labels
-from kugiri.messages import _
+from kugiri.messages import N_, _
 from kugiri.table import Table, number_column
 
 _MARGIN, _LEAST_LANE, _TALLEST_BAR, _MOST_LANES = 10, 32, 34, 12
@@ -47,7 +48,10 @@ class Strip(Figure):
         names, parts = [""], np.zeros(len(selected), np.int32)
         if variable:
             parts = np.where(variable.groups == MISSING, len(variable.values), variable.groups)
-            names = [*variable.values, *[_("(missing)")] * bool((variable.groups[selected] == MISSING).any())]
+            names = [
+                *variable.values,
+                *[FixedTerm(N_("(missing)"))] * bool((variable.groups[selected] == MISSING).any()),
+            ]
         starts = hits.index.copy.starts
         lengths, laid = np.diff(starts) * selected, np.argsort(parts, kind="stable")
         origins = np.empty(len(selected), np.int64)
@@ -71,7 +75,7 @@ class Strip(Figure):
         places = np.empty(len(hits))
         places[self.order] = self.places / max(self.bounds[-1], 1)
         columns = [
-            label_column("part", _("Part"), Labels(self.names, self.parts[hits.documents])),
+            with_fixed_terms(label_column("part", _("Part"), Labels(self.names, self.parts[hits.documents]))),
             document_column(corpus, hits.documents.take),
             number_column("offset", _("Offset"), offsets, _("Characters before the hit in its document.")),
             number_column("place", _("Place"), places, _("From 0 at the strip's start to 1 at its end."), 6),

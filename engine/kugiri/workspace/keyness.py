@@ -17,10 +17,11 @@ from kugiri.corpus import filters
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
+from kugiri.fixed_terms import FixedTerm
 from kugiri.labels import Labels
 from kugiri.lexicon.list_settings import WordFilter
 from kugiri.lexicon.word_filter import Hidden
-from kugiri.messages import _
+from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.substrings.maximal import MaximalSubstrings, maximal_substrings
 from kugiri.substrings.phrases import passing
@@ -89,7 +90,7 @@ def compare(
 def _one_against_the_rest(grouping: Variable, value: str) -> Variable:
     [value, *_alike], own = filters.having(grouping.name, [value], [Labels([*grouping.values, ""], grouping.groups)])
     groups = np.where(grouping.groups == MISSING, MISSING, ~own).astype(np.int32)
-    return Variable(grouping.name, [value, _("not {value}").format(value=value)], groups)
+    return Variable(grouping.name, [value, FixedTerm(N_("not {value}"), value=value)], groups)
 
 
 def _groups(workspace: Workspace, grouping: Variable, unit: str, monitor: Monitor) -> Groups:

@@ -14,7 +14,7 @@ from kugiri.corpus.columns import document_column, label_column, metadata_column
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import MISSING, Variable
-from kugiri.fixed_terms import Term, with_fixed_terms
+from kugiri.fixed_terms import FixedTerm, with_fixed_terms
 from kugiri.labels import Labels
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
@@ -100,7 +100,9 @@ class Predictions:
             number_column("probability", _("Probability"), chances),
             with_fixed_terms(
                 label_column(
-                    "basis", _("Basis"), Labels([Term(N_("predicted")), Term(N_("given")), Term(N_("decided"))], bases)
+                    "basis",
+                    _("Basis"),
+                    Labels([FixedTerm(N_("predicted")), FixedTerm(N_("given")), FixedTerm(N_("decided"))], bases),
                 )
             ),
         ]

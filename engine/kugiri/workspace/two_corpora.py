@@ -8,7 +8,8 @@ from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import MISSING, Variable
-from kugiri.messages import _
+from kugiri.fixed_terms import FixedTerm
+from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.segmentation.saved import KIND as CUTS
 from kugiri.workspace.word_analysis import WORDS
@@ -32,7 +33,9 @@ def side_by_side(
     whole = workspace.where()
     both = whole.computed("two corpora", other.corpus, join, monitor).folding_case(workspace.fold_case)
     sides = np.concatenate([np.where(workspace.selected, 0, MISSING), np.where(other.selected, 1, MISSING)])
-    grouping = Variable(_("the corpus"), [_("this corpus"), _("the other")], sides.astype(np.int32))
+    grouping = Variable(
+        _("the corpus"), [FixedTerm(N_("this corpus")), FixedTerm(N_("the other"))], sides.astype(np.int32)
+    )
     own = workspace.layer(layer) if isinstance(layer, str) else layer
     if own is None:
         return both, grouping, None

@@ -21,7 +21,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.formats.reading import Reading, read_sources
 from kugiri.formats.settings import ReadSettings
-from kugiri.messages import _
+from kugiri.messages import _, language
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.project.folder import absolute, is_project
@@ -155,7 +155,8 @@ class Workspace:
     def computed(self, name: str, inputs: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
         """Return the last result of this name if its inputs and the filter are the same, and else compute it."""
         slot = f"{name}, filtered" if self.filter else name  # so that lifting the filter costs nothing
-        return self._once(slot, (inputs, self.fold_case, self._selection), compute, monitor)
+        key = inputs, self.fold_case, self._selection, language()  # Results hold titles and notes.
+        return self._once(slot, key, compute, monitor)
 
     def run(
         self,

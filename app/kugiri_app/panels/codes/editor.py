@@ -56,7 +56,7 @@ class RuleEditor(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setPlaceholderText(
             _("Write a name after a star, and a condition below it:")
-            + "\n\n*sea\n海 or ビーチ\n\n*hotel, twice\nホテル >= 2\n\n*blue sea\nnear(海-青い)[b]"
+            + _("\n\n*sea\n海 or ビーチ\n\n*hotel, twice\nホテル >= 2\n\n*blue sea\nnear(海-青い)[b]")
         )
         self._told = ""
         self.marks: Sequence[Mark] = ()

@@ -12,7 +12,7 @@ import kugiri
 from kugiri.comparison.settings import MOST_GROUPS, ComparisonSettings
 from kugiri.errors import InputError
 from kugiri.formats.reading import EXTENSIONS
-from kugiri.messages import N_, _
+from kugiri.messages import N_, _, pgettext
 from kugiri.workspace.variables import variable
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.dialogs import files
@@ -75,7 +75,13 @@ class QuestionBar(QWidget):
         self._by = holding(row(label(_("By")), self.variable, self.sides))
         self.setLayout(
             row(
-                self._by, self.other_chip, label(_("List")), self.rows, STRETCH, self.other_button, self.advanced_button
+                self._by,
+                self.other_chip,
+                label(pgettext("verb", "List")),
+                self.rows,
+                STRETCH,
+                self.other_button,
+                self.advanced_button,
             )
         )
         self.variable.changed.connect(self._follow_variable)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from kugiri.messages import _
+from kugiri.messages import _, pgettext
 from kugiri.monitor import Monitor
 from kugiri.review.shown import Flag
 from kugiri.table import Table, number_column, text_column
@@ -56,7 +56,7 @@ class FlagsTab(QWidget):
             columns = [
                 text_column("word", _("Word"), words),
                 text_column("note", _("Note"), [flag.note for flag in flags]),
-                text_column("annotator", _("By"), [flag.who for flag in flags]),
+                text_column("annotator", pgettext("person", "By"), [flag.who for flag in flags]),
                 number_column("sentence", _("Sentence"), np.array([flag.sentence + 1 for flag in flags], int)),
             ]
             return flags, Table.of(columns, len(flags))
