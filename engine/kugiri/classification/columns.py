@@ -111,7 +111,12 @@ def narrowed(
     numbers[~kept], new_parts = NONE, np.zeros_like(parts)
     for start, stop in blocks(len(parts) - 1, DOCUMENTS_AT_ONCE):
         monitor.progress(start / len(parts))
-        _renumber(rows, parts[start : stop + 1], numbers, new_parts[start:])
+        old = slice(parts[start], parts[stop])
+        renumbered = numbers.take(rows.columns[old])
+        staying = np.flatnonzero(renumbered != NONE)
+        new_parts[start : stop + 1] = new_parts[start] + np.searchsorted(staying, parts[start : stop + 1] - old.start)
+        new = slice(new_parts[start], new_parts[stop])
+        rows.columns[new], rows.values[new] = renumbered.take(staying), rows.values[old].take(staying)
     for array in rows.columns, rows.values:
         array.resize(new_parts[-1], refcheck=False)
     rows = SparseRows(new_parts[:: len(columns)].copy(), rows.columns, rows.values, int(kept.sum()))
@@ -182,18 +187,6 @@ def _fill(
             rows.values[unsigned(place)] = values[unsigned(count + MOST_COUNT)]
             place += _has(columns.used, bucket) & (count != 0)
             entry += 1
-
-
-@kernel
-def _renumber(rows: SparseRows, parts: Array, numbers: Ints, new_parts: Array) -> None:
-    place = new_parts[0]
-    for part in range(len(parts) - 1):
-        for entry in range(parts[part], parts[part + 1]):
-            prefetch(numbers, wide(rows.columns[unsigned(min(entry + _AHEAD, len(rows.columns) - 1))]))
-            number = numbers[unsigned(rows.columns[unsigned(entry)])]
-            rows.columns[unsigned(place)], rows.values[unsigned(place)] = number, rows.values[unsigned(entry)]
-            place += number != NONE
-        new_parts[part + 1] = place
 
 
 @kernel

@@ -59,7 +59,8 @@ class Features:
         columns = columns_used_by(counted.counts, chosen, families[0].bits, monitor.part(0, 0.2), singles=few)
         parted = rows_of(counted.counts, columns, chosen, VALUES[counts], monitor.part(0.2, 0.6))
         scales, holders = feature_scales(parted.rows, labels, domains, monitor.part(0.6, 0.8))
-        if len(scales) > (most := max(_MOST_WEIGHTS // (int(labels.max()) + 1), _LEAST_COLUMNS)):
+        most = max(_MOST_WEIGHTS // ((int(labels.max()) + 1) * (len(domains) + 1)), _LEAST_COLUMNS)
+        if len(scales) > most:
             kept = np.zeros(len(scales), bool)
             kept[np.argpartition(holders * np.square(np.square(scales)), -most)[-most:]] = True
             (columns, parted), scales = narrowed(columns, parted, kept, monitor.part(0.8, 0.9)), scales[kept]
