@@ -76,6 +76,8 @@ QPushButton[link="true"]:disabled {{ color: {faint}; }}
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ text-decoration: underline; }}
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
+TableGrid, LazyText {{ border: 1px solid {line}; }}
+TableGrid:focus, LazyText:focus {{ border-color: {accent}; }}
 QAbstractSpinBox QLineEdit {{ border: none; padding: 0; }}
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{ background: {base}; border: 1px solid {faint};
     border-radius: 2px; width: 12px; height: 12px; }}

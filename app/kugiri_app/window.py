@@ -49,9 +49,9 @@ _MOST_CONTROLS = 200
 
 class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
+        set_text_scale(preferences.recall("text size"))
         super().__init__()
         self._preferences, self._may_close, self._room_lent = preferences, False, False
-        set_text_scale(preferences.recall("text size"))
         self.state, self.banner = State(preferences, self), Banner()
         self.opening = Opening(self, self.state, self.banner, preferences)
         self.welcome, self.panels = Welcome(self.state, self.opening), [panel(self.state) for panel in PANELS]
@@ -97,13 +97,20 @@ class Window(QMainWindow):
 
     def focus_next_part(self) -> None:
         """Go on from the list of panels to the panel, from there to the dock in sight, and round again."""
-        docks = [dock for dock in (self.concordance_dock, self.jobs_dock) if not dock.visibleRegion().isEmpty()]
-        parts, focus = [self.panel_list, self._pages, *docks], self.focusWidget() or self
+        parts, focus = [self.panel_list, self._pages, *self._docks(in_sight=True)], self.focusWidget() or self
         here = next((number for number, part in enumerate(parts) if part.isAncestorOf(focus)), -1)
         for _step in range(_MOST_CONTROLS):
             self.focusNextChild()
             if parts[(here + 1) % len(parts)].isAncestorOf(self.focusWidget() or self):
                 return
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Pass over the dock whose tab is behind, which Qt counts as visible."""
+        for _step in range(_MOST_CONTROLS):
+            moved, focus = super().focusNextPrevChild(forwards), self.focusWidget() or self
+            if not any(dock.isAncestorOf(focus) for dock in self._docks(in_sight=False)):
+                break
+        return moved
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
@@ -127,6 +134,10 @@ class Window(QMainWindow):
     def _allow_closing(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)  # After a save, the event that asked is long gone.
+
+    def _docks(self, *, in_sight: bool) -> list[QDockWidget]:
+        docks = self.concordance_dock, self.jobs_dock
+        return [dock for dock in docks if (dock.isVisible() and dock.geometry().intersects(self.rect())) == in_sight]
 
     def _dock(self, name: str, title: str, content: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)

@@ -217,3 +217,9 @@ def annotator(user):
     user.start_reviewing()
     user.go_to(0)
     return user
+
+
+@pytest.fixture(autouse=True)
+def error_log(monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_log_path", lambda *names, **options: tmp_path / "log")
+    return tmp_path / "log" / "errors.log"

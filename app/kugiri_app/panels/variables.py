@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QFrame
 
 from kugiri.errors import InputError
 from kugiri.messages import _
@@ -20,7 +20,7 @@ from kugiri_app.panels.variable_edits import Edits
 from kugiri_app.panels.variable_form import VariableForm
 from kugiri_app.panels.variable_values import ValueEditor
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, split
+from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, scroll_area, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -40,7 +40,7 @@ class Variables(Panel):
         self.list.hide_tools()
         self.values, self.form = ValueEditor(state, self._edits), VariableForm()
         self.refusal, self.notes = label(bold=True, wrap=True), label(faint=True, wrap=True)
-        side = QScrollArea(widgetResizable=True)
+        side = scroll_area()
         side.setFrameShape(QFrame.Shape.NoFrame)
         side.setWidget(holding(column(self.form, self.refusal, self.notes, STRETCH)))
         side.setMinimumWidth(240)

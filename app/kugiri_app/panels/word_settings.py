@@ -6,14 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSlider, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QSlider, QWidget
 
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.workspace.word_settings import WordSettings
 from kugiri_app.panels.word_scripts import ScriptsTab
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row, tool_tip
+from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row, scroll_area, tool_tip
 from kugiri_app.widgets.settings_form import SettingsForm
 
 _NOTCHES = 2
@@ -25,11 +25,12 @@ class WordControls:
 
     def __init__(self, state: State, parent: QWidget) -> None:
         self.form = SettingsForm(parent, WordSettings())
+        self.form.call_zero_automatic("sweeps")
         self.scripts = ScriptsTab(state, self.form)
         self.slider = self._slider()
         self.granularity = row(label("  " + _("Coarser"), faint=True), self.slider, label(_("Finer"), faint=True))
         defaults = button(_("Restore the defaults"), lambda: self.restore({}))
-        self.advanced = QScrollArea(widgetResizable=True)
+        self.advanced = scroll_area()
         self.advanced.setFrameShape(QFrame.Shape.NoFrame)
         self.advanced.setWidget(holding(column(self._grouped_rows(), row(STRETCH, defaults), STRETCH, margin=6)))
         self.advanced.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; }")

@@ -81,7 +81,7 @@ class WordsPanel(Panel):
             (reading, _("Text")),
             (self.vocabulary, _("Vocabulary")),
             (self.classes, _("Classes")),
-            (self.comparison, _("Differences")),
+            (self.comparison, _("Side by side")),
         ):
             pages.addWidget(page)
             self.views.addTab(title)

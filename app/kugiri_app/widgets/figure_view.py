@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from kugiri.figures.canvas import Figure, Targets
 from kugiri.messages import N_, _
 from kugiri_app import exporting
 from kugiri_app.state import State
 from kugiri_app.text_size import text_scale
-from kugiri_app.widgets.plain import ElidedLabel, button, column, row, tool_tip
+from kugiri_app.widgets.plain import ElidedLabel, button, column, row, scroll_area, tool_tip
 from kugiri_app.widgets.qt_canvas import QtCanvas, pictures, window_inks
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -31,7 +31,7 @@ class FigureView(QWidget):
         self.sheet, self.heading = _Sheet(), ElidedLabel()
         self.save_button = button(_("Save…"), self.save, look="link", help=_("As PNG or SVG, or its numbers as CSV."))
         self.report_button = button(_("To report"), self.report, look="link", help=_("Add the figure to the report."))
-        self._scrolling = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scrolling = scroll_area()
         self._scrolling.setWidget(self.sheet)
         self.bar = row(self.heading, *tools, self.report_button, self.save_button, grow=self.heading)
         self.setLayout(column(self.bar, self._scrolling, grow=self._scrolling))
@@ -109,6 +109,9 @@ class _Sheet(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(QColor(canvas.inks.text), 1.5))
                 painter.drawRoundedRect(QRectF(box.left, box.top, box.width, box.height), 3, 3)
+            if self.hasFocus():
+                painter.setPen(QColor(canvas.inks.accent))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last, self._dragging = event.position(), False

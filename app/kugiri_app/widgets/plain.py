@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSplitter,
     QVBoxLayout,
@@ -138,6 +139,11 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def scroll_area() -> QScrollArea:
+    """Return an area that Tab passes over, on to the controls in it."""
+    return QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
 
 
 def split(*shares: tuple[QWidget, int], direction: Qt.Orientation = Qt.Orientation.Horizontal) -> QSplitter:

@@ -51,6 +51,10 @@ class SettingsForm(QObject, Generic[_Settings]):
                 menu.addItem(text, value)
             _set_value(menu, present)
 
+    def call_zero_automatic(self, *names: str) -> None:
+        for name in names:
+            self.editors[name].setProperty("specialValueText", _("Automatic"))
+
     def title(self, name: str) -> QWidget:
         title = label(_(self.options[name].label))
         title.setBuddy(self.editors[name])

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
@@ -109,6 +110,10 @@ class TableGrid(QTableView):
             self._fit_rows()
             self.fit_columns()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Choose no row, as Qt would: passing through with Tab is not to start a search."""
+        QAbstractScrollArea.focusInEvent(self, event)
+
     def line_runs_backwards(self, row: int) -> bool:
         before, after = self.contexts
         return is_right_to_left("".join(self.cells.pages.text(row, column) for column in range(before, after + 1)))
@@ -126,7 +131,7 @@ class TableGrid(QTableView):
 
     def _place_contexts(self) -> None:
         names, header = self.cells.table.header, self.horizontalHeader()
-        is_concordance = all(name in names and name in self.looks for name in LINE_LOOKS)
+        is_concordance = all(name in names and name in self.looks for name in ("left", "right"))
         self.contexts = (names.index("left"), names.index("right")) if is_concordance else ()
         rows = range(min(self.cells.rowCount(), _VOTING_LINES) * is_concordance)
         self.right_to_left = 2 * sum(map(self.line_runs_backwards, rows)) > len(rows)

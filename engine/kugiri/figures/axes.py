@@ -91,7 +91,8 @@ class Frame:
         ticks = level.ticks(max(int(box.width / 60), 3))
         for tick, x in zip(ticks.tolist(), (box.left + level.fractions(ticks) * box.width).tolist(), strict=True):
             canvas.path(np.array([[x, box.top], [x, box.bottom]]), inks.line, opacity=1 if tick == 0 else 0.45)
-            canvas.text(x, box.bottom + LINE / 2 + 2, _written(tick), inks.faint, SMALL, anchor="middle")
+            middle = min(x, canvas.width - canvas.text_width(_written(tick), SMALL) / 2 - 1)
+            canvas.text(middle, box.bottom + LINE / 2 + 2, _written(tick), inks.faint, SMALL, anchor="middle")
         title = elided(canvas, level.title, box.width, SMALL)
         canvas.text(box.centre[0], box.bottom + 1.5 * LINE, title, inks.faint, SMALL, anchor="middle")
 

@@ -171,6 +171,7 @@ class ClassifyPanel(Panel):
 def _settings_page(form: SettingsForm[ClassifySettings]) -> QWidget:
     learner = [option.name for option in LearnerSettings.options()]
     groups = [[name for name in form.options if name not in learner], learner]
+    form.call_zero_automatic("longest", "epochs", "strength", "step")
     for editor in form.editors.values():
         editor.setMinimumWidth(250)
     forms = row(form.rows(groups[0]), label("   "), form.rows(groups[1]), STRETCH)

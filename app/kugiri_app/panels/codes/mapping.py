@@ -4,12 +4,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from kugiri.messages import _
 from kugiri.workspace.coding_rules import MAPPING, map_names
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import clipped, column, holding, label, menu_box
+from kugiri_app.widgets.plain import clipped, column, holding, label, menu_box, scroll_area
 
 if TYPE_CHECKING:
     from kugiri.codes.coding import Coding
@@ -44,7 +44,7 @@ class MappingDialog(QDialog):
             for place, widget in enumerate([label(clipped(f"<>{wanted}", 40)), *self.menus[str(wanted)]]):
                 grid.addWidget(widget, number, place)
         grid.setRowStretch(len(terms) + 1, 1)
-        scrolling = QScrollArea(widgetResizable=True)
+        scrolling = scroll_area()
         scrolling.setWidget(holding(grid))
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         text = _(

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from kugiri.figures.canvas import Targets
 from kugiri.messages import _
+from kugiri_app.text_size import text_scale
 from kugiri_app.widgets.plain import tool_tip
 from kugiri_app.widgets.qt_canvas import window_inks
 
@@ -96,7 +97,7 @@ class MapSheet(QWidget):
         if figure := self.figure:
             zoom = 1 if item is None else figure.view.zoom
             if closely and item is not None:
-                zoom = figure.zoom_for(item, self.width(), self.height())
+                zoom = figure.zoom_for(item, *self._room)
             self._glide(lambda fraction: figure.centred(item, zoom, fraction), _GLIDE_MS)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -110,6 +111,7 @@ class MapSheet(QWidget):
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(40, 0, -40, 0), centred, self.placeholder)
                 return
+            painter.scale(text_scale(), text_scale())
             painter.drawImage(0, 0, self._image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(inks.accent), 1.5))
@@ -133,7 +135,7 @@ class MapSheet(QWidget):
             if self._loop:
                 self._loop.append(here)
             else:
-                self.figure = figure.carried(figure.scene(self.width(), self.height()), self._last, here)
+                self.figure = figure.carried(figure.scene(*self._room), self._last, here)
             self._last, self._dragging, self._hovered = here, True, None
             self.update()
 
@@ -159,7 +161,7 @@ class MapSheet(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.figure and self.painter:
             self._gliding.stop()
-            at, factor = event.position(), 1.2 ** (event.angleDelta().y() / 120)
+            at, factor = event.position() / text_scale(), 1.2 ** (event.angleDelta().y() / 120)
             self.show_figure(self.figure.zoomed(self.painter, at.x(), at.y(), factor))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -192,21 +194,25 @@ class MapSheet(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.figure:
-            item = self._item_at(complex(event.x(), event.y()))
+            item = self._item_at(_pixel(QPointF(event.pos())))
             QToolTip.showText(event.globalPos(), tool_tip("" if item is None else self.figure.describe(item)), self)
             return True
         return super().event(event)
 
+    @property
+    def _room(self) -> tuple[float, float]:
+        return self.width() / text_scale(), self.height() / text_scale()
+
     def _paint_image(self, figure: "MapFigure", painter: "MapPainter") -> None:
         """Paint the map anew, unless only the pointer has moved."""
         ratio, inks = self.devicePixelRatioF(), window_inks()
-        if (wanted := (figure, self.size(), ratio, inks)) != self._painted or painter.unfinished:
+        if (wanted := (figure, self._room, ratio, inks)) != self._painted or painter.unfinished:
             if not self._scene or self._scene.view != figure.view:
                 self._moved = time.monotonic()
             moving = time.monotonic() - self._moved < _RESTING_SECONDS
             if self._image.size() != self.size() * ratio:
                 self._image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-            self._image.setDevicePixelRatio(ratio)
+            self._image.setDevicePixelRatio(ratio * text_scale())
             self._scene, self._painted = painter.paint_frame(figure, self._image, inks, moving=moving), wanted
         if painter.unfinished:
             self._next_frame.start()
@@ -248,7 +254,8 @@ class MapSheet(QWidget):
 
 
 def _pixel(point: QPointF) -> complex:
-    return complex(point.x(), point.y())
+    """Return a place in the map's own pixels, which grow with the text."""
+    return complex(point.x(), point.y()) / text_scale()
 
 
 def _point(pixel: complex) -> QPointF:

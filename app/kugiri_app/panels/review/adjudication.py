@@ -45,7 +45,6 @@ class Adjudication(Page):
         self.correct_button = button(_("Neither: correct it"), self._correct, look="link")
         looks = {"first": Look(grows=70), "second": Look(grows=70), "settled": Look(ticked=self._is_settled)}
         self.table = TableView(session.state, "disagreements", looks, compact=True)
-        self.setFocusProxy(self.result)
         self._lay_out()
         self.table.chosen.connect(lambda number: self._go(number))
         self.table.activated.connect(lambda: self.result.setFocus())
@@ -72,7 +71,8 @@ class Adjudication(Page):
             stack.addWidget(reading, number, 1)
         stack.setColumnStretch(1, 1)
         for reading in self.readings[:2]:
-            reading.setFocusProxy(self.result)
+            reading.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            reading.pointed.connect(lambda: self.result.setFocus())
         self.result.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         top = row(self.pair, label(" "), self.summary, STRETCH, self.correct_button)
         self.setLayout(column(split((holding(column(top, stack, self.commands, grow=stack)), 5), (self.table, 2))))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QWidget
 
 from kugiri.messages import _
 from kugiri.review.shown import Tag
 from kugiri_app.panels.review import keys
-from kugiri_app.widgets.plain import STRETCH, button, caption, column, holding, label, row
+from kugiri_app.widgets.plain import STRETCH, button, caption, column, holding, label, row, scroll_area
 
 _KEY = Qt.Key
 _ONLY_MODIFY = (_KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_AltGr, _KEY.Key_Meta, _KEY.Key_unknown)
@@ -60,9 +60,11 @@ class TagEditor(QWidget):
     def __init__(self, tags: Iterable[Tag]) -> None:
         super().__init__()
         self.rows: list[TagRow] = []
-        self._list, scroll = column(), QScrollArea(widgetResizable=True)
+        self._list, scroll = column(), scroll_area()
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setWidget(holding(column(self._list, STRETCH)))
+        for part in scroll.viewport(), scroll.widget():
+            part.setAutoFillBackground(False)
         hint = _("A new tag gets its first free letter as its key. Words keep a tag that is removed here.")
         self.setLayout(column(scroll, label(hint, faint=True, wrap=True), margin=10, grow=scroll))
         for tag in *tags, Tag(""):
@@ -74,9 +76,9 @@ class TagEditor(QWidget):
 
     def _add(self, tag: Tag) -> None:
         new = TagRow(
-            QLineEdit(tag.name, placeholderText=_("New tag")),
+            QLineEdit(tag.name, placeholderText=_("New tag"), accessibleName=_("Tag")),
             KeyEdit(tag.key, _("Key")),
-            QLineEdit(tag.description, placeholderText=_("What it means")),
+            QLineEdit(tag.description, placeholderText=_("What it means"), accessibleName=_("What it means")),
         )
         new.name.setFixedWidth(130)
         new.name.textChanged.connect(lambda: self._follow_name(new))

@@ -30,6 +30,7 @@ class ReviewPanel(Panel):
         self.learning, self.flags = LearningTab(session, self.training), FlagsTab(session, self.correcting.setFocus)
         self.team, self.adjudication, self.exchange = Team(session), Adjudication(session), Exchange(session)
         self.guidelines = QPlainTextEdit(readOnly=True, placeholderText=_("Write the guidelines under “Set up”."))
+        self.guidelines.setAccessibleName(_("Guidelines"))
         self.name = QLineEdit(placeholderText=_("Your name"), maxLength=LONGEST_NAME)
         self.start_button, self._about_start = button("", self._start, look="primary"), label(faint=True, wrap=True)
         self.views, self.tabs, self.order = QTabBar(drawBase=False), QTabWidget(), menu_box(_("Order"), fits=True)
@@ -82,7 +83,6 @@ class ReviewPanel(Panel):
         for tab, title in (self.learning, _("Learning")), (self.flags, _("Flags")), (self.guidelines, _("Guidelines")):
             self.tabs.addTab(tab, title)
         correcting = split((self.correcting, 5), (self.tabs, 2))
-        correcting.setFocusProxy(self.correcting)
         for page, title in (
             (correcting, _("Correct")),
             (self.team, _("Team")),
@@ -143,7 +143,9 @@ class ReviewPanel(Panel):
 
     def _focus_page(self) -> None:
         if self.session.is_open and self.isVisible() and (page := self._pages.currentWidget()):
-            page.setFocus()
+            # Not by focus proxies, which would make Tab pass over the rest of the page.
+            sentences = self.correcting.sentence, self.adjudication.result
+            next(filter(page.isAncestorOf, sentences), page).setFocus()
 
     def _turn_to(self, view: int) -> None:
         self._pages.setCurrentIndex(view)

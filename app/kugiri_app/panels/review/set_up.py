@@ -51,7 +51,7 @@ class SetUpDialog(QDialog):
             if name != review.layer_name:
                 self.base.addItem(clipped(name, 40), name)
         self.base.setCurrentIndex(self.base.findData(review.base))
-        self.tags, self.guidelines = TagEditor(review.tags), QTextEdit(acceptRichText=False)
+        self.tags, self.guidelines = TagEditor(review.tags), QTextEdit(acceptRichText=False, tabChangesFocus=True)
         self.guidelines.setPlainText(review.guidelines)
         self.guidelines.setPlaceholderText(_("What counts as a word, and how each tag is used. Packets carry this."))
         chosen = keys.keys_from(session.state.preferences.recall("keys"))
@@ -62,6 +62,9 @@ class SetUpDialog(QDialog):
 
     def _lay_out(self) -> None:
         general, halves = QFormLayout(), (QFormLayout(), QFormLayout())
+        for editor, name in (self.name, _("Your name")), (self.family, _("Font")), (self.points, _("Font size")):
+            editor.setAccessibleName(name)
+        self.guidelines.setAccessibleName(_("Guidelines"))
         general.addRow(label(_("Your name")), self.name)
         general.addRow(label(_("Font")), row(self.family, self.points, grow=self.family))
         general.addRow(label(_("Suggestions begin from")), self.base)
