@@ -18,7 +18,7 @@ from kugiri_app import exporting
 from kugiri_app.dialogs import files
 from kugiri_app.jobs import Job, Work
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, caption, clipped, column, holding, menu_box
+from kugiri_app.widgets.plain import STRETCH, button, caption, clipped, column, holding, menu_box, scroll_area
 from kugiri_app.widgets.remembered_form import RememberedForm
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Making(QObject):
         for name in self.laying_out.names(advanced=True):
             rows.addRow(self.laying_out.title(name), self.laying_out.editors[name])
         form = holding(column(rows, self.test_button, self.import_button, self.export_button, STRETCH, margin=4))
-        area = QScrollArea(widgetResizable=True)
+        area = scroll_area()
         area.setWidget(form)
         area.setFrameShape(QScrollArea.Shape.NoFrame)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
