@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -109,7 +110,7 @@ def learn_pairs(hierarchy: Hierarchy, settings: EmbeddingSettings, tests: Sequen
     return vectors
 
 
-def _filled(given: EmbeddingSettings, **usual: int | str) -> EmbeddingSettings:
+def _filled(given: EmbeddingSettings, **usual: Any) -> EmbeddingSettings:
     return replace(given, **{name: getattr(given, name) or value for name, value in usual.items()})
 
 

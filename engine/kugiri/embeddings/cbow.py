@@ -248,8 +248,8 @@ def ball_step(weights: Weights, contexts: Ints, targets: Ints, scratch: Scratch,
 @inline
 def _error(score: float, place: int) -> tuple[float, float]:
     """Return the label less the sigmoid of a score, and 1 over the label's probability. Only place 0 is labelled 1."""
-    sign = np.float32(1 if place == 0 else -1)
-    against = np.float32(1) + math.exp(min(max(-sign * np.float32(score), np.float32(-_SURE)), np.float32(_SURE)))
+    sign = 1.0 if place == 0 else -1.0
+    against = 1.0 + math.exp(np.float32(min(max(-sign * score, -_SURE), _SURE)))
     return sign - sign / against, against
 
 

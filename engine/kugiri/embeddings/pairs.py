@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Floats, Ints
+from kugiri.arrays import Array, Floats, Ints
 from kugiri.embeddings.ball import (
     CENTRE,
     NOTE,
@@ -33,8 +33,8 @@ from kugiri.monitor import Monitor
 from kugiri.threads import blocks
 
 ROUNDS = 20
-RATE = 0.2
-BURN_IN = 0.2
+_RATE = 0.2
+_BURN_IN = 0.2
 """For this share of the training the steps are short, so that branches find their directions near the centre."""
 
 _PAIRS_AT_ONCE = 1 << 16
@@ -63,7 +63,7 @@ def train(
         loss = 0.0
         for epoch in range(first, last):
             done = (epoch + 0.5) / epochs
-            rate = RATE * (0.1 if done < BURN_IN else min(2 * (1 - done), 1))
+            rate = _RATE * (0.1 if done < _BURN_IN else min(2 * (1 - done), 1))
             for start, stop in blocks(len(order), _PAIRS_AT_ONCE):
                 monitor.progress((epoch + start / len(order)) / epochs)
                 clock = epoch * len(order) + start
@@ -74,11 +74,11 @@ def train(
 @kernel
 def _learn(
     graph: _Graph,
-    pairs: Ints,
+    pairs: Array,
     points: Floats,
     rate: float,
     scratch: Scratch,
-    drawn_at: Ints,
+    drawn_at: Array,
     clock: int,
     state: RandomState,
 ) -> float:

@@ -33,7 +33,7 @@ class SimilarityTest:
         return {
             "spearman": spearman(self.scores[covered], vectors.paired(*rows[covered].T)),
             "coverage": float(covered.mean()),
-            "pairs": len(covered),
+            "pairs": len(rows),
             "covered_pairs": int(covered.sum()),
         }
 

@@ -102,8 +102,8 @@ class Vectors:
         similarities[row] = -np.inf
         count = min(count, len(self) - 1)
         rows = np.sort(np.argpartition(-similarities, count)[:count])
-        rows = rows[np.argsort(-similarities[rows], kind="stable")].astype(np.int32)
-        return rows, similarities[rows]
+        rows = rows[np.argsort(-similarities[rows], kind="stable")]
+        return rows.astype(np.int32), similarities[rows]
 
     def neighbours(self, word: str, count: int = 20) -> Table:
         """Return `word similarity`, the `distance` in the ball, and any `count`, nearest first. 0 lists all."""

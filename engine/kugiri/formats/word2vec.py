@@ -38,7 +38,7 @@ def word2vec_lines(words: Sequence[str], points: Floats, digits: int, monitor: M
         scaled = np.rint(points[start:stop].astype(float).clip(-LARGEST, LARGEST) * 10.0**decimals).astype(np.int64)
         text, edges = np.empty(scaled.size * _WIDEST_NUMBER, np.uint8), np.empty(len(scaled) + 1, np.int64)
         _spell(np.ascontiguousarray(scaled), decimals, text, edges)
-        numbers = (text[first:last].data for first, last in itertools.pairwise(edges.tolist()))
+        numbers = (text[first:last].tobytes() for first, last in itertools.pairwise(edges.tolist()))
         yield b"".join(b"%b%b\n" % line for line in zip(names[start:stop], numbers, strict=True))
 
 

@@ -24,7 +24,7 @@ _PLACES = ir.VectorType(ir.IntType(32), LANES)
 _FAST = ("reassoc", "contract")
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Lanes(types.Type):
     pass
 
 

@@ -82,7 +82,8 @@ def embed_pairs(
     """Place children and parents, or a table of them, in the Poincaré ball. A `workspace` keeps the result."""
     monitor, chosen, source = monitor or Monitor(), EmbeddingSettings(**settings), {}
     if isinstance(pairs, str | os.PathLike):
-        pairs, source = read_pairs(pairs, monitor=monitor.part(0, 0.02)).pairs, {"file": Path(pairs).name}
+        source["file"] = Path(pairs).name
+        pairs = read_pairs(pairs, monitor=monitor.part(0, 0.02)).pairs
     ready, hierarchy, new_curves = _ready(tests, monitor), Hierarchy.of(pairs, monitor), _watching(monitor)
     chosen = analysis.pair_settings(hierarchy, chosen)
     vectors = analysis.learn_pairs(hierarchy, chosen, ready, monitor.part(0.02, 1))
