@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+import kugiri
 from kugiri_app.dialogs.report_editor import ReportEditor
 
 OWN = {"女性": "ホテル", "男性": "モノレール", "他": "タクシー"}
@@ -91,3 +92,15 @@ def test_a_table_and_a_figure_go_into_the_report(user, tab):
     user.wait()
     user.choose_menu("Report…")
     assert user.dialog(ReportEditor).list.count() == 1
+
+
+def test_words_that_leave_out_added_documents_are_said_to_and_can_be_learned_again(user):
+    project = user.folder / "work.kugiri"
+    kugiri.segment(kugiri.import_files(project, [user.write("a.csv", "\n".join(["sex,half,answer", *ANSWERS]))]))
+    kugiri.import_files(project, [user.write("b.csv", "sex,half,answer\n女性,a,ホテルが良い。")])
+    user.open(project)
+    user.turn_to_tab(user.compare, user.compare.groups)
+    warning = user.compare.stale_words
+    assert warning.isVisible() and user.compare.groups.question.variable.name == "sex"
+    user.press(warning.learn_button)
+    assert not warning.isVisible()

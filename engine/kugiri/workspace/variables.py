@@ -48,7 +48,9 @@ def variable(workspace: "Workspace", name: str) -> Variable:
 
 def usual_variable(workspace: "Workspace") -> str:
     """Return the first column that puts documents into a few groups, or else the one that has the fewest."""
-    sizes = {name: len(labels.values) for name, labels in workspace.corpus.metadata.items()}
+    metadata = workspace.corpus.metadata
+    # Adding a second file to a survey must not change what it is compared by.
+    sizes = {name: len(metadata[name].values) for name in sorted(metadata, key="file".__eq__)}
     grouping = {name: size for name, size in sizes.items() if 1 < size < len(workspace.corpus)}
     few = (name for name, size in grouping.items() if size <= min(MOST_GROUPS, len(workspace.corpus) / 2))
     return next(few, min(grouping, key=grouping.__getitem__, default=next(iter(sizes), "")))

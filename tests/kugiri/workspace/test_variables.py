@@ -212,3 +212,4 @@ def test_a_damaged_recoding_is_named_and_can_be_reset():
 
 def test_the_usual_variable_is_no_id():
     assert usual_variable(having(id="123456", file="aaaaaa", sex="FMFMFF")) == "sex"
+    assert usual_variable(having(file="aaaaab", sex="FMFMFF")) == "sex"

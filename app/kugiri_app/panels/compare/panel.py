@@ -11,6 +11,7 @@ from kugiri_app.panels.compare.groups import GroupsTab
 from kugiri_app.panels.panel import Panel
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import column
+from kugiri_app.widgets.stale_words import StaleWords
 
 
 class ComparePanel(Panel):
@@ -27,7 +28,8 @@ class ComparePanel(Panel):
             tab.wanted.connect(partial(self.tabs.setCurrentWidget, tab))
             tab.wanted.connect(self.wanted)
             tab.room_wanted.connect(self.room_wanted)
-        self.setLayout(column(self.tabs))
+        self.stale_words = StaleWords(state)
+        self.setLayout(column(self.tabs, self.stale_words, grow=self.tabs))
         self.tabs.currentChanged.connect(lambda number: state.remember("compare tab", number))
 
     def reset(self) -> None:
