@@ -14,6 +14,7 @@ from kugiri_app.panels.panel import Panel
 from kugiri_app.panels.phrase_details import PhraseDetails
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import button, column, label, row, split
+from kugiri_app.widgets.script_titles import script_title
 from kugiri_app.widgets.settings_form import SettingsForm
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import Order, TableView
@@ -94,7 +95,7 @@ class PhrasesPanel(Panel):
 
     def _show(self, phrases: "Phrases", scripts: list[str]) -> None:
         self._phrases = phrases
-        self.where.offer("script", {"": _("Any script")} | {script: script for script in scripts})
+        self.where.offer("script", {"": _("Any script")} | {script: script_title(script) for script in scripts})
         self._list()
 
     def _show_stop(self, job: Job) -> None:

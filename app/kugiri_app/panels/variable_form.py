@@ -31,7 +31,7 @@ class VariableForm(QWidget):
         super().__init__()
         self._name = ""
         self.sort, self.bins = _menu(_("Order"), _SORTS), _menu(_("Bins"), _BINS)
-        self.date_order, self.within = _menu(_("Dates"), _DATE_ORDERS), menu_box(_("Within"))
+        self.date_order, self.within = _menu(_("Dates"), _DATE_ORDERS), menu_box(pgettext("nested", "Within"))
         self.count, self.edges = QSpinBox(minimum=2, maximum=MOST_BINS, value=4), QLineEdit()
         self.count.setKeyboardTracking(False)
         self.exact = QCheckBox(_("Tell case and width apart"))
@@ -50,7 +50,7 @@ class VariableForm(QWidget):
             _("How many"): self.count,
             pgettext("bins", "Edges"): self.edges,
         }
-        for title, field in (fields | {_("Dates"): self.date_order, _("Within"): self.within}).items():
+        for title, field in (fields | {_("Dates"): self.date_order, pgettext("nested", "Within"): self.within}).items():
             field.setAccessibleName(title)
             self._form.addRow(label(title), field)
         self._form.addRow(self.exact)

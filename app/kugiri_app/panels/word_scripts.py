@@ -15,6 +15,7 @@ from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Latest
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import column, label
+from kugiri_app.widgets.script_titles import script_title
 from kugiri_app.widgets.settings_form import SettingsForm
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
@@ -77,7 +78,9 @@ def _table(scripts: list["ScriptSpacing"]) -> Table:
     per_space_help = _("Letters for each space between two letters of the script.")
     columns = [
         text_column(
-            "script", _("Script"), [_("Han and kana") if each.script == "Han" else each.script for each in scripts]
+            "script",
+            _("Script"),
+            [_("Han and kana") if each.script == "Han" else script_title(each.script) for each in scripts],
         ),
         number_column("letters", _("Letters"), letters),
         number_column("letters_per_space", _("Per space"), per_space, per_space_help, digits=1),

@@ -1,6 +1,6 @@
 """A button with a menu of names to tick."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -19,6 +19,8 @@ class TickedMenu(QPushButton):
         super().__init__()
         self._title, self._none_title, self._more = title, none_title, more
         self.offered: Sequence[str] = ()
+        self.titled: Callable[[str], str] = str
+        """What a name is shown as."""
         self.ticked: list[str] = []
         self._menu = QMenu(self)
         self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
@@ -31,8 +33,9 @@ class TickedMenu(QPushButton):
 
     def show_ticks(self, names: Sequence[str]) -> None:
         self.ticked = list(names)
-        self.setText(caption(f"{self._title}: {clipped(', '.join(names), 9)}" if names else self._none_title))
-        self.setAccessibleDescription(", ".join(names) or self._none_title)
+        shown = ", ".join(map(self.titled, names))
+        self.setText(caption(f"{self._title}: {clipped(shown, 9)}" if names else self._none_title))
+        self.setAccessibleDescription(shown or self._none_title)
 
     def _list(self) -> None:
         """A ticked name that is no longer on offer is listed too, or it could not be unticked."""
@@ -42,7 +45,7 @@ class TickedMenu(QPushButton):
         for name in dict.fromkeys([*self.offered, *self.ticked]):
             others = [each for each in self.ticked if each != name]
             then = others if name in self.ticked else [*others, name]
-            action = self._menu.addAction(caption(clipped(name, 60)), partial(self._choose, then))
+            action = self._menu.addAction(caption(clipped(self.titled(name), 60)), partial(self._choose, then))
             action.setCheckable(True)
             action.setChecked(name in self.ticked)
         self._menu.addSeparator()

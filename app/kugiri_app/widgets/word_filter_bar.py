@@ -17,6 +17,7 @@ from kugiri_app.dialogs import files
 from kugiri_app.state import State
 from kugiri_app.widgets.plain import STRETCH, label, row, tool_tip
 from kugiri_app.widgets.remembered_form import RememberedForm
+from kugiri_app.widgets.script_titles import script_title
 from kugiri_app.widgets.ticked_menu import TickedMenu
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class WordFilterBar(QWidget):
                 ("stop_list", _("No stop list"), _("Hide the words of the ticked groups."), [self.load_action]),
             )
         }
+        self.menus["script"].titled = script_title
         for name, editor in self.form.editors.items():
             if name in self.menus:
                 editor.hide()
