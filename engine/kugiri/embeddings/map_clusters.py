@@ -15,7 +15,7 @@ def cluster(rows: Floats, graph: Graph, count: int, seed: int, monitor: Monitor)
     Each vector is first averaged with its neighbours', so that a border seldom runs between neighbours.
     """
     affinities, generator = graph.affinities().astype(np.float32), np.random.default_rng(seed)
-    rows = _unit(rows - rows.mean(axis=0))
+    rows = own = _unit(rows - rows.mean(axis=0))
     for _smoothing in range(_SMOOTHINGS):
         rows = _unit(affinities @ rows + rows / 4)
         monitor.check()
@@ -26,13 +26,13 @@ def cluster(rows: Floats, graph: Graph, count: int, seed: int, monitor: Monitor)
         middles = np.vstack([middles, tried[np.minimum(1 - tried @ rows.T, gaps).sum(axis=1).argmin()]])
     members = np.full(len(rows), -1)
     for number in range(_MOST_ROUNDS):
-        cosines = rows @ middles.T
-        members, before = cosines.argmax(axis=1), members
+        members, before = (rows @ middles.T).argmax(axis=1), members
         if (members == before).all():
             break
         middles = _unit((members == np.arange(len(middles))[:, None]).astype(np.float32) @ rows)
         monitor.progress(number / _MOST_ROUNDS)
-    return np.argsort(np.argsort(-np.bincount(members), kind="stable"))[members].astype(np.int32), cosines.max(axis=1)
+    fits = (own @ middles.T)[np.arange(len(own)), members]
+    return np.argsort(np.argsort(-np.bincount(members), kind="stable"))[members].astype(np.int32), fits
 
 
 def _unit(rows: Floats) -> Floats:

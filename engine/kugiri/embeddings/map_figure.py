@@ -15,6 +15,7 @@ from kugiri.embeddings.map_scene import DOT_OPACITY, LEGEND_WIDTH, Scene, Stroke
 from kugiri.embeddings.maps import Map
 from kugiri.figures.axes import LINE, SMALL
 from kugiri.figures.canvas import ON_WHITE, Box, Canvas, Figure, Inks, Targets, elided
+from kugiri.fixed_terms import with_fixed_terms
 from kugiri.messages import _
 from kugiri.table import Table, text_column
 
@@ -51,7 +52,9 @@ class MapFigure(Figure):
 
     def table(self) -> Table:
         table, colours = self.map.table(), list(map(self.colouring.name_of, range(len(self.map))))
-        return replace(table, columns=[*table.columns, text_column("colour", self.colouring.title, colours)])
+        return replace(
+            table, columns=[*table.columns, with_fixed_terms(text_column("colour", self.colouring.title, colours))]
+        )
 
     def scene(self, width: float, height: float) -> Scene:
         return Scene(self.map, self.view, width, height)
@@ -152,8 +155,8 @@ class MapFigure(Figure):
 
     def label_inks(self, inks: Inks, labels: Sequence[Label]) -> list[str]:
         """Labels take some of their dots' colour. Beside a chosen item's neighbours, the others step back."""
-        towards, share = (ground_ink(inks), 0.2) if self.chosen else (inks.text, 0.55)
-        tints = [_mixed(_mixed(hue, inks.text, 0.3), towards, share) for hue in self.colouring.palette(inks)]
+        towards, share = (ground_ink(inks), 0.12) if self.chosen else (inks.text, 0.4)
+        tints = [_mixed(_mixed(hue, inks.text, 0.55), towards, share) for hue in self.colouring.palette(inks)]
         return [inks.text if item in self.chosen else tints[self.colouring.codes[item]] for item, *_rest in labels]
 
     def _draw_legend(self, canvas: Canvas, palette: list[str]) -> Box:
@@ -171,6 +174,7 @@ class MapFigure(Figure):
         return box
 
     def _seen_from(self, move: Move, zoom: float, pan: complex) -> Self:
+        zoom = max(zoom, 1)
         return replace(self, view=Viewpoint(move, zoom, _at_most(pan, 1 - self.map.hyperbolic / zoom**2)))
 
 

@@ -236,10 +236,10 @@ def _threads(graph: Graph, places: Places, ranks: Ints) -> Ints:
 
 
 def _cluster_names(clusters: Ints, fits: Floats, ranks: Ints, labels: Sequence[str], length: int) -> list[str]:
-    """Name each cluster by the first in rank among the half that fit it best."""
+    """Name each cluster by the first in rank among the quarter that fit it best."""
     names = []
     for number in range(clusters.max() + 1):
         members = np.flatnonzero(clusters == number)
-        members = members[fits[members] >= np.median(fits[members])]
+        members = members[fits[members] >= np.quantile(fits[members], 0.75)]
         names.append(" · ".join(labels[item] for item in members[np.argsort(ranks[members])[:length]].tolist()))
     return names

@@ -38,7 +38,8 @@ class Space(NamedTuple):
         if hyperbolic:
             return cls(np.array(points, np.float32, order="C"), 1 / np.maximum(1 - lengths**2, 1e-9))
         rows = points / np.maximum(lengths, 1e-30).astype(np.float32)[:, None]
-        return cls(np.ascontiguousarray(rows, np.float32), np.ones(len(points)))
+        # A row of zeros would be at 1 from every other, as near as a cosine of a half, and so everybody's neighbour.
+        return cls(np.ascontiguousarray(rows, np.float32), np.where(lengths > 1e-30, 1.0, 4.0))
 
 
 class Graph(NamedTuple):

@@ -21,8 +21,8 @@ from kugiri.threads import over_blocks
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_ROUNDS, _GATHERING, _EASING, _FITTING = 400, 100, 200, 300
-"""Until `_GATHERING` the pull is strong, so that groups form. Until `_FITTING` the map is kept to the disk's size."""
+_ROUNDS, _GATHERING, _EASING = 400, 100, (200, 300)
+"""Until `_GATHERING` the pull is strong, so that groups form. After that the map is kept to the disk's size."""
 _EARLY_PULL, _LATE_PULL = 4.0, 1.4
 _RATE, _MOMENTUM, _STRONGEST = 1.3, 0.8, 0.6
 """The force on a point is capped, since one lucky draw can stand for thousands of points."""
@@ -53,14 +53,14 @@ def project(affinities: "csr_array", start: Places, seed: int, monitor: Monitor)
     """Return a place for each item, from a flat `start`. The affinities are symmetric, and sum to 1 an item."""
     size, generator = len(start), np.random.default_rng(seed)
     links = _Links(affinities.indptr.astype(np.int32), affinities.indices.astype(np.int32), affinities.data)
-    reach = 0.9 + 0.3 * math.log(size)  # how far out all but a twentieth of the items are to lie
+    reach = 1.1 + 0.24 * math.log(size)  # how far out all but a twentieth of the items are to lie
     unit = reach / (0.2 * math.sqrt(size) + 4)  # the hyperbolic length at which closeness is a half
     start = start + 1e-3 * (np.abs(start).mean() or 1) * generator.normal(size=2 * size).view(complex)
     places = _at_lengths(start, np.abs(start) * 0.3 * reach / np.quantile(np.abs(start), 0.95))
     speeds = np.zeros(size, complex)
     for number in range(_ROUNDS):
         if number % _RESORTED == 0:
-            if _GATHERING < number < _FITTING:
+            if number > _GATHERING:
                 places, unit = _fitted(places, unit, reach)
             order = _curve_order(places * cmath.rect(1, generator.uniform(0, math.tau)))
         pull, push = _forces(places, order, links, unit, generator)
@@ -75,7 +75,7 @@ def project(affinities: "csr_array", start: Places, seed: int, monitor: Monitor)
 
 def _strength(number: int) -> float:
     """Return how many times t-SNE's own the pull is. It slackens at the end, so that crowds can sort themselves."""
-    return _EARLY_PULL if number < _GATHERING else float(np.interp(number, [_EASING, _FITTING], [_LATE_PULL, 1]))
+    return _EARLY_PULL if number < _GATHERING else float(np.interp(number, _EASING, [_LATE_PULL, 1]))
 
 
 def _fitted(places: Places, unit: float, reach: float) -> tuple[Places, float]:
@@ -94,7 +94,7 @@ def _curve_order(places: Places) -> Ints:
     """Return the points in Morton's order."""
     keys = np.zeros(len(places), np.uint32)
     for shift, axis in enumerate([places.real, places.imag]):
-        bits = ((axis + 1) * 32767).astype(np.uint32)
+        bits: Array = ((axis + 1) * 32767).astype(np.uint32)
         for width, mask in (8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555):
             bits = (bits | bits << width) & mask
         keys |= bits << shift

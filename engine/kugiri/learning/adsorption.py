@@ -47,7 +47,7 @@ def adsorb(walk: Walk, seeds: Floats, monitor: Monitor, tolerance: float = 1e-7)
     `seeds` has a row for each node: zeros, or its labels' shares. Each round costs O(edges × labels), and multiplies
     the error by at most the greatest chance of going on.
     """
-    giving, going_on = walk.chances(seeds.any(axis=1))
+    giving, going_on = walk.chances(seeds.sum(axis=1) > 0)
     given = labels = giving[:, None] * seeds.astype(walk.steps.dtype)
     for _round in range(_MOST_ROUNDS):
         labels, before = given + going_on[:, None] * (walk.steps @ labels), labels

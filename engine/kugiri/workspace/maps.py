@@ -158,7 +158,9 @@ def _name(vectors: Vectors, settings: MapSettings) -> str:
 
 
 def _record(vectors: Vectors, settings: MapSettings) -> dict[str, Any]:
-    return asdict(settings) | {"vectors": f"{vectors.geometry} {zlib.crc32(np.ascontiguousarray(vectors.points)):08x}"}
+    return asdict(settings) | {
+        "vectors": f"{vectors.geometry} {zlib.crc32(np.ascontiguousarray(vectors.points).data):08x}"
+    }
 
 
 def _openings(workspace: Workspace, vectors: Vectors) -> list[str]:

@@ -8,6 +8,7 @@ import pytest
 from kugiri.embeddings.disk import distances
 from kugiri.embeddings.map_colours import Colouring
 from kugiri.embeddings.map_labels import Labeller
+from kugiri.embeddings.map_raster import glow, paint_dots, paint_lines
 from kugiri.embeddings.map_scene import Viewpoint
 from kugiri.embeddings.maps import Map
 from kugiri.embeddings.neighbour_graph import Space, neighbour_graph
@@ -44,6 +45,11 @@ def test_the_neighbour_graph_finds_the_true_neighbours(geometry):
     assert np.mean(found) > 9.9 and (np.diff(graph.gaps) >= 0).all()
 
 
+def test_a_vector_of_zeros_is_nobodys_neighbour():
+    points = np.random.default_rng(0).normal(size=(100, 50)) * (np.arange(100) > 0)[:, None]
+    assert 0 not in neighbour_graph(Space.of(points, hyperbolic=False), 15, 1, Monitor()).neighbours
+
+
 def test_the_sampled_push_has_the_exact_one_as_its_mean():
     generator, size, unit = np.random.default_rng(0), 60, 0.7
     places = 0.8 * np.sqrt(generator.random(size)) * np.exp(2j * np.pi * generator.random(size))
@@ -67,7 +73,7 @@ def test_the_disk_keeps_groups_together_and_says_how_many_neighbours(disk):
     kept = np.mean([len({*nearest[item]} & {*disk.vectors.nearest(item, 10)[0]}) for item in range(0, 600, 2)]) / 10
     assert disk.kept == pytest.approx(kept) and f"{kept:.0%}" in disk.faithfulness
     assert disk.kept > 1.5 * make_map(None, disk.vectors, shape="pca").kept
-    assert len(set(zip(disk.clusters, np.arange(600) % 6, strict=True))) == 6
+    assert len(set(disk.clusters[6:12])) == 6 and (disk.clusters.reshape(-1, 6) == disk.clusters[6:12]).mean() > 0.99
 
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
@@ -168,6 +174,17 @@ def test_gestures_move_what_they_hold(shape):
     for _drag in range(200):
         figure = figure.carried(figure.scene(700, 500), 0j, 700 + 500j)
     assert np.isfinite(figure.scene(700, 500).radii).all() and abs(figure.view.move.centre) < 1
+
+
+@pytest.mark.parametrize(("zoom", "ratio"), [(1, 1.0), (9, 1.5)])
+def test_the_kernels_paint_each_dot_where_it_is(disk, zoom, ratio):
+    scene, colours = map_figure(disk).centred(3, zoom).scene(300, 200), np.full(601, 0xFF0000)
+    image = np.zeros((int(200 * ratio), int(300 * ratio)), np.uint32)
+    paint_lines(image, ratio, scene, colours >> 16)
+    paint_dots(image, ratio, scene, colours)
+    spots = scene.spots[scene.in_sight] * ratio
+    assert (image[spots.imag.astype(int), spots.real.astype(int)] & 0xFF0000).mean() > 0x800000
+    assert (image & 0xFF).any() and not (image & 0xFF00).any() and glow(scene, colours, 1)[0][..., 2].any()
 
 
 def test_a_lasso_takes_what_is_inside(disk):

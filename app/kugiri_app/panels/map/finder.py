@@ -33,7 +33,6 @@ class Finder(QWidget):
         self.lines_button = button(_("Lines"), look="link", help=_("Open it in the concordance."))
         self.table = TableView(state, "nearest", {"word": Look(grows=70), "document": Look(grows=70)}, compact=True)
         self.table.hide_tools()
-        self.table.layout().setSpacing(0)
         named = row(self.heading, self.lines_button, grow=self.heading)
         self.setLayout(column(self.search, named, self.note, self.table, grow=self.table))
         self.setMinimumWidth(200)

@@ -122,7 +122,7 @@ class MapTab(LayerView):
 
     def _connect(self) -> None:
         self.making.changed.connect(self._load)
-        self.making.progressed.connect(lambda: self.sheet.figure or self.refresh())
+        self.making.progressed.connect(lambda: None if self.sheet.figure else self.refresh())
         self.colours.changed.connect(self._recolour)
         self.lasso_button.toggled.connect(lambda on: setattr(self.sheet, "lassoing", on))
         self.sheet.chosen.connect(self._choose)
