@@ -17,7 +17,9 @@ from kugiri.structures.sparse import SparseRows
 from kugiri.threads import blocks, over_blocks
 
 _PRIOR = 0.7
-"""The documents of each class that are added to a feature's own, on average."""
+"""The documents that are added to a feature's own on the smaller side of a ratio. The other gets more, in proportion."""
+_DOUBT = 20
+"""Ratios from few documents are mostly chance: a log ratio gains this over the second largest class's size."""
 _AHEAD = 24
 
 
@@ -30,7 +32,8 @@ def feature_scales(rows: SparseRows, labels: Ints, domains: Sequence[Array], mon
     for step, inside in enumerate([*domains, np.arange(len(labels))]):
         documents = _raise_to_ratios(rows, labels, inside, ratios, monitor.part(step / steps, (step + 1) / steps))
     rarities = np.sqrt(1 + np.log((len(labels) + 1) / np.arange(1, len(labels) + 2))).astype(np.float32)
-    return rarities[documents] * np.log(ratios), documents
+    doubt = np.float32(_DOUBT / max(np.sort(np.bincount(labels, minlength=2))[-2], 1))
+    return rarities[documents] * (np.log(ratios) + doubt), documents
 
 
 def weigh(parted: PartedRows, scales: Floats, factors: Floats | None, monitor: Monitor) -> SparseRows:
@@ -60,7 +63,8 @@ def _raise_to_ratios(rows: SparseRows, labels: Ints, inside: Array, ratios: Floa
     _count_rows(rows, inside, documents, monitor)
     for done, label in enumerate(classes, 1):
         _count_rows(rows, inside[labels[inside] == label], own, monitor)
-        _raise_to_class(own, documents, entries[label] / entries.sum(), _PRIOR * len(classes), ratios)
+        share = entries[label] / entries.sum()
+        _raise_to_class(own, documents, share, _PRIOR / min(share, 1 - share), ratios)
         monitor.progress(done / len(classes))
     return documents
 

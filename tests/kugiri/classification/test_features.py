@@ -109,8 +109,8 @@ def test_rows_are_presence_times_scale_at_length_one(least, monkeypatch):
     held = held[:, held[:24].sum(axis=0) >= least]
     own = np.array([held[:24][labels == label].sum(axis=0) for label in range(3)])
     documents, shares = own.sum(axis=0), own.sum(axis=1, keepdims=True) / own.sum()
-    ratios = (own / shares + 2.1) / ((documents - own) / (1 - shares) + 2.1)
-    expected = held * np.log(ratios.max(axis=0)) * np.sqrt(1 + np.log(25 / (documents + 1)))
+    ratios = ((own + 0.7) / shares) / ((documents - own) / (1 - shares) + 0.7 / shares)
+    expected = held * (np.log(ratios.max(axis=0)) + 20 / 8) * np.sqrt(1 + np.log(25 / (documents + 1)))
     expected /= np.linalg.norm(expected, axis=1, keepdims=True)
     found = np.zeros((30, rows.column_count))
     found[np.repeat(np.arange(30), np.diff(rows.starts)), rows.columns] = rows.values
