@@ -88,6 +88,13 @@ QListWidget#panels::item:selected {{ background: {selection}; color: {text}; }}
 QListWidget#panels::item:selected:focus {{ border: 1px solid {accent}; padding: 7px; }}
 QHeaderView::section {{ background: {window}; color: {faint}; border: none; border-bottom: 1px solid {line};
     border-right: 1px solid {line}; padding: 4px 6px; }}
+QTabBar::tab {{ color: {faint}; border-bottom: 2px solid transparent; padding: 5px 10px 3px; }}
+QTabBar::tab:hover, QTabBar::tab:selected {{ color: {text}; }}
+QTabBar::tab:selected {{ border-color: {accent}; }}
+QTabBar::tab:selected:focus {{ background: {selection}; }}
+QSlider::groove {{ background: {line}; height: 4px; border-radius: 2px; }}
+QSlider::handle {{ background: {faint}; width: 14px; margin: -5px 0; border-radius: 7px; }}
+QSlider::handle:hover, QSlider::handle:focus {{ background: {accent}; }}
 QToolBar {{ background: {window}; border: none; border-bottom: 1px solid {line}; }}
 QFrame#banner {{ background: {hit}; border: none; }}
 QFrame#banner[calm="true"] {{ background: {word}; border-bottom: 1px solid {line}; }}

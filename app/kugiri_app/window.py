@@ -154,6 +154,7 @@ class Window(QMainWindow):
         self.panel_list.setAccessibleName(_("Panels"))
         self.panel_list.addItems([_(panel.title) for panel in self.panels])
         self._fit_panel_list()
+        self._pages.setMinimumHeight(190)
         body = column(self.banner, self._pages, grow=self._pages)
         centre = row(self.panel_list, body)
         for layout in body, centre:
@@ -200,6 +201,8 @@ class Window(QMainWindow):
             part.setVisible(self.has_documents)
         if first_time and not self.restoreState(self._preferences.layout("docks")):
             self.resizeDocks([self.concordance_dock], [self.height() * 36 // 100], Qt.Orientation.Vertical)
+        if first_time:
+            self.panel_list.setFocus()
         self.concordance_dock.raise_()
         titles = [panel.title for panel in self.panels]
         number = titles.index(str(title)) if (title := self.state.recall("panel")) in titles else 0

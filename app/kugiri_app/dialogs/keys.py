@@ -34,7 +34,7 @@ class KeysDialog(QDialog):
         self.keys = QTreeWidget(columnCount=2, headerHidden=True, accessibleName=_("Keys"))
         for menu in menus.actions():
             keyed = [action for action in menu.menu().actions() if not action.shortcut().isEmpty()]
-            title = menu.iconText().removesuffix("()")
+            title = menu.iconText().partition("(")[0]  # Japanese puts a menu's key in brackets.
             self._add(title, [(action.shortcut(), action.iconText()) for action in keyed])
         for place, keys in _KEYS.items():
             self._add(_(place), [(QKeySequence(key), _(title)) for key, title in keys.items()])
