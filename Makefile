@@ -2,10 +2,11 @@
 
 PYTHON ?= python3
 DATA ?= ../shared/data
+ROOT ?= build/clean-root
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint packaging/constraints.txt
 
-.PHONY: run test check benchmarks wheel messages
+.PHONY: run test check benchmarks wheel installer installer-test messages
 
 run: .venv/.installed
 	packaging/system-packages window
@@ -28,6 +29,15 @@ benchmarks: .venv/.benchmarks .venv/nhpylm
 wheel: .venv/.installed
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
+installer: .venv/.installer
+	packaging/system-packages installer
+	$(BIN)/python packaging/build.py $(STEPS)
+
+# Needs root, and the package that `installer` has built.
+installer-test: .venv/.installed
+	packaging/system-packages installer-test
+	$(BIN)/python packaging/installer_test.py $(ROOT)
+
 # Updates and compiles the translations, and lists what is left to translate.
 messages: .venv/.test
 	$(BIN)/python -m tools.catalogue
@@ -39,7 +49,7 @@ messages: .venv/.test
 	$(PIP) --editable .
 	touch $@
 
-.venv/.test .venv/.benchmarks: .venv/.%: .venv/.installed
+.venv/.test .venv/.benchmarks .venv/.installer: .venv/.%: .venv/.installed
 	$(PIP) --group $*
 	touch $@
 

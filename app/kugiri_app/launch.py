@@ -13,6 +13,7 @@ from kugiri.errors import InputError
 from kugiri.formats.settings import ReadSettings
 from kugiri_app import theme
 from kugiri_app.language import follow_switches, speak
+from kugiri_app.missing_fonts import warn_of_missing_fonts
 from kugiri_app.preferences import Preferences, Sources
 from kugiri_app.window import Window
 from kugiri_resources import ICONS
@@ -27,6 +28,8 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
         raise InputError("There is no screen to open the window on. “kugiri --help” lists the commands that need none.")
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would see Ctrl+C only at Qt's next call.
+    if os.environ.get("QT_IM_MODULE", "").startswith("fcitx"):  # PySide has no plugin for it, but it answers as IBus.
+        os.environ.update(QT_IM_MODULE="ibus", IBUS_USE_PORTAL="1")
     application = QApplication(["kugiri"])
     application.setApplicationName("Kugiri")
     application.setDesktopFileName("kugiri")
@@ -36,10 +39,16 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
     def take(successor: Window) -> None:
         nonlocal window
         window = successor
+        warn_of_missing_fonts(window.state, window.banner)
         window.state.kernels.start()
 
     speak(preferences := Preferences())
+    # Under a style sheet, Qt restyles a whole tree each time it gets a parent, which would take most of the start.
+    sheet = application.styleSheet()
+    application.setStyleSheet("")
     window = Window(preferences)
+    application.setStyleSheet(sheet)
+    warn_of_missing_fonts(window.state, window.banner)
     follow_switches(window, take)
     sys.excepthook = lambda kind, error, traceback: window.state.jobs.failed.emit(error)
     window.show()

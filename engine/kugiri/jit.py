@@ -1,6 +1,5 @@
 """The decorators that compile kernels, and their cache on disk."""
 
-import contextlib
 import functools
 import hashlib
 import os
@@ -11,11 +10,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import binding
 from numba.core import caching, serialize
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-from kugiri.kernel_cache import PACKAGE, cache_folder
+from kugiri import kernel_cache
+from kugiri.kernel_cache import PACKAGE, SEED
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -29,6 +30,29 @@ _OPTIONS = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
 }
+
+_LEVELS = {
+    "x86-64-v3": "avx avx2 bmi bmi2 cx16 f16c fma lzcnt movbe popcnt sahf sse3 sse4.1 sse4.2 ssse3 xsave",
+    "generic": "",
+}
+"""The processors that a seed is compiled for, best first, with the features that each must have."""
+
+DEFINED: list[str] = []
+"""The name of each kernel imported so far."""
+COMPILED: list[str] = []
+"""The name and signature of each kernel that this process found on no disk."""
+
+
+def processor_levels() -> list[str]:
+    """Return the levels whose code this processor can run, best first."""
+    features = binding.get_host_cpu_features() if binding.get_process_triple().startswith("x86_64") else {}
+    return [level for level, needed in _LEVELS.items() if all(map(features.get, needed.split()))]
+
+
+# With no seed to match, kernels are compiled for the very processor that runs them.
+PROCESSOR = os.environ.get("KUGIRI_PROCESSOR") or (processor_levels()[0] if SEED.is_dir() else "")
+if PROCESSOR:
+    numba.config.CPU_NAME, numba.config.CPU_FEATURES = PROCESSOR, ""
 
 
 def kernel(function: _Function) -> _Function:
@@ -71,29 +95,25 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
-        self._stamp = _stamp(Path(function.__code__.co_filename))  # now, as the file may change while Kugiri runs
+        # Now, as the file may change while Kugiri runs. An installer ships the sources, so that the stamps agree.
+        self._stamp = _stamp(Path(function.__globals__["__file__"]).with_suffix(".py"))
+        DEFINED.append(self._name)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        try:
-            return CompileResult._rebuild(context, *pickle.loads(self._path(signature, context).read_bytes()))
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return None
+        data = kernel_cache.read(self._file(signature, context))
+        return CompileResult._rebuild(context, *pickle.loads(data)) if data else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        path = self._path(signature, compiled.target_context)
-        partial = path.with_suffix(f".{os.getpid()}")
-        with contextlib.suppress(OSError):  # A full or read-only disk costs a later compilation, not this job.
-            path.parent.mkdir(parents=True, exist_ok=True)
-            for other in path.parent.glob(f"{self._name}-*"):
-                if self._stamp not in other.name:
-                    other.unlink()
-            partial.write_bytes(serialize.dumps(compiled._reduce()))
-            partial.replace(path)
+        COMPILED.append(f"{self._name}{signature}")
+        kernel_cache.discard(f"{self._name}-*", unless=self._stamp)
+        kernel_cache.write(self._file(signature, compiled.target_context), serialize.dumps(compiled._reduce()))
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        target = _digest(f"{signature} {numba.__version__} {context.codegen().magic_tuple()}".encode())
-        return cache_folder() / f"{self._name}-{self._stamp}-{target}.kernel"
+    def _file(self, signature: Any, context: Any) -> str:
+        triple, *processor = context.codegen().magic_tuple()
+        architecture = triple.partition("-")[0]  # On macOS the rest names the release, which a seed must outlive.
+        target = _digest(f"{signature} {numba.__version__} {architecture} {processor}".encode())
+        return f"{self._name}-{self._stamp}-{target}.kernel"
 
 
 def _digest(data: bytes) -> str:

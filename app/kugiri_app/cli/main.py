@@ -34,6 +34,7 @@ from kugiri_app.cli import (
     review,
     score,
     segment,
+    self_test,
     substrings,
     variables,
     words,
@@ -68,6 +69,7 @@ _COMMANDS = [
     merge,
     agreement,
     score,
+    self_test,
 ]
 _INTERRUPTED = 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000

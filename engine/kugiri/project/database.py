@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from kugiri.errors import InputError
 from kugiri.monitor import Monitor
@@ -102,13 +102,19 @@ def utf8(text: str) -> bytearray:
     return bytearray(text, "utf-8", "surrogatepass")
 
 
+def sqlite_uri(file: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes in the path."""
+    uri = file.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 @contextmanager
 def _connection(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
     try:
         file = folder / DATABASE
         if mode == "rw" and folder.exists() and (file.is_symlink() or not file.is_file()):
             raise _damaged(folder)
-        address = f"{file.as_uri()}?mode={mode}"
+        address = f"{sqlite_uri(file)}?mode={mode}"
         with closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=0.05)) as database:
             database.text_factory = lambda data: data.decode("utf-8", "surrogatepass")
             database.execute("PRAGMA trusted_schema = OFF")

@@ -16,3 +16,5 @@ def run() -> None:
         review.accept(sentence)
         review.retrain()
     review.occurrences(0, 0, 1)
+    review.cut(0, review.view(0).text.index("Sea") + 1)  # A gap inside a spaced word has a classifier of its own.
+    review.retrain()

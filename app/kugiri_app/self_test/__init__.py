@@ -1,0 +1,1 @@
+"""What `kugiri self-test` checks."""
