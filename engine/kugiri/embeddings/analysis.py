@@ -9,6 +9,8 @@ import numpy as np
 
 from kugiri.arrays import Ints
 from kugiri.embeddings import cbow, counts, pairs
+from kugiri.embeddings.ball import inside
+from kugiri.embeddings.cbow_steps import Weights
 from kugiri.embeddings.hierarchy import Hierarchy
 from kugiri.embeddings.quality import SimilarityTest, Test
 from kugiri.embeddings.settings import LOSS, EmbeddingSettings
@@ -30,16 +32,15 @@ def word_settings(text: Text, given: EmbeddingSettings) -> EmbeddingSettings:
     if method == "svd":
         return _filled(given, method=method, dimensions=dimensions, window=12)
     epochs = int(np.clip(round(5 * math.sqrt(10**7 / size)), 5, 50))
-    dimensions = min(dimensions, 100 if method == "cbow" else 20)
-    return _filled(given, method=method, dimensions=dimensions, window=5, epochs=epochs, negatives=5)
+    dimensions, window = (dimensions, 3) if method == "cbow" else (min(dimensions, 20), 5)
+    return _filled(given, method=method, dimensions=dimensions, window=window, epochs=epochs, negatives=5)
 
 
 def document_settings(text: Text, given: EmbeddingSettings) -> EmbeddingSettings:
     if given.method not in ("", "svd"):
         raise InputError("Documents are mapped by SVD alone. Leave the method open.")
-    return _filled(
-        given, method="svd", dimensions=min(100, len(text.words), int(np.count_nonzero(np.diff(text.sentences))))
-    )
+    documents = int(np.count_nonzero(np.diff(text.sentences)))
+    return _filled(given, method="svd", dimensions=max(min(100, len(text.words) // 2, documents // 2), 2))
 
 
 def pair_settings(hierarchy: Hierarchy, given: EmbeddingSettings) -> EmbeddingSettings:
@@ -67,13 +68,11 @@ def learn_words(text: Text, settings: EmbeddingSettings, tests: Sequence[Test], 
 
 
 def learn_cbow(text: Text, recipe: cbow.Recipe, seed: int, tests: Sequence[Test], monitor: Monitor) -> Vectors:
-    def vectors_of(weights: cbow.Weights) -> Vectors:
-        if not recipe.reach:
-            return Vectors(text.words, weights.points(recipe), "euclidean", text.counts, method="cbow")
-        magnitudes = weights.input_magnitudes.copy()
-        return Vectors(
-            text.words, weights.points(recipe), "poincare", text.counts, "words", magnitudes, method="poincare"
-        )
+    def vectors_of(weights: Weights) -> Vectors:
+        points, magnitudes = weights.inputs[:, : recipe.dimensions], weights.input_magnitudes.copy()
+        if recipe.reach:
+            return Vectors(text.words, inside(points), "poincare", text.counts, "words", magnitudes, method="poincare")
+        return Vectors(text.words, points.copy(), "euclidean", text.counts, method="cbow")
 
     for epoch, loss, weights in cbow.train(text, recipe, seed, monitor.part(0, 1, _("Learning vectors"))):
         monitor.point(LOSS, epoch, loss)

@@ -32,12 +32,11 @@ class Hierarchy:
     def of(cls, pairs: Iterable[tuple[str, str]], monitor: Monitor) -> Self:
         """Repeats count once, as do names that differ only in width or case. An item paired with itself is left out."""
         spelt: dict[str, tuple[int, str]] = {}
-        items = [
-            spelt.setdefault(word_key(name), (len(spelt), name))[0]
-            for child, parent in pairs
-            if word_key(child) != word_key(parent)
-            for name in (child, parent)
-        ]
+        items = []
+        for child, parent in pairs:
+            if (lower := word_key(child)) != (upper := word_key(parent)):
+                items.append(spelt.setdefault(lower, (len(spelt), child))[0])
+                items.append(spelt.setdefault(upper, (len(spelt), parent))[0])
         if not items:
             raise InputError("The table pairs no item with another. Give a child and its parent in each row.")
         children, parents = np.reshape(items, (-1, 2)).T

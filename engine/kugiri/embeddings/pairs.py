@@ -32,12 +32,12 @@ from kugiri.learning.random import RandomState, random_state, uniform
 from kugiri.monitor import Monitor
 from kugiri.threads import blocks
 
-ROUNDS = 20
+_ROUNDS = 20
 _RATE = 0.2
 _BURN_IN = 0.2
 """For this share of the training the steps are short, so that branches find their directions near the centre."""
 
-_PAIRS_AT_ONCE = 1 << 16
+_PAIRS_AT_ONCE = 1 << 14
 
 
 class _Graph(NamedTuple):
@@ -51,7 +51,7 @@ class _Graph(NamedTuple):
 def train(
     hierarchy: Hierarchy, dimensions: int, epochs: int, negatives: int, seed: int, monitor: Monitor
 ) -> Iterator[tuple[float, float, Floats]]:
-    """Yield the epochs done, the mean loss and the points, after each of up to `ROUNDS` parts of the training."""
+    """Yield the epochs done, the mean loss and the points, after each of up to twenty parts of the training."""
     generator, points = np.random.default_rng(seed), padded(len(hierarchy), dimensions)
     points[:, :dimensions] = generator.uniform(-0.001, 0.001, (len(hierarchy), dimensions))
     ancestors = hierarchy.ancestors
@@ -59,7 +59,7 @@ def train(
     scratch = scratch_for(negatives, dimensions)
     drawn_at, state = np.full(len(hierarchy), -1, np.int64), random_state(generator)
     order = np.argsort(generator.random(ancestors.nnz, np.float32))
-    for first, last in blocks(epochs, -(-epochs // ROUNDS)):
+    for first, last in blocks(epochs, -(-epochs // _ROUNDS)):
         loss = 0.0
         for epoch in range(first, last):
             done = (epoch + 0.5) / epochs

@@ -34,7 +34,7 @@ class EmbeddingSettings(Settings):
     window: int = setting(
         0,
         "Window",
-        "How many words on each side are a word's context. With 0, it is 5, or 12 for SVD.",
+        "How many words on each side are a word's context. With 0, each method takes its usual number.",
         minimum=0,
         maximum=50,
         advanced=True,

@@ -6,7 +6,7 @@ from scipy.optimize import approx_fprime
 from scipy.special import log_expit, logsumexp
 
 from kugiri.embeddings.ball import scratch_for
-from kugiri.embeddings.cbow import MAGNITUDE_RATE, Weights, ball_step, flat_step
+from kugiri.embeddings.cbow_steps import MAGNITUDE_RATE, Weights, ball_step, flat_step
 from kugiri.embeddings.pairs import pair_step
 from kugiri.jit import kernel
 from kugiri.learning.lanes import padded
