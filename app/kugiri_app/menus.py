@@ -8,11 +8,13 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri_app.dialogs.keys import KeysDialog
 from kugiri_app.dialogs.messages import show_about
 from kugiri_app.faults import log_file
 from kugiri_app.language import LanguageMenu
+from kugiri_app.manual import open_manual
 from kugiri_app.opening import Opening
 from kugiri_app.text_size import next_scale
 from kugiri_app.widgets.plain import caption, clipped
@@ -97,10 +99,18 @@ def _fill_view_menu(menu: QMenu, window: "Window") -> None:
 
 
 def _fill_help_menu(menu: QMenu, window: "Window") -> None:
+    _add(menu, _("Manual"), partial(_show_manual, window), "F1")
     _add(menu, _("Keys"), lambda: KeysDialog(window, window.menuBar()).open(), "Ctrl+/")
     _add(menu, _("Show the error log's folder"), _open_log_folder)
     menu.addSeparator()
     _add(menu, _("About Kugiri"), partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
+
+
+def _show_manual(window: "Window") -> None:
+    try:
+        open_manual()
+    except InputError as error:
+        window.banner.say(str(error))
 
 
 def _open_log_folder() -> None:

@@ -107,3 +107,5 @@ def test_help_lists_the_keys_and_tells_the_version_and_the_log(user, monkeypatch
     monkeypatch.setattr("kugiri_app.menus.QDesktopServices.openUrl", lambda url: opened.append(url.toLocalFile()))
     user.choose_menu("Show the error log's folder")
     assert opened == [error_log.parent.as_posix()] and error_log.parent.is_dir()
+    user.choose_menu("Manual")
+    assert "read the folder “docs”" in user.window.banner.message.text()

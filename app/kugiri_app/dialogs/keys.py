@@ -1,7 +1,9 @@
 """The list of keys."""
 
+from typing import cast
+
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QHeaderView, QMenuBar, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QMenu, QMenuBar, QTreeWidget, QTreeWidgetItem, QWidget
 
 from kugiri.messages import N_, _
 from kugiri_app.widgets.plain import STRETCH, button, column, row
@@ -31,9 +33,11 @@ class KeysDialog(QDialog):
     def __init__(self, parent: QWidget, menus: QMenuBar) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Keys"))
-        self.keys = QTreeWidget(columnCount=2, headerHidden=True, accessibleName=_("Keys"))
+        self.keys = QTreeWidget(columnCount=2)
+        self.keys.setHeaderHidden(True)
+        self.keys.setAccessibleName(_("Keys"))
         for menu in menus.actions():
-            keyed = [action for action in menu.menu().actions() if not action.shortcut().isEmpty()]
+            keyed = [action for action in cast(QMenu, menu.menu()).actions() if not action.shortcut().isEmpty()]
             title = menu.iconText().partition("(")[0]  # Japanese puts a menu's key in brackets.
             self._add(title, [(action.shortcut(), action.iconText()) for action in keyed])
         for place, keys in _KEYS.items():

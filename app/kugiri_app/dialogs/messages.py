@@ -61,6 +61,8 @@ def show_about(parent: QWidget) -> None:
             "A workbench for text that no dictionary covers. It works offline.\n\n"
             "It uses Qt and PySide under the GNU LGPL, version 3, and other free libraries under their own licences."
         )
+        + "\n"
+        + _("An installed Kugiri has them all in its folder “licences”.")
     )
     box.setEscapeButton(box.addButton(_("Close"), QMessageBox.ButtonRole.AcceptRole))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -13,7 +13,9 @@ class Scrolling(QScrollArea):
     """Shows one of some pages at its own size, and scrolls only if the room is less than that page's least."""
 
     def __init__(self, *pages: QWidget) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.pages = _Pages()
         for page in pages:
             self.pages.addWidget(page)
@@ -26,7 +28,7 @@ class Scrolling(QScrollArea):
 
 class _Pages(QStackedWidget):
     def minimumSizeHint(self) -> QSize:
-        return self.currentWidget().minimumSizeHint()
+        return page.minimumSizeHint() if (page := self.currentWidget()) else QSize()
 
     def heightForWidth(self, width: int) -> int:
         """Ask for no more than the least. With a wrapping label on it, a page would ask for all that it likes."""

@@ -143,7 +143,9 @@ def holding(layout: QLayout) -> QWidget:
 
 def scroll_area() -> QScrollArea:
     """Return an area that Tab passes over, on to the controls in it."""
-    return QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
 
 
 def split(*shares: tuple[QWidget, int], direction: Qt.Orientation = Qt.Orientation.Horizontal) -> QSplitter:

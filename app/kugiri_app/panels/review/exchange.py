@@ -37,7 +37,8 @@ class Prospect(NamedTuple):
 class Exchange(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Checking the export"))
-        self.author = QLineEdit(placeholderText=_("Mine"), maxLength=LONGEST_NAME, accessibleName=_("Whose work it is"))
+        self.author = QLineEdit(placeholderText=_("Mine"), maxLength=LONGEST_NAME)
+        self.author.setAccessibleName(_("Whose work it is"))
         self.import_button, self.report = button(_("Import a file…"), self._import), label(wrap=True)
         self.annotation, self.format = menu_box(_("Annotation")), menu_box(_("Format"))
         for extension, title in _FORMATS.items():

@@ -76,10 +76,12 @@ class TagEditor(QWidget):
 
     def _add(self, tag: Tag) -> None:
         new = TagRow(
-            QLineEdit(tag.name, placeholderText=_("New tag"), accessibleName=_("Tag")),
+            QLineEdit(tag.name, placeholderText=_("New tag")),
             KeyEdit(tag.key, _("Key")),
-            QLineEdit(tag.description, placeholderText=_("What it means"), accessibleName=_("What it means")),
+            QLineEdit(tag.description, placeholderText=_("What it means")),
         )
+        new.name.setAccessibleName(_("Tag"))
+        new.description.setAccessibleName(_("What it means"))
         new.name.setFixedWidth(130)
         new.name.textChanged.connect(lambda: self._follow_name(new))
         self.rows.append(new)
