@@ -22,7 +22,8 @@ def speak(preferences: Preferences) -> None:
     use_language([str(preferences.recall("language")), *QLocale.system().uiLanguages()])
     application = QCoreApplication.instance()
     assert application
-    translator = application.findChild(QTranslator, "qt") or QTranslator(application, objectName="qt")
+    translator = application.findChild(QTranslator, "qt") or QTranslator(application)
+    translator.setObjectName("qt")
     application.removeTranslator(translator)
     if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         application.installTranslator(translator)

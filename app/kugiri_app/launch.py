@@ -36,12 +36,6 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
     application.setWindowIcon(QIcon(str(ICONS / "kugiri.svg")))
     theme.follow_system(application)
 
-    def take(successor: Window) -> None:
-        nonlocal window
-        window = successor
-        warn_of_missing_fonts(window.state, window.banner)
-        window.state.kernels.start()
-
     speak(preferences := Preferences())
     # Under a style sheet, Qt restyles a whole tree each time it gets a parent, which would take most of the start.
     sheet = application.styleSheet()
@@ -49,6 +43,13 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
     window = Window(preferences)
     application.setStyleSheet(sheet)
     warn_of_missing_fonts(window.state, window.banner)
+
+    def take(successor: Window) -> None:
+        nonlocal window
+        window = successor
+        warn_of_missing_fonts(window.state, window.banner)
+        window.state.kernels.start()
+
     follow_switches(window, take)
     sys.excepthook = lambda kind, error, traceback: window.state.jobs.failed.emit(error)
     window.show()
