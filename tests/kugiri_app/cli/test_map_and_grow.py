@@ -2,13 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from kugiri_app.cli import main, map
 from tests.themed_corpus import KINDS, themed_csv
 
 
 @pytest.fixture(autouse=True)
-def themes(in_a_folder, monkeypatch):
-    monkeypatch.setattr(main, "_COMMANDS", list(dict.fromkeys([*main._COMMANDS, map])))
+def themes(in_a_folder):
     Path("themes.csv").write_text(themed_csv())
 
 
