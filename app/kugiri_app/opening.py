@@ -210,7 +210,7 @@ class Opening(QObject):
             calm = not (news or reading.notes or reading.failures)
             self._banner.say(
                 " ".join([report.summary(reading), *news, *reading.notes[:2]]),
-                _("Report…"),
+                _("Import report…"),
                 self.show_report,
                 calm=calm,
             )
