@@ -65,8 +65,8 @@ def test_every_message_is_translated_and_none_is_obsolete(path):
     translations = catalogue.read(path)
     wanted = {(message.context, message.id) for place, message in catalogue.source_messages()}
     done = {(each.context, each.id) for each in translations if each.id and catalogue.is_translated(each)}
-    assert not wanted - done, "“make messages” adds these to the catalogue, where they need translating."
-    assert not done - wanted and not translations.obsolete, "“make messages” removes these."
+    assert list(wanted - done) == [], "“make messages” adds these to the catalogue, where they need translating."
+    assert [*done - wanted, *translations.obsolete] == [], "“make messages” removes these."
 
 
 @each_catalogue
