@@ -179,7 +179,7 @@ class Comparison:
         notes.append((template if significant else none).format(tests=self.tests, count=significant))
         if small := [name for name, size in zip(groups.names, groups.sizes, strict=True) if size < SMALL_GROUP]:
             notes.append(_("Too small to say much of: {groups}.").format(groups=listed(small)))
-        longest, shortest = groups.mean_lengths.argmax(), groups.mean_lengths.argmin()
+        longest, shortest = int(groups.mean_lengths.argmax()), int(groups.mean_lengths.argmin())
         if groups.unit != "sentence" and groups.mean_lengths[longest] > _UNEVEN * groups.mean_lengths[shortest]:
             template = _("{long} writes far more than {short}, and so has more of everything. Try counting sentences.")
             notes.append(template.format(long=groups.names[longest], short=groups.names[shortest]))

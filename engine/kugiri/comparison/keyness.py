@@ -93,7 +93,8 @@ def group_units(items: Items, chosen: Ints, groups: Groups) -> Ints:
 
 
 def x_log_x_table(total: int) -> Floats:
-    return np.arange(total + 1) * np.log(np.maximum(np.arange(total + 1), 1))
+    counts = np.arange(total + 1, dtype=np.float64)
+    return counts * np.log(np.maximum(counts, 1))
 
 
 @inline

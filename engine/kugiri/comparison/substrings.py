@@ -1,6 +1,7 @@
 """Compares groups by every maximal substring."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ _BATCH = 256
 _FOLDED_SHOWN, _LONGEST_FOLDED = 6, 24
 
 
-class Substrings(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Substrings:
     index: Index
     suffixes: Ints
     found: MaximalSubstrings
@@ -127,7 +129,7 @@ def _folded_rows(
 
 
 def _spellings(substrings: Substrings, strings: _Strings, rows: Array) -> tuple[Array, Array]:
-    index, suffixes, found, _edges = substrings
+    index, suffixes, found = substrings.index, substrings.suffixes, substrings.found
     items = strings.keys.items[rows]
     return usual_spellings(
         index, suffixes, found.firsts[items], found.counts[items], strings.lengths[rows], strings.offsets[rows]
@@ -135,7 +137,7 @@ def _spellings(substrings: Substrings, strings: _Strings, rows: Array) -> tuple[
 
 
 def _rows(substrings: Substrings, strings: _Strings, places: Ints, folded: Column | None) -> Rows:
-    index, suffixes, found, _edges = substrings
+    index, suffixes, found = substrings.index, substrings.suffixes, substrings.found
 
     def spans(rows: Ints) -> tuple[Ints, Ints]:
         starts = found.positions[strings.keys.items[rows]] + strings.offsets[rows]

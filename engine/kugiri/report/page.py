@@ -18,7 +18,7 @@ _ATTRIBUTES = {
     *("stroke-dasharray", "stroke-linejoin", "stroke-linecap"),
 }
 _STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #1d2229; background: #fff; max-width: 68em; margin: 2em auto;
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d2229; background: #fff; max-width: 78em; margin: 2em auto;
   padding: 0 1.5em }
 h1 { font-size: 1.8em; margin-bottom: .2em }
 h2 { font-size: 1.2em; margin: 2.2em 0 .5em; padding-top: 1em; border-top: 1px solid #d3d7de; break-after: avoid }

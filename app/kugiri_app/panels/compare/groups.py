@@ -53,7 +53,7 @@ class GroupsTab(LayerView):
         self.table.clicked.connect(self._choose)
         self.pictures.row_chosen.connect(self._follow_picture)
         self.pictures.group_chosen.connect(self._show_group)
-        state.defined.connect(lambda kind: kind == WORD_GROUPS.name and self.invalidate())
+        state.defined.connect(lambda kind: self.invalidate() if kind == WORD_GROUPS.name else None)
 
     def reset(self) -> None:
         self._forget("")
