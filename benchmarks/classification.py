@@ -17,7 +17,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.monitor import Monitor
 
 _TARGETS = {"20newsgroups": 87.5, "movie reviews": 89.5, "livedoor": 96.0, "multi-domain": 86.5}
-_BITS = 26, 24, 22, 20, 18, 16
+_BITS = 26, 20, 18, 16
 _CLAIM_DOCUMENTS, _CLAIM_SPLITS = 3000, 4
 """Grafting is slow, so it and its rivals learn from at most so many documents of so many splits."""
 _L1 = {"learner": "logistic-l1", "strength": 0.005}

@@ -17,7 +17,7 @@ from kugiri.structures.sparse import SparseRows
 from kugiri.threads import blocks, over_blocks
 
 _PRIOR = 0.7
-"""The documents that are added to a feature's own on the smaller side of a ratio. The other gets more, in proportion."""
+"""The documents added to a feature's own on the smaller side of a ratio. The other gets more, in proportion."""
 _DOUBT = 20
 """Ratios from few documents are mostly chance: a log ratio gains this over the second largest class's size."""
 _AHEAD = 24
