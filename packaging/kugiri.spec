@@ -23,7 +23,8 @@ found = Analysis(
     excludes=excluded_modules(),
     datas=copy_metadata("kugiri"),
     # A kernel is found by a hash of its sources, and the self-test reads them for their imports.
-    module_collection_mode={"kugiri": "pyz+py", "kugiri_app": "pyz+py"},
+    # python-docx reaches its templates through its folder of parts, which must therefore exist.
+    module_collection_mode=dict.fromkeys(["kugiri", "kugiri_app", "docx.parts"], "pyz+py"),
 )
 # The record of an editable installation names the folder that it was built in.
 own_records = ("direct_url.json", "RECORD")

@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from layout import ROOT
+from layout import RESOURCES, ROOT
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
@@ -31,6 +31,7 @@ _LINK_TO_PAGE = re.compile(r'(?<=href=")([^":#]+\.md)(?=[#"])')
 def build_manual(target: Path) -> None:
     markdown = MarkdownIt("js-default").use(anchors_plugin, max_level=6)
     shutil.copytree(ROOT / "docs", target / "docs", ignore=shutil.ignore_patterns("*.md"))
+    shutil.copytree(RESOURCES / "sample", target / RESOURCES.relative_to(ROOT) / "sample")  # A page links to it.
     for source in *ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"):
         text, place = source.read_text("utf-8"), source.relative_to(ROOT)
         page = _PAGE.format(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QTabWidget, QWidget
 
 from kugiri.errors import InputError
 from kugiri_app import theme
+from kugiri_app.jobs import Status
 from kugiri_app.preferences import Preferences
 from kugiri_app.window import Window
 
@@ -28,7 +29,7 @@ def visit_panels() -> None:
             faults.append(error)
 
     window.state.jobs.failed.connect(note)
-    window.state.jobs.ended.connect(lambda job: job.status is job.status.FAILED and note(job.error))
+    window.state.jobs.ended.connect(lambda job: note(job.error) if job.status is Status.FAILED else None)
     hook, sys.excepthook = sys.excepthook, lambda kind, error, traceback: note(error)
     dismissing = QTimer(window)
     dismissing.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.close())
