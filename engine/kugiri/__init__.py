@@ -29,7 +29,7 @@ _MODULES = {
     "workspace.deciding_strings": ["deciding_strings"],
     "workspace.document_labels": ["add_classes", "label_history", "set_labels"],
     "workspace.documents": ["documents", "export", "open", "save_figure"],
-    "workspace.embeddings": ["embed", "embed_documents", "embed_pairs", "kept_vectors"],
+    "workspace.embeddings": ["embed", "embed_documents", "embed_pairs", "keep_vectors", "kept_vectors"],
     "workspace.group_tables": ["count_words", "group_table", "suggest_words"],
     "workspace.growing": ["grow", "judge_words", "read_class_table", "rejected_words", "set_class_table"],
     "workspace.keyness": ["compare"],
@@ -46,7 +46,7 @@ _MODULES = {
     "workspace.teams": ["Adjudication", "agreement", "hand_out", "merge", "open_packet", "save_packet", "undo_merge"],
     "workspace.variable_tables": ["variable_notes", "variable_values", "variables"],
     "workspace.variables": ["variable"],
-    "workspace.vector_files": ["read_vectors", "score_vectors", "write_vectors"],
+    "workspace.vector_files": ["read_test", "read_vectors", "score_vectors", "write_vectors"],
     "workspace.word_groups": [
         "delete_word_group",
         "export_word_group",
