@@ -62,8 +62,8 @@ class TagEditor(QWidget):
         self.rows: list[TagRow] = []
         self._list, scroll = column(), scroll_area()
         scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setWidget(holding(column(self._list, STRETCH)))
-        for part in scroll.viewport(), scroll.widget():
+        scroll.setWidget(tag_rows := holding(column(self._list, STRETCH)))
+        for part in scroll.viewport(), tag_rows:
             part.setAutoFillBackground(False)
         hint = _("A new tag gets its first free letter as its key. Words keep a tag that is removed here.")
         self.setLayout(column(scroll, label(hint, faint=True, wrap=True), margin=10, grow=scroll))
