@@ -1,6 +1,7 @@
 """Runs the benchmarks, each peer beside Kugiri in the same run, and prints Markdown."""
 
 import argparse
+import compileall
 import importlib
 from pathlib import Path
 
@@ -40,6 +41,8 @@ options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part {', '.join(unknown)}")
 
+for package in "kugiri", "kugiri_app":  # as pip has done for the peers
+    compileall.compile_dir(importlib.import_module(package).__path__[0], quiet=1)
 for stage in warm_up.STAGES:
     warm_up.warm_up(stage)
 print(f"{thread_count()} threads.")

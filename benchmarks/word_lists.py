@@ -19,7 +19,7 @@ Job = Callable[[Layer], Any]
 
 
 def run(data: Path) -> None:
-    workspace = kugiri.open(sorted((data / "aozora").glob("*.jsonl.gz")))
+    workspace = kugiri.open(data / "aozora")
     print_figures(_figures(workspace, kugiri.segment(workspace).layer))
 
 

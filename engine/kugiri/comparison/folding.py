@@ -17,7 +17,7 @@ from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.structures.bit_vector import BitVector, rank
 
-G2_AT_5_PERCENT = 3.84
+_G2_AT_5_PERCENT = 3.84
 
 _MOST_ROWS = 2**16 - 1
 _CLAIMED_AT_MOST, _CLAIMED_AT_LEAST = 1 << 22, 256
@@ -188,7 +188,7 @@ def _claim(
 
 @inline
 def _stands(free: int, inside: int, own_g2: float, g2: float) -> bool:
-    return 2 * free > inside and own_g2 >= min(G2_AT_5_PERCENT, g2 / 2)
+    return 2 * free > inside and own_g2 >= min(_G2_AT_5_PERCENT, g2 / 2)
 
 
 @inline

@@ -53,6 +53,7 @@ class Keys(NamedTuple):
 
 class Keyness(NamedTuple):
     keys: Keys
+    """Group by group."""
     tested: Array
     """How many of the tested items are in 0, 1, 2… units."""
     groups_at: Array
@@ -63,7 +64,7 @@ def keyness(items: Items, chosen: Ints, groups: Groups, least_units: int, least_
     """Test the `chosen` items, ascending, that are in `least_units` or more. O(n) time for any nesting."""
     groups_at, x_log_x = np.empty(len(items.positions), np.int16), x_log_x_table(groups.total)
 
-    def count(piece: Ints) -> tuple[Ints, Array]:
+    def count(piece: Ints) -> tuple[Ints, Array, Array]:
         # Memory that is never written costs nothing, so each buffer is sized for the worst case.
         counts = items.counts[piece]
         found = np.empty((np.minimum(counts, len(groups.sizes)).sum(dtype=np.int64), len(Keys._fields)), np.int32)
@@ -74,14 +75,21 @@ def keyness(items: Items, chosen: Ints, groups: Groups, least_units: int, least_
             np.zeros(len(groups.of_units), np.int32),
         )
         test = _Test(groups.sizes, x_log_x, least_units, least_g2, np.zeros(groups.total + 1, np.int32))
-        rows = _count(items, piece, groups.unit_starts, groups.of_units, state, test, groups_at, found)
-        return found[:rows], np.trim_zeros(test.tested, "b")
+        found = found[: _count(items, piece, groups.unit_starts, groups.of_units, state, test, groups_at, found)]
+        return found, np.bincount(found[:, 1], minlength=len(groups.sizes)), np.trim_zeros(test.tested, "b")
 
-    pieces = in_parallel(count, _pieces(items, chosen), monitor)
-    tested = np.zeros(groups.total + 1, np.int64)
-    for _found, part in pieces:
+    cuts = np.empty(len(chosen) + 1, np.int32)
+    cuts = cuts[: _cut(items, chosen, max(_PIECE, len(items.positions) // _MOST_PIECES), cuts)][::-1]
+    pieces = in_parallel(count, [chosen[start:stop] for start, stop in itertools.pairwise(cuts)], monitor.part(0, 0.9))
+    tested, shares = np.zeros(groups.total + 1, np.int64), np.zeros((len(groups.sizes), len(pieces)), np.int64)
+    for number, (_found, by_group, part) in enumerate(pieces):
+        shares[:, number] = by_group
         tested[: len(part)] += part
-    columns = [np.concatenate([chosen[:0], *(found[:, column] for found, _part in pieces)]) for column in range(6)]
+    places = (np.cumsum(shares).reshape(shares.shape) - shares).T.copy()
+    columns = np.empty((len(Keys._fields), shares.sum()), np.int32)
+    in_parallel(
+        lambda number: _deal(pieces[number][0], places[number], columns), range(len(pieces)), monitor.part(0.9, 1)
+    )
     return Keyness(Keys._make([*columns[:5], columns[5].view(np.float32)]), tested, groups_at)
 
 
@@ -108,13 +116,28 @@ def excess_g2(inside: int, size: int, outside: int, x_log_x: Floats) -> float:
     return 2 * (cells - margins + x_log_x[total])
 
 
-def _pieces(items: Items, chosen: Ints) -> list[Ints]:
-    """Cut the items for the threads, only where no stretch is open."""
-    firsts = items.firsts[chosen]
-    ends = firsts + items.counts[chosen]
-    places = np.flatnonzero(np.minimum.accumulate(firsts[::-1])[::-1][1:] >= ends[:-1]) + 1
-    cuts = places[np.diff(ends[places - 1] // max(_PIECE, len(items.positions) // _MOST_PIECES), prepend=0) > 0]
-    return [chosen[start:stop] for start, stop in itertools.pairwise([0, *cuts, len(chosen)]) if stop > start]
+@kernel
+def _cut(items: Items, chosen: Ints, size: int, cuts: Ints) -> int:
+    """Cut the items for the threads, last first and only where no stretch is open. Return how many cuts there are."""
+    cuts[0], count = len(chosen), 1
+    lowest = last_cut = len(items.positions)
+    for row in range(len(chosen) - 1, -1, -1):
+        lowest = min(lowest, items.firsts[chosen[row]])
+        before = chosen[row - 1]
+        if row == 0 or (last_cut - lowest >= size and items.firsts[before] + items.counts[before] <= lowest):
+            cuts[count], last_cut = row, lowest
+            count += 1
+    return count
+
+
+@kernel
+def _deal(found: Ints, places: Array, columns: Ints) -> None:
+    """Copy each row to the next place of its group."""
+    for row in range(len(found)):
+        place = unsigned(places[unsigned(found[row, 1])])
+        places[unsigned(found[row, 1])] += 1
+        for column in range(len(columns)):
+            columns[column, place] = found[row, column]
 
 
 class _State(NamedTuple):

@@ -1,5 +1,6 @@
 """Compares groups by every maximal substring."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.comparison.comparison import Comparison, Rows, places_in_groups
-from kugiri.comparison.folding import G2_AT_5_PERCENT, Folder, Ground
+from kugiri.comparison.folding import Folder, Ground
 from kugiri.comparison.groups import Groups
 from kugiri.comparison.keyness import Items, Keys, keyness
 from kugiri.comparison.settings import ComparisonSettings
@@ -23,8 +24,8 @@ from kugiri.substrings.spellings import usual_spellings
 from kugiri.table import Column, text_column
 from kugiri.threads import in_parallel, over_blocks
 
-_MANY_STRINGS = 200_000
-"""With more than this, the rows that folding keeps all have a G² far above `G2_AT_5_PERCENT`."""
+_PASSING_BY_CHANCE = 30_000
+"""Folding never looks at a G² so low that more strings than this would reach it by chance."""
 _BATCH = 256
 _FOLDED_SHOWN, _LONGEST_FOLDED = 6, 24
 
@@ -57,11 +58,10 @@ def compare_substrings(
     substrings: Substrings, allowed: Mask, groups: Groups, settings: ComparisonSettings, monitor: Monitor
 ) -> Comparison:
     found, items = substrings.found, substrings.items
-    spread = found.documents if groups.unit == "document" else found.counts
-    chosen = np.flatnonzero(allowed & (spread >= settings.min_documents)).astype(np.int32)
+    chosen = np.flatnonzero(allowed & (found.counts >= settings.min_documents)).astype(np.int32)
     if substrings.edges:
         chosen = holding_topics(substrings.edges, items, found.lengths, chosen, monitor.part(0, 0.2))
-    least_g2 = G2_AT_5_PERCENT if settings.fold and len(chosen) > _MANY_STRINGS else 0.0
+    least_g2 = 2 * math.log(max(len(chosen) / _PASSING_BY_CHANCE, 1)) * settings.fold
     keys, tested, groups_at = keyness(items, chosen, groups, settings.min_documents, least_g2, monitor.part(0.2, 0.7))
     if settings.fold:
         copy, tests = substrings.index.copy, int(tested.sum()) * len(groups.sizes)
@@ -91,7 +91,7 @@ def _joined(parts: Sequence[_Strings]) -> _Strings:
 
 def _strongest_first(rows: Array, keys: Keys, lengths: Ints) -> Iterator[Array]:
     """Yield batches, the longer string first at a tie. Only as many are sorted as are asked for."""
-    wanted = 16 * _BATCH
+    wanted = 8 * _BATCH
     while len(rows):
         weakness = -keys.g2[rows]
         leading = weakness <= np.partition(weakness, min(wanted, len(rows) - 1))[min(wanted, len(rows) - 1)]
@@ -103,12 +103,11 @@ def _strongest_first(rows: Array, keys: Keys, lengths: Ints) -> Iterator[Array]:
 def _folded_rows(
     substrings: Substrings, keys: Keys, ground: Ground, groups: Groups, most: int, monitor: Monitor
 ) -> Rows:
-    by_group = np.argsort(keys.groups.astype(np.int16), kind="stable")
-    bounds = np.append(0, np.cumsum(np.bincount(keys.groups, minlength=len(groups.sizes))))
+    bounds = np.searchsorted(keys.groups, np.arange(len(groups.sizes) + 1, dtype=np.int32))
 
     def fold(group: int) -> tuple[_Strings, Ints, Ints]:
         folder, tried = Folder(ground, group, int(groups.sizes[group])), [_strings(substrings, keys.take(slice(0)))]
-        for batch in _strongest_first(by_group[bounds[group] : bounds[group + 1]], keys, substrings.found.lengths):
+        for batch in _strongest_first(np.arange(*bounds[group : group + 2]), keys, substrings.found.lengths):
             monitor.check()
             tried.append(_strings(substrings, keys.take(batch)))
             folder.add(*tried[-1])

@@ -46,7 +46,10 @@ class MaximalSubstrings(NamedTuple):
 
 
 def maximal_substrings(index: Index, suffixes: Ints, repeats: int, monitor: Monitor) -> MaximalSubstrings:
-    """Walk `suffixes`, which are the index's own or those of some of its documents. O(n log depth) time."""
+    """Walk `suffixes`, which are the index's own or those of some of its documents. O(n log depth) time.
+
+    With `repeats` 0 no document is counted, which is quicker, and those two columns mean nothing.
+    """
     text, document_ends = index.copy.symbols, index.document_ends
     sampled = sample_prefixes(text, suffixes, monitor.part(0, 0.1))
 
@@ -133,11 +136,13 @@ def _walk(
         ahead = suffixes[unsigned(min(here + _AHEAD, len(suffixes) - 1))]
         prefetch(text, ahead - 1)
         prefetch(text, ahead + 2 * LANES - 1)
-        prefetch(document_ends, ahead >> 5)
         left = text[position - 1]  # Position 0 wraps round to the last document's end.
         left_changed = here if left != previous_left or left == DOCUMENT_END else left_changed
         previous, previous_left = position, left
+        if not repeats:
+            continue
 
+        prefetch(document_ends, ahead >> 5)
         document = recent[unsigned(rank(document_ends, position))]
         seen, latest, leaving = document[_SEEN], document[_LATEST], document[_OLDEST]
         following[unsigned(latest if seen else here)] = here

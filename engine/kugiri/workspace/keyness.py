@@ -25,7 +25,7 @@ from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.substrings.maximal import MaximalSubstrings, maximal_substrings
 from kugiri.substrings.phrases import passing
-from kugiri.substrings.settings import PhraseFilter, SubstringSettings
+from kugiri.substrings.settings import PhraseFilter
 from kugiri.workspace.text_units import text_units
 from kugiri.workspace.two_corpora import side_by_side
 from kugiri.workspace.variables import variable
@@ -107,6 +107,6 @@ def _walk(workspace: Workspace, groups: Groups, monitor: Monitor) -> tuple[Ints,
     def walk() -> tuple[Ints, MaximalSubstrings]:
         index = workspace.index()
         suffixes = index.within(index.suffixes, groups.used, monitor.part(0, 0.1))
-        return suffixes, maximal_substrings(index, suffixes, SubstringSettings.repeats, monitor.part(0.1, 1))
+        return suffixes, maximal_substrings(index, suffixes, 0, monitor.part(0.1, 1))
 
     return workspace.computed("compared substrings", np.packbits(groups.used).tobytes(), walk, monitor)
