@@ -15,7 +15,7 @@ run: .venv/.installed
 # Kernels check no index in use, so the tests compile them with the checks on.
 test: check
 	packaging/system-packages tests
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 check: .venv/.test
 	$(BIN)/ruff format --check
