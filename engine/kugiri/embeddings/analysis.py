@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from kugiri.arrays import Ints
+from kugiri.arrays import Floats, Ints
 from kugiri.embeddings import cbow, counts, pairs
 from kugiri.embeddings.ball import inside
 from kugiri.embeddings.cbow_steps import Weights
+from kugiri.embeddings.directions import along_main_axes, unit_rows
 from kugiri.embeddings.hierarchy import Hierarchy
 from kugiri.embeddings.quality import SimilarityTest, Test
 from kugiri.embeddings.settings import LOSS, EmbeddingSettings
@@ -72,7 +73,8 @@ def learn_cbow(text: Text, recipe: cbow.Recipe, seed: int, tests: Sequence[Test]
         points, magnitudes = weights.inputs[:, : recipe.dimensions], weights.input_magnitudes.copy()
         if recipe.reach:
             return Vectors(text.words, inside(points), "poincare", text.counts, "words", magnitudes, method="poincare")
-        return Vectors(text.words, points.copy(), "euclidean", text.counts, method="cbow")
+        points = _blended(points, weights.outputs[:, : recipe.dimensions])
+        return Vectors(text.words, points, "euclidean", text.counts, method="cbow")
 
     for epoch, loss, weights in cbow.train(text, recipe, seed, monitor.part(0, 1, _("Learning vectors"))):
         monitor.point(LOSS, epoch, loss)
@@ -107,6 +109,16 @@ def learn_pairs(hierarchy: Hierarchy, settings: EmbeddingSettings, tests: Sequen
         monitor.point(LOSS, epoch, loss)
         _plot_tests(vectors, epoch, tests, monitor)
     return vectors
+
+
+def _blended(inputs: Floats, outputs: Floats) -> Floats:
+    """Return vectors whose cosines draw equally on CBOW's inputs and outputs. They keep the inputs' lengths.
+
+    The outputs are centred, since negative samples push them all one way.
+    """
+    outputs = unit_rows(outputs)
+    both = along_main_axes(np.hstack([unit_rows(inputs), outputs - outputs.mean(axis=0)]), inputs.shape[1])
+    return unit_rows(both) * np.linalg.norm(inputs, axis=1, keepdims=True)
 
 
 def _filled(given: EmbeddingSettings, **usual: Any) -> EmbeddingSettings:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kugiri.arrays import Floats
+from kugiri.embeddings.directions import along_main_axes
 from kugiri.embeddings.disk import Places
 from kugiri.monitor import Monitor
 from kugiri.threads import thread_count
@@ -18,10 +19,7 @@ _GRID_FROM = 20_000
 
 
 def principal_plane(rows: Floats) -> Places:
-    centred = rows - rows.mean(axis=0)
-    axes = np.linalg.eigh((centred.T @ centred).astype(float))[1][:, ::-1][:, :2]
-    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(axes.shape[1])])  # the same way up on any computer
-    return (centred @ axes.astype(rows.dtype)) @ np.array([1, 1j])[: axes.shape[1]]
+    return along_main_axes(rows - rows.mean(axis=0), 2) @ np.array([1, 1j])[: rows.shape[1]]
 
 
 def tsne(affinities: "csr_array", start: Places, seed: int, monitor: Monitor) -> Places:

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
 
-from kugiri.embeddings import cbow, counts, hierarchy
+from kugiri.embeddings import analysis, cbow, counts, hierarchy
 from kugiri.embeddings.hierarchy import Hierarchy
 from kugiri.embeddings.quality import TaxonomyTest
 from kugiri.embeddings.text import Text
@@ -72,6 +74,14 @@ def test_euclidean_cbow_stays_finite_on_text_that_only_repeats(sentence, window,
     recipe = cbow.Recipe(4, window, negatives, epochs=5, rate=0.1, subsampling=1)
     for _epoch, loss, weights in cbow.train(text_of([sentence]), recipe, 1, Monitor()):
         assert np.isfinite(loss) and np.abs(weights.inputs).max() < 1e4
+
+
+def test_blended_vectors_have_the_inputs_lengths_and_the_cosines_of_an_exact_svd():
+    inputs, outputs = np.random.default_rng(0).normal(1, 1, (2, 30, 4))
+    both = np.hstack([normalize(inputs), normalize(outputs) - normalize(outputs).mean(axis=0)])
+    exact = normalize(TruncatedSVD(4, algorithm="arpack").fit_transform(both)) * np.linalg.norm(inputs, axis=1)[:, None]
+    blended = analysis._blended(inputs, outputs)
+    assert np.allclose(blended @ blended.T, exact @ exact.T)
 
 
 @settings(max_examples=50)
