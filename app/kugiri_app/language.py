@@ -9,6 +9,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QApplication, QMenu
 
 from kugiri.messages import LANGUAGES, _, language, use_language
+from kugiri_app import theme
 from kugiri_app.preferences import Preferences
 
 if TYPE_CHECKING:
@@ -81,7 +82,8 @@ def _successor(old: "Window") -> "Window":
     preferences, workspace = old.state.preferences, old.state.workspace
     preferences.set_layout("geometry", old.saveGeometry())
     old.state.close()
-    new = type(old)(preferences)
+    with theme.unstyled():
+        new = type(old)(preferences)
     new.show()
     if workspace:
         new.opening.name = old.opening.name

@@ -37,11 +37,8 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
     theme.follow_system(application)
 
     speak(preferences := Preferences())
-    # Under a style sheet, Qt restyles a whole tree each time it gets a parent, which would take most of the start.
-    sheet = application.styleSheet()
-    application.setStyleSheet("")
-    window = Window(preferences)
-    application.setStyleSheet(sheet)
+    with theme.unstyled():
+        window = Window(preferences)
     warn_of_missing_fonts(window.state, window.banner)
 
     def take(successor: Window) -> None:

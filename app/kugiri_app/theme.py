@@ -1,5 +1,7 @@
 """The window's colours, in a light and a dark set. The system chooses between them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -124,6 +126,19 @@ def follow_system(application: QApplication) -> None:
 
     follow(application.styleHints().colorScheme())
     application.styleHints().colorSchemeChanged.connect(follow)
+
+
+@contextmanager
+def unstyled() -> Iterator[None]:
+    """Build many widgets quickly. Under a style sheet, Qt restyles a whole tree each time it gets a parent."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    sheet = application.styleSheet()
+    application.setStyleSheet("")
+    try:
+        yield
+    finally:
+        application.setStyleSheet(sheet)
 
 
 def apply(application: QApplication, chosen: Colours) -> None:

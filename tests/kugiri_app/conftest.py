@@ -188,6 +188,7 @@ class User:
 def user(qtbot, monkeypatch, tmp_path):
     """A user at an empty window. The test fails on an unexpected error or question, or a thread left running."""
     monkeypatch.setattr(messages, "ask", lambda parent, question, *answers: pytest.fail(question))
+    QApplication.instance().setStyleSheet("")  # One left by another test makes a window five times as slow to build.
     gc.collect()  # Or a worker might be the one to destroy what the last window left behind.
     user = User(qtbot, monkeypatch, tmp_path)
     yield user
