@@ -6,11 +6,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 import kugiri
-from benchmarks.figures import Figure, Race, command, print_figures, print_races, python, seconds
+from benchmarks.figures import Figure, Race, command, print_figures, print_races, print_table, python, seconds
+from kugiri.arrays import ranges
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.index import Index
 from kugiri.labels import Labels
+from kugiri.lexicon.topics import topic_words
 
 _PEER = """
 import json
@@ -27,11 +31,29 @@ _PLANTED = [
     ("user-files/resaved-big5.csv", "月球上的圖書館"),
     ("multi-domain-sentiment/kitchen.jsonl.gz", " the purple elephant was dancing "),
 ]
+_TREEBANKS = ["ud-japanese-gsd", "ud-chinese-gsdsimp", "ud-thai-tud", "ud-english-ewt"]
+_CONTENT = {"NOUN", "PROPN", "VERB", "ADJ"}
 
 
 def run(data: Path) -> None:
+    print_table(["Topic words", "Precision", "Recall"], (_topic_scores(data / name) for name in _TREEBANKS))
     print_figures(_trials(data))
     print_races(_races(data))
+
+
+def _topic_scores(treebank: Path) -> list[str]:
+    """Score the learned words of the dev and test splits that have a letter and are seen three times or more."""
+    workspace = kugiri.open(treebank / "dev.conllu.gz", treebank / "test.conllu.gz")
+    gold, learned = workspace.layers["imported"], kugiri.segment(workspace).layer
+    content, covered = np.isin(gold.columns["upos"].strings(), list(_CONTENT)), np.zeros(len(workspace.corpus.symbols))
+    covered[ranges(gold.starts[content], gold.ends[content])] = 1
+    shares = np.add.reduceat(covered, np.ravel([learned.starts, learned.ends], "F"))[::2] / (
+        learned.ends - learned.starts
+    )
+    words = kugiri.vocabulary(workspace, learned)
+    right, said = np.bincount(words.words, shares >= 0.5) > words.counts / 2, topic_words(words)
+    scored = (words.counts >= 3) & [any(map(str.isalpha, text)) for text in words.texts(range(len(words)))]
+    return [treebank.name, f"{right[said & scored].mean():.2f}", f"{said[right & scored].mean():.2f}"]
 
 
 def _trials(data: Path) -> Iterator[Figure]:

@@ -44,6 +44,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
     add_settings(parser, WordSettings, _("learning"))
     add_sources(parser)
+    parser.set_defaults(split="file")  # so that even a heading comes back as a line
     add_out(parser, "layer")
 
 

@@ -159,3 +159,8 @@ def test_output_is_utf8_in_any_locale_and_a_closed_pipe_is_no_error():
         assert "性別" in process.stdout.readline().decode()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+def test_segment_returns_the_headings_of_an_outline_too(kugiri, tmp_path):
+    (tmp_path / "outline.txt").write_text("<H1>上</H1>\n海が青い\n\n<H1>下</H1>\n空が青い\n", encoding="utf-8")
+    assert kugiri("segment outline.txt").out.replace(" ", "") == "上\n海が青い\n\n下\n空が青い\n"
