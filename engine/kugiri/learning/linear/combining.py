@@ -35,6 +35,6 @@ def combine(
 
 
 def for_domain(models: Sequence[Linear], domain: int, method: str = "l2", *, weighted: bool = True) -> Linear:
-    """Combine the models for one of their own domains, which counts as much as all the others together."""
-    shares = [max(len(models) - 1, 1) if number == domain else 1.0 for number in range(len(models))]
+    """Combine the models for one of their own domains, which counts as much as all the others, and at least double."""
+    shares = [max(len(models) - 1, 2) if number == domain else 1.0 for number in range(len(models))]
     return combine(models, method, weighted=weighted, shares=shares)

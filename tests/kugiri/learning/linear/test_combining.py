@@ -32,6 +32,12 @@ def test_the_combination_is_nearest_to_all(method, weighted):
 
 
 @pytest.mark.parametrize("method", DISTANCES)
+def test_of_two_domains_that_disagree_the_known_one_decides(method):
+    models = [Linear.from_table(np.float32([[mean], [0]]), np.float32([[0.5], [1]])) for mean in (3, -3)]
+    assert [for_domain(models, own, method).weights[0, 0] for own in (0, 1)] == pytest.approx([1, -1])
+
+
+@pytest.mark.parametrize("method", DISTANCES)
 def test_a_domain_has_no_say_about_a_feature_that_it_never_met(method):
     met, never = (
         Linear.from_table(np.float32([[mean], [0]]), np.float32([[variance], [1]]))
