@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import kugiri
 from kugiri.errors import InputError
-from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_, _
 from kugiri.workspace.classify_settings import ClassifySettings
 from kugiri_app.cli.classify_reports import REPORTS, report
@@ -15,7 +14,7 @@ from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit, new_file
 from kugiri_app.cli.reviewing import LEAD
-from kugiri_app.cli.sources import add_layer, add_sources, named_layer, open_sources, read_all
+from kugiri_app.cli.sources import add_layer, add_sources, named_layer, open_sources
 
 if TYPE_CHECKING:
     from kugiri.classification.calibrated import Calibrated
@@ -56,19 +55,21 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.deciding_strings import deciding_strings
     from kugiri.workspace.document_labels import label_columns
     from kugiri.workspace.predicting import apply_classifier
+    from kugiri_app.cli.classify_sources import open_both, tell_of_rows
 
     settings = ClassifySettings.from_mapping(vars(options))
     _check(options, settings)
     calibrated = _load(options.model) if options.model else None
-    workspace = open_sources(options, console)
+    workspace, other = open_both(options, console) if options.apply else (open_sources(options, console), None)
     if not (calibrated or options.label):
         columns = ", ".join(label_columns(workspace)) or "–"
         raise InputError("Say which column to learn, with --label. The columns are: {columns}.", columns=columns)
+    if options.label:
+        _check_not_text(workspace, options.label)
     if options.set:
         _set_labels(workspace, options, console)
         if not (options.show or options.apply or options.save_model):
             return
-    other = read_all(options.apply, console, ReadSettings.from_mapping(vars(options))) if options.apply else None
     layer = named_layer(workspace, options.layer) if options.layer else None
     how: dict[str, Any] = {"layer": layer, "monitor": console.monitor, **dataclasses.asdict(settings)}
     if not (calibrated or other):
@@ -85,6 +86,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
         return
     found = apply_classifier(workspace, calibrated, layer=layer, monitor=console.monitor)
     emit(found.completed() if options.show == "all" else found.table(), options, console)
+    tell_of_rows(workspace, console)
     _tell_agreement(found, console)
 
 
@@ -99,6 +101,18 @@ def _check(options: argparse.Namespace, settings: ClassifySettings) -> None:
     for written in filter(None, [options.out, options.save_model]):
         if written.resolve() in read:
             raise InputError("{file} is a source, and would be written over. Choose another name.", file=written)
+
+
+def _check_not_text(workspace: "Workspace", label: str) -> None:
+    from kugiri.corpus.filters import spellings
+    from kugiri.workspace.document_labels import named_column
+
+    texts = {source.text_column for source in workspace.reading.sources} if workspace.reading else ()
+    if spellings(label, texts) and not named_column(workspace, label):
+        raise InputError(
+            "{column} is being read as the text. Name another label column, or the text column with --text.",
+            column=label,
+        )
 
 
 def _load(path: Path) -> "Calibrated":

@@ -39,10 +39,9 @@ class Confusion:
     def accuracy(self) -> float:
         return int(self.counts.trace()) / self.total
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the accuracy."""
-        share, pull = self.accuracy, _Z**2 / self.total
+    def interval(self, independent: int) -> tuple[float, float]:
+        """Return Wilson's 95% interval for the accuracy, if so many of the documents are independent."""
+        share, pull = self.accuracy, _Z**2 / independent
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return max((share + pull / 2 - reach) / (1 + pull), 0), min((share + pull / 2 + reach) / (1 + pull), 1)
 
@@ -55,11 +54,10 @@ class Confusion:
         """What always answering with the largest class gives."""
         return Confusion(self.names, np.outer(self.sizes, np.arange(len(self.names)) == self.majority))
 
-    @property
-    def p_against_baseline(self) -> float:
-        """The chance of so many more gains than losses from a classifier no better than it (exact McNemar test)."""
-        kept = int(self.counts[self.majority, self.majority])
-        gains, losses = int(self.counts.trace()) - kept, int(self.sizes[self.majority]) - kept
+    def p_against(self, answer: int) -> float:
+        """Return the chance of such a lead over always giving one answer, by luck alone (exact McNemar test)."""
+        kept = int(self.counts[answer, answer])
+        gains, losses = int(self.counts.trace()) - kept, int(self.sizes[answer]) - kept
         draws = np.arange(1, gains + losses + 1)
         ways = np.append(0, np.cumsum(np.log(draws[::-1] / draws)))
         return min(float(np.exp(ways[gains:] - len(draws) * math.log(2)).sum()), 1)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Floats, Ints
+from kugiri.arrays import Floats, Ints, Mask
 from kugiri.classification.calibration import BINS, Reliability
 from kugiri.classification.confusion import Confusion
 from kugiri.classification.curves import Lines
@@ -31,6 +31,8 @@ class Evaluation:
     """Permanent ids."""
     labels: Ints
     folds: Ints
+    originals: Mask
+    """The copies of a text are right or wrong together, so only these count as evidence."""
     probabilities: Floats
     account: Account
     notes: Sequence[str]
@@ -47,9 +49,18 @@ class Evaluation:
     def reliability(self) -> Reliability:
         return Reliability.of(self.probabilities, self.labels)
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.confusion.interval(int(self.originals.sum()))
+
     @cached_property
+    def p_against_baseline(self) -> float:
+        independent = Confusion.of(self.names, self.labels[self.originals], self.predicted[self.originals])
+        return independent.p_against(self.confusion.majority)
+
+    @property
     def beats_baseline(self) -> bool:
-        return self.confusion.p_against_baseline < _SIGNIFICANT
+        return self.p_against_baseline < _SIGNIFICANT
 
     @property
     def verdict(self) -> str:
@@ -61,7 +72,7 @@ class Evaluation:
             template = _("Accuracy {accuracy} does not clearly beat the {baseline:.1%} of always answering “{name}”.")
         else:
             template = _("Accuracy {accuracy} does not beat the {baseline:.1%} of always answering “{name}”.")
-        low, high = found.interval
+        low, high = self.interval
         accuracy = _("{value:.1%} (95% interval {low:.1%} to {high:.1%})").format(
             value=found.accuracy, low=low, high=high
         )
@@ -72,10 +83,10 @@ class Evaluation:
         found, by_class = self.confusion, self.confusion.by_class()
         shares = {
             "accuracy": found.accuracy,
-            "accuracy_low": found.interval[0],
-            "accuracy_high": found.interval[1],
+            "accuracy_low": self.interval[0],
+            "accuracy_high": self.interval[1],
             "baseline_accuracy": found.baseline.accuracy,
-            "p_against_baseline": found.p_against_baseline,
+            "p_against_baseline": self.p_against_baseline,
             "macro_f1": found.macro_f1,
             "baseline_macro_f1": found.baseline.macro_f1,
             "calibration_error": self.reliability.error,
@@ -119,6 +130,7 @@ class Evaluation:
 
     def to_model(self) -> Model:
         arrays = {"ids": self.ids, "labels": self.labels, "folds": self.folds, "probabilities": self.probabilities}
+        arrays["originals"] = self.originals.astype(np.uint8)
         return Model(KIND, {"account": list(self.account), "notes": list(self.notes)}, arrays)
 
     @classmethod
@@ -127,9 +139,10 @@ class Evaluation:
             assert model
             ids, labels, folds = (model.arrays[name].astype(np.int32).ravel() for name in ("ids", "labels", "folds"))
             probabilities = model.arrays["probabilities"].astype(np.float32).reshape(len(ids), len(names))
+            originals = model.arrays["originals"].astype(bool).reshape(len(ids))
             account, notes = Account(*map(int, model.details["account"])), list(map(str, model.details["notes"]))
             assert len(ids) == len(labels) == len(folds) and 0 <= labels.min() <= labels.max() < len(names)
-            assert 0 <= probabilities.min() <= probabilities.max() <= 1
+            assert 0 <= probabilities.min() <= probabilities.max() <= 1 and originals.any()
         except (AssertionError, KeyError, TypeError, ValueError):
             raise InputError("The scores kept with this classifier are damaged. Test it again.") from None
-        return cls(names, ids, labels, folds, probabilities, account, notes)
+        return cls(names, ids, labels, folds, originals, probabilities, account, notes)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
-from kugiri.classification.folds import BLANK, UNTESTED, deal, texts_per_class
+from kugiri.classification.folds import BLANK, UNTESTED, deal, originals
 from kugiri.classification.labelling import Labelling
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
@@ -53,6 +53,8 @@ class Examples:
     documents: Ints
     labels: Ints
     folds: Ints
+    originals: Mask
+    """Those that are not copies of an earlier example."""
     domains: Variable | None
     """Over the whole corpus."""
     account: Account
@@ -73,7 +75,8 @@ class Examples:
         kept = Variable(labelling.column, labelling.names, labelling.classes).within(used)
         documents = np.flatnonzero(used).astype(np.int32)
         labels, digests = kept.groups[documents], digests[documents]
-        texts = texts_per_class(labels, digests, len(kept.values))
+        first = originals(labels, digests)
+        texts = np.bincount(labels[first], minlength=len(kept.values))
         if domains and worded.any():
             _check_domains(domains := domains.within(used), labelling.column)
         _check(kept, texts)
@@ -82,7 +85,7 @@ class Examples:
             raise InputError("The labelled documents have too few different texts to test on. Label some more.")
         account = Account(*(int(np.count_nonzero(part)) for part in parts))
         notes = list(_notes(labelling, kept, texts))
-        return cls(kept.name, kept.values, documents, labels, dealt, domains, account, notes, signed)
+        return cls(kept.name, kept.values, documents, labels, dealt, first, domains, account, notes, signed)
 
     @property
     def fold_count(self) -> int:
@@ -150,7 +153,7 @@ def _check_domains(domains: Variable, label: str) -> None:
 
 def _notes(labelling: Labelling, classes: Variable, texts: Array) -> Iterable[str]:
     for spellings in labelling.spellings:
-        yield _("{labels} differ only in case, width or spaces, and are one class.").format(labels=_listed(spellings))
+        yield _("{labels} are spellings of one value, and count as one class.").format(labels=_listed(spellings))
     if single := [name for name, size in zip(classes.values, texts, strict=True) if size == 1]:
         yield ngettext(
             "The class {names} has only one document, or one text, so it is learned but cannot be tested.",

@@ -6,16 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Floats, Ints
+from kugiri.arrays import Array, Floats, Ints, distinct
 from kugiri.classification import saved
 from kugiri.classification.families import Finder, Grams, Text
 from kugiri.classification.features import Features
+from kugiri.classification.labelling import places_among
 from kugiri.classification.reasons import Reason, find_reasons
 from kugiri.classification.tally import Tally, count_block, tally
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
-from kugiri.corpus.variables import Variable
+from kugiri.corpus.variables import MISSING, Variable
 from kugiri.learning.linear.model import Linear
 from kugiri.model import Model
 from kugiri.monitor import Monitor
@@ -75,10 +76,12 @@ class Classifier:
 
     def scores_of_rows(self, rows: SparseRows, documents: Array, domains: Variable | None = None) -> Floats:
         scores = self.general.scores(rows)
-        for group, name in enumerate(domains.values if domains else ()):
-            if domains and name in self.by_domain:
-                own = np.flatnonzero(domains.groups[documents] == group)
-                scores[own] = self.by_domain[name].scores(rows, own)
+        if domains:
+            groups = domains.groups[documents]
+            for group in distinct(groups[groups != MISSING]).tolist():
+                if (model := self._for_domain(domains.values[group])) is not self.general:
+                    own = np.flatnonzero(groups == group)
+                    scores[own] = model.scores(rows, own)
         return scores
 
     def apply(self, corpus: Corpus, words: Layer | None, monitor: Monitor, domains: Variable | None = None) -> Floats:
@@ -110,7 +113,7 @@ class Classifier:
         if not len(row.columns):
             return steps[:-1]
         order, wanted = np.argsort(row.columns), np.zeros(self.feature_count, bool)
-        parts = (row.values * self.by_domain.get(domain, self.general).weights[row.columns, label])[order]
+        parts = (row.values * self._for_domain(domain).weights[row.columns, label])[order]
         wanted[row.columns] = True
         for found in self.features.occurrences(finders, 0, 1, wanted):
             entries = np.searchsorted(row.columns[order], found.columns)
@@ -128,6 +131,10 @@ class Classifier:
     @classmethod
     def from_model(cls, model: Model) -> Self:
         return cls(*saved.from_model(model))
+
+    def _for_domain(self, name: str) -> Linear:
+        [place] = places_among([name], list(self.by_domain))
+        return self.general if place == MISSING else list(self.by_domain.values())[place]
 
     def _read(self, corpus: Corpus, words: Layer | None, monitor: Monitor) -> tuple[Text, list[Finder]]:
         text = Text(SearchCopy.of(corpus, fold_case=self.fold_case, monitor=monitor), words)

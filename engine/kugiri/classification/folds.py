@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Symbols
+from kugiri.arrays import Array, Ints, Mask, Symbols
 from kugiri.corpus.corpus import Corpus, decode
 from kugiri.jit import kernel
 from kugiri.monitor import Monitor
@@ -30,18 +30,18 @@ def text_digests(corpus: Corpus, monitor: Monitor) -> Array:
     return digests
 
 
-def texts_per_class(labels: Ints, digests: Array, classes: int) -> Array:
-    """Return how many different texts each class has."""
-    order = np.lexsort([digests, labels])
+def originals(labels: Ints, digests: Array) -> Mask:
+    """Return which documents are the first with their text and label."""
+    order, first = np.lexsort([digests, labels]), np.ones(len(labels), bool)
     labels, digests = labels[order], digests[order]
-    first = np.append(True, (labels[1:] != labels[:-1]) | (digests[1:] != digests[:-1]))[: len(labels)]
-    return np.bincount(labels[first], minlength=classes)
+    first[order[1:]] = (labels[1:] != labels[:-1]) | (digests[1:] != digests[:-1])
+    return first
 
 
 def deal(labels: Ints, digests: Array, count: int, seed: int) -> Ints:
     """Return each document's fold, from 0 and below `count`. Identical texts share one, and each class is spread."""
     _digests, texts, copies = np.unique(digests, return_inverse=True, return_counts=True)
-    sizes = texts_per_class(labels, digests, 0)
+    sizes = np.bincount(labels[originals(labels, digests)])
     rarity = np.argsort(np.argsort(sizes, kind="stable"))
     rarest = np.full(len(copies), len(sizes))  # A text with two labels is dealt with the class that needs it more.
     np.minimum.at(rarest, texts, rarity[labels])

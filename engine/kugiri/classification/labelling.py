@@ -8,10 +8,13 @@ import numpy as np
 
 from kugiri.arrays import Ints, Mask
 from kugiri.corpus.filters import loose
+from kugiri.corpus.recoding import Recoding
 from kugiri.corpus.variables import MISSING, Variable
 
 CLASSIFIER = "calibrated classifier"
 """The kind of model that gives labels."""
+
+_USUAL = Recoding(column="")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +35,14 @@ class Labelling:
     def of(cls, source: Variable, filled: Mask, more: Sequence[str], decisions: Mapping[int, str]) -> Self:
         """`filled` says whose cell is not empty, `more` names added classes, and `decisions` go by document number."""
         typed = list(dict.fromkeys([*more, *decisions.values()]))
-        names, known = list(source.values), {loose(name) for name in source.values} if typed else set()
+        names, known = list(source.values), {spelling_key(name) for name in source.values} if typed else set()
         for label in typed:
-            if loose(label) not in known:
+            if spelling_key(label) not in known:
                 names.append(label)
-                known.add(loose(label))
+                known.add(spelling_key(label))
         classes, decided = source.groups.copy(), np.zeros(len(filled), bool)
         if decisions:
-            place_of = dict(zip(typed, _places(typed, names), strict=True))
+            place_of = dict(zip(typed, places_among(typed, names), strict=True))
             classes[list(decisions)], decided[list(decisions)] = [place_of[each] for each in decisions.values()], True
         return cls(source.name, names, classes, decided, filled & (classes == MISSING))
 
@@ -53,11 +56,16 @@ class Labelling:
 
     def among(self, names: Sequence[str]) -> Ints:
         """Return each document's label as a place among other names, such as a classifier's, or `MISSING`."""
-        return np.array([*_places(self.names, names), MISSING], np.int32)[self.classes]
+        return np.array([*places_among(self.names, names), MISSING], np.int32)[self.classes]
 
 
-def _places(labels: Sequence[str], names: Sequence[str]) -> list[int]:
-    """Match a name exactly if that can be done, and else loosely."""
+def spelling_key(name: str) -> str:
+    """Return what the spellings of one value have in common, such as “Yes” and “yes”, or “1” and “1.0”."""
+    return _USUAL.key(loose(name))
+
+
+def places_among(labels: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Return each label's place, or `MISSING`. It is matched exactly if that can be done."""
     exact = {name: place for place, name in enumerate(names)}
-    alike = {loose(name): place for name, place in reversed(exact.items())}
-    return [exact[label] if label in exact else alike.get(loose(label), MISSING) for label in labels]
+    alike = {spelling_key(name): place for name, place in reversed(exact.items())}
+    return [exact[label] if label in exact else alike.get(spelling_key(label), MISSING) for label in labels]

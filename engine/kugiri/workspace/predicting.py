@@ -11,6 +11,7 @@ from kugiri.classification.calibrated import Calibrated
 from kugiri.classification.labelling import Labelling
 from kugiri.classification.usefulness import doubt, most_useful
 from kugiri.corpus.columns import document_column
+from kugiri.corpus.filters import spellings
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import MISSING
@@ -48,7 +49,8 @@ def apply_classifier(
     monitor, words = monitor or Monitor(), None
     if calibrated.classifier.needs_words:
         words = _words_like(calibrated.segmenter, workspace, layer, monitor.part(0, 0.5))
-    domains = variable(workspace, calibrated.domain) if calibrated.domain in variable_names(workspace) else None
+    domain_columns = spellings(calibrated.domain, variable_names(workspace))
+    domains = variable(workspace, domain_columns[0]) if domain_columns else None
     applying = monitor.part(0.5 * bool(words), 1, _("Classifying"))
     scores = calibrated.classifier.apply(workspace.corpus, words, applying, domains=domains)
     probabilities = calibrated.probabilities(scores, digests(workspace, monitor))

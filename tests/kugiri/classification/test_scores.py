@@ -22,8 +22,10 @@ def test_scores_agree_with_scikit_learn_and_scipy(pairs):
     right, usual = labels == predicted, labels == np.bincount(labels).argmax()
     assert (found.accuracy, found.baseline.accuracy) == pytest.approx((right.mean(), usual.mean()))
     interval = stats.binomtest(right.sum(), len(right)).proportion_ci(method="wilson")
-    assert found.interval == pytest.approx(tuple(interval), abs=1e-6)
-    assert found.p_against_baseline == pytest.approx(stats.binom.sf(sum(right & ~usual) - 1, sum(right != usual), 0.5))
+    assert found.interval(found.total) == pytest.approx(tuple(interval), abs=1e-6)
+    assert found.p_against(found.majority) == pytest.approx(
+        stats.binom.sf(sum(right & ~usual) - 1, sum(right != usual), 0.5)
+    )
 
 
 def drawn(count, shares, seed=0):

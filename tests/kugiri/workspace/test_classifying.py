@@ -69,6 +69,12 @@ def test_random_labels_are_not_learned_even_from_copies(copies):
     assert tested.probabilities.max(axis=1).mean() < 0.62
 
 
+def test_copies_make_a_result_no_surer():
+    once, often = (classify(opened(rows(9) * copies), "topic", folds=3, **SMALL).evaluation for copies in (1, 20))
+    assert often.confusion.accuracy == once.confusion.accuracy and often.confusion.total == 180
+    assert (often.interval, often.p_against_baseline) == (once.interval, once.p_against_baseline)
+
+
 def test_a_folds_labels_have_no_part_in_its_probabilities():
     workspace, settings, monitor = opened(rows(45)), ClassifySettings(**SMALL), Monitor()
     trial = set_up(workspace, examples_of(workspace, "topic", "", settings, monitor), None, settings, monitor).trial
@@ -108,7 +114,7 @@ def test_spellings_are_one_class_and_a_class_of_one_is_learned_but_not_tested():
     result = classify(labelled(["Sea", "food", "road", "Sea", "food", "", " sea", "food"]), "topic", **SMALL)
     tested = result.evaluation
     assert dict(zip(tested.names, tested.confusion.sizes, strict=True)) == {"Sea": 3, "food": 3, "road": 0}
-    assert "“Sea”, “ sea” differ only" in tested.notes[0] and "“road” has only one document" in tested.notes[1]
+    assert "“Sea”, “ sea” are spellings" in tested.notes[0] and "“road” has only one document" in tested.notes[1]
     assert dict(result.scores())["f1:road"] is None
 
 

@@ -36,6 +36,55 @@ def test_every_row_of_another_source_is_labelled_in_order_and_a_saved_classifier
     assert kugiri("classify a.csv --label topic --domain source --apply b.csv")[3][1] == "sea"
 
 
+LINES = "渋滞と駐車場\n砂浜と青い海\n"
+TRAINING = as_csv([[topic, source, text.replace("。", "。\n")] for topic, source, text in rows(45)])
+TRAINING = TRAINING.replace("text", "body").replace("𠮷", "吉").replace("😀", "")
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "content", "option"),
+    [
+        ("t.csv", "n.csv", "comment\n" + LINES, "--text body"),
+        ("t.csv", "n.csv", "comment\n" + LINES, "--text comment"),
+        ("t.csv", "n.csv", "memo,body\n朝食と果物と泡盛の味,渋滞と駐車場\n沖縄そばと朝食と果物,砂浜\n", ""),
+        ("t.csv", "n.txt", LINES, "--split line --text body --encoding cp932"),
+        ("t.csv", "n.csv", LINES, "--header none"),
+        ("t.dat", "n.jsonl", '{"text": "渋滞と駐車場"}\n{"text": "砂浜"}\n', "--format csv"),
+    ],
+)
+def test_a_reading_option_is_kept_from_the_source_that_it_does_not_suit(
+    kugiri, tmp_path, training, new, content, option
+):
+    (tmp_path / training).write_text(TRAINING, "cp932")
+    (tmp_path / new).write_text(content, "utf-8")
+    assert [row[1] for row in kugiri(f"classify {training} --label topic --apply {new} {option}")[1:]] == [
+        "road",
+        "sea",
+    ]
+    assert "All 45 documents" in kugiri.notes and kugiri.notes.count("suits only") == option.count("--")
+
+
+@pytest.mark.parametrize(
+    ("new", "content", "note"), [("n.txt", LINES, "--split line"), ("n.csv", 'text\n""\n砂浜\n', "1 wholly empty row")]
+)
+def test_a_note_says_why_there_are_fewer_labels_than_lines(kugiri, tmp_path, new, content, note):
+    (tmp_path / new).write_text(content, "utf-8")
+    assert len(kugiri(f"classify a.csv --label topic --apply {new}")) == 2 and note in kugiri.notes
+
+
+def test_another_file_may_spell_the_labels_and_the_domains_otherwise(kugiri, tmp_path):
+    known = [
+        [int((topic == "sea") == (source == "web")), source, text]
+        for topic, source, text in rows(90)
+        if topic != "road"
+    ]
+    (tmp_path / "t.csv").write_text(as_csv(known), "utf-8")
+    respelt = as_csv([[f"{label}.0", source.upper(), text] for label, source, text in known])
+    (tmp_path / "n.csv").write_text(respelt.replace("source", "Source"), "utf-8")
+    applied = kugiri("classify t.csv --label topic --domain source --apply n.csv --save-model t.model")
+    assert "60 of 60 documents" in kugiri.notes and applied == kugiri("classify t.csv --model t.model")
+
+
 @pytest.mark.parametrize(
     ("show", "header", "length"),
     [
@@ -70,6 +119,8 @@ def test_labels_are_recorded_in_a_project(kugiri):
     [
         ("", "The columns are: topic, source"),
         ("--label tipoc", "topic, source"),
+        ("--label Text", "is being read as the text"),
+        ("--label topic --apply b.csv --text body", "a.csv has no column body"),
         ("--label topic --where topic=sea", "only one class"),
         ("--label topic --show domains", "--domain"),
         ("--label topic --apply b.csv --show confusion", "only all or strings"),

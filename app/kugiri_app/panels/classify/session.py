@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from kugiri.classification.labelling import Labelling
-from kugiri.corpus.filters import loose
+from kugiri.classification.labelling import Labelling, spelling_key
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.classify_settings import ClassifySettings
@@ -148,7 +147,7 @@ class Session(QObject):
         return document
 
     def add_class(self, name: str) -> None:
-        if loose(name) not in map(loose, self.names):
+        if spelling_key(name) not in map(spelling_key, self.names):
             column, who = self.column, self._who
             self.names = [*self.names, name]
             self._save(_Change(LABEL_COLUMNS, lambda workspace: add_classes(workspace, column, [name], who)))
