@@ -13,7 +13,8 @@ import numpy as np
 
 import kugiri
 from benchmarks.figures import Figure, Race, print_figures, print_races, print_table, python
-from kugiri.embeddings.maps import Map, neighbours_kept
+from kugiri.embeddings.map_layout import neighbours_kept
+from kugiri.embeddings.maps import Map
 from kugiri.embeddings.vectors import Vectors
 from kugiri.monitor import Monitor
 from kugiri.threads import thread_count

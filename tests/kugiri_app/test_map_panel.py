@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication
 
 import kugiri
 from kugiri.embeddings.disk import distances
-from kugiri.workspace.word_groups import word_groups
+from kugiri.workspace.word_groups import WORD_GROUPS, group_words, word_groups
 from kugiri_app.dialogs import messages
+from kugiri_app.panels.map import loading
 from tests.themed_corpus import KINDS, themed_csv
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
@@ -103,12 +104,39 @@ def test_a_map_reopens_as_it_was_and_is_marked_when_out_of_date(user, project, t
     user.open(project)
     tab = user.map.viewing
     assert (tab.sheet.figure.map.places == places).all() and tab.sheet.figure.colouring.title == "Typical of theme"
-    assert not tab.notice.isVisible()
+    assert not tab.ageing.isVisible()
     user.state.allow("theme", ["fruit", "tools"])
     user.wait()
-    assert "Out of date" in tab.notice.message.text()
-    user.press(tab.notice.action_button)
-    assert len(tab.sheet.figure.map) < len(places) and not tab.notice.isVisible()
+    assert "Out of date" in tab.ageing.message.text()
+    user.press(tab.ageing.action_button)
+    assert len(tab.sheet.figure.map) < len(places) and not tab.ageing.isVisible()
+
+
+def test_a_map_is_marked_when_its_words_change_under_the_same_name(user, tab):
+    layers, name, whole = user.state.workspace.layers, user.state.layer_name, user.state.layer
+    for layer in whole.take_sentences(np.arange(50)), whole:
+        user.state.revise("", lambda monitor, layer=layer: layers.update({name: layer}))
+        user.wait()
+        assert tab.ageing.isVisible() == (layer is not whole)
+    user.state.define("", WORD_GROUPS, lambda workspace: group_words(workspace, "cat", ["cat", "dog"], spellings=True))
+    user.wait()
+    assert tab.ageing.isVisible() and "spellings" in tab.ageing.message.text()
+
+
+def test_pca_stands_in_for_a_large_disk_and_a_search_outlives_it(user, project, monkeypatch):
+    tab, shapes = user.map.viewing, []
+    show_map = tab.finder.show_map
+
+    def watch(map):
+        show_map(map)
+        shapes.append(map and map.shape)
+        if shapes[-1] == "pca":
+            tab.finder.search.setText("oter")
+
+    monkeypatch.setattr(loading, "_QUICK_DISK", 10)
+    monkeypatch.setattr(tab.finder, "show_map", watch)
+    user.press(tab.making.make_button)
+    assert shapes[-2:] == ["pca", "disk"] and "otter" in user.cells(tab.finder.table, "word")
 
 
 def test_pictures_and_vectors_are_saved_and_vectors_come_back(user, tab):

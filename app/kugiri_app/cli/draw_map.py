@@ -9,10 +9,18 @@ from kugiri.embeddings.map_settings import COLOURS, MapSettings
 from kugiri.embeddings.settings import EmbeddingSettings
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
+from kugiri_app.cli import vector_sources
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, emit, emit_figure
-from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, chosen_words, open_sources
+from kugiri_app.cli.sources import (
+    add_layer,
+    add_match_case,
+    add_sources,
+    chosen_words,
+    open_sources,
+    refuse_overwriting,
+)
 
 if TYPE_CHECKING:
     from kugiri.corpus.layer import Layer
@@ -38,6 +46,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     help = _("Draw the map around this word or document id, joined to its neighbours.")
     parser.add_argument("--centre", default="", metavar="WORD", help=help)
     add_figure(parser, _("Draw the map. The places are then written only with --out."))
+    vector_sources.add_geometry(parser)
     add_layer(parser)
     add_match_case(parser)
     add_settings(parser, MapSettings, _("laying out"))
@@ -50,11 +59,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.maps import colour_map, make_map, map_figure
     from kugiri.workspace.variables import variable
 
+    vector_sources.take_source_as_model(options)
     given = options.pairs or options.model
     if not (options.sources or given):
         raise InputError("There is nothing to map. Give a SOURCE, or a file with --pairs or --model.")
-    if given and options.out and given.resolve() == options.out.resolve():
-        raise InputError("{file} is a source, and would be written over. Choose another name.", file=options.out)
+    refuse_overwriting([options.out], [given])
     settings, monitor = asdict(MapSettings.from_mapping(vars(options))), console.monitor
     workspace = open_sources(options, console) if options.sources else None
     if workspace and options.by:
@@ -78,14 +87,13 @@ def _vectors(
 ) -> "Vectors":
     """A project's vectors serve again, unless they are out of date or a setting asks for others."""
     from kugiri.workspace import embeddings
-    from kugiri.workspace.maps import current_vectors
 
     monitor, settings = console.monitor, EmbeddingSettings.from_mapping(vars(options))
     if options.model:
-        return embeddings.read_vectors(options.model, monitor=monitor)
+        return vector_sources.from_file(options.model, options, console)
     if options.pairs:
-        return embeddings.embed_pairs(options.pairs, workspace, monitor=monitor, **asdict(settings))
+        return vector_sources.from_pairs(workspace, options, console)
     assert workspace and layer is not None
     kind, learn = ("documents", embeddings.embed_documents) if options.documents else ("words", embeddings.embed)
-    kept = current_vectors(workspace, kind, layer) if settings == EmbeddingSettings() else None
+    kept = embeddings.current_vectors(workspace, kind, layer, monitor) if settings == EmbeddingSettings() else None
     return kept or learn(workspace, layer, monitor=monitor, **asdict(settings))

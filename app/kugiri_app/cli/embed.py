@@ -11,13 +11,13 @@ from kugiri.embeddings.settings import METHODS, EmbeddingSettings
 from kugiri.errors import InputError
 from kugiri.messages import N_, _, ngettext
 from kugiri.monitor import Monitor
+from kugiri_app.cli import vector_sources
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import new_file
-from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, chosen_words, open_sources
+from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, open_sources, refuse_overwriting
 
 if TYPE_CHECKING:
-    from kugiri.corpus.layer import Layer
     from kugiri.embeddings.vectors import Vectors
     from kugiri.table import Table
     from kugiri.workspace.workspace import Workspace
@@ -38,6 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--test", action="append", default=[], type=Path, metavar="FILE", help=help)
     help = _("Write the curves of the loss and the tests as a table.")
     parser.add_argument("--curves", type=new_file, metavar="FILE", help=help)
+    vector_sources.add_geometry(parser)
     add_layer(parser)
     add_match_case(parser)
     add_settings(parser, EmbeddingSettings, _("learning"))
@@ -49,6 +50,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace import vector_files
 
+    vector_sources.take_source_as_model(options)
     _check_files(options)
     workspace = open_sources(options, console) if options.sources else None
     vectors, monitor = _vectors(workspace, options, console), console.monitor
@@ -61,17 +63,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
     elif not options.save_model:
         console.clear()
         sys.stdout.writelines(map(bytes.decode, vector_files.vector_text(vectors, Monitor())))
-    template = ngettext("{count} vector of {size} dimensions", "{count} vectors of {size} dimensions", len(vectors))
-    summary = template.format(count=len(vectors), size=vectors.dimensions)
+    size = vectors.dimensions
+    template = ngettext("{count} vectors of {size} dimension", "{count} vectors of {size} dimensions", size)
+    summary = template.format(count=len(vectors), size=size)
     named = vectors.kind == "words" and vectors.method in METHODS and vectors.method
     console.note(f"{summary} ({_(METHODS[vectors.method])})." if named else f"{summary}.")
-
-
-def words_to_embed(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Layer":
-    """Vectors need no classes. A project gets them all the same, since other commands will use its words."""
-    if options.layer or workspace.project:
-        return chosen_words(workspace, options, console)
-    return kugiri.segment(workspace, classes=0, monitor=console.monitor).layer
 
 
 def _check_files(options: argparse.Namespace) -> None:
@@ -80,11 +76,10 @@ def _check_files(options: argparse.Namespace) -> None:
 
     if not (options.sources or options.pairs or options.model):
         raise InputError("There is nothing to learn from. Give a SOURCE, or a table with --pairs.")
-    read = [path.resolve() for path in (*options.sources, options.pairs, options.model, *options.test) if path]
-    for path, extensions in (options.out, EXTENSIONS), (options.curves, TABLE_EXTENSIONS), (options.save_model, ()):
-        if path and path.resolve() in read:
-            raise InputError("{file} is a source, and would be written over. Choose another name.", file=path)
-        if path and extensions:
+    read = *options.sources, options.pairs, options.model, *options.test
+    refuse_overwriting([options.out, options.curves, options.save_model], read)
+    for path, extensions in (options.out, EXTENSIONS), (options.curves, TABLE_EXTENSIONS):
+        if path:
             checked_extension(path, extensions)
 
 
@@ -95,18 +90,14 @@ def _vectors(workspace: "Workspace | None", options: argparse.Namespace, console
     tests = [vector_files.read_test(path, monitor=monitor) for path in options.test]
     watched = tests if options.curves else []
     if options.model:
-        vectors = vector_files.read_vectors(options.model, monitor=monitor)
+        vectors = vector_sources.from_file(options.model, options, console)
         if workspace:
             embeddings.keep_vectors(workspace, vectors, {"file": options.model.name}, monitor=monitor)
     elif options.pairs:
-        reading = {name: getattr(options, name) for name in ("encoding", "format", "sheet", "header")}
-        table = vector_files.read_pairs(options.pairs, monitor=monitor, **reading)
-        for note in table.notes:
-            console.note(note)
-        vectors = embeddings.embed_pairs(table.pairs, workspace, tests=watched, monitor=monitor, **settings)
+        vectors = vector_sources.from_pairs(workspace, options, console, watched)
     else:
         assert workspace
-        words = words_to_embed(workspace, options, console)
+        words = vector_sources.words_to_embed(workspace, options, console)
         monitor.curves.clear()  # those of learning the words
         if options.documents:
             vectors = embeddings.embed_documents(workspace, words, monitor=monitor, **settings)

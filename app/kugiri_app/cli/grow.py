@@ -9,7 +9,14 @@ from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import natural_number
 from kugiri_app.cli.results import add_out, add_top, emit
-from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, chosen_words, open_sources
+from kugiri_app.cli.sources import (
+    add_layer,
+    add_match_case,
+    add_sources,
+    chosen_words,
+    open_sources,
+    refuse_overwriting,
+)
 
 if TYPE_CHECKING:
     from kugiri.table import Table
@@ -43,8 +50,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
     if not (options.seeds or options.list):
         raise InputError("There is no list to grow. Give --seeds NAME=WORD,WORD, or a project's list with --list.")
-    if options.out and options.classes and options.out.resolve() == options.classes.resolve():
-        raise InputError("{file} is a source, and would be written over. Choose another name.", file=options.out)
+    refuse_overwriting([options.out], [options.classes])
     workspace, monitor = open_sources(options, console), console.monitor
     if options.save and not (workspace.project and not workspace.project.read_only):
         raise InputError("--save needs a project that can be changed. Make one with kugiri import.")

@@ -4,14 +4,13 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kugiri.embeddings.settings import GEOMETRIES, MODEL_NAMES
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
+from kugiri_app.cli import vector_sources
 from kugiri_app.cli.console import Console
-from kugiri_app.cli.embed import words_to_embed
 from kugiri_app.cli.options import phrase
 from kugiri_app.cli.results import add_out, add_top, emit
-from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, open_sources
+from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, open_sources, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.embeddings.vectors import Vectors
@@ -24,7 +23,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--word", type=phrase, required=True, help=_("The word whose neighbours are listed."))
     help = _("Use this saved model or word2vec file. It may also be given as the only SOURCE.")
     parser.add_argument("--model", type=Path, metavar="FILE", help=help)
-    add_geometry(parser)
+    vector_sources.add_geometry(parser)
     add_layer(parser)
     add_match_case(parser)
     add_sources(parser, "*")
@@ -32,28 +31,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_out(parser)
 
 
-def add_geometry(parser: "argparse._ActionsContainer") -> None:
-    help = _("The space of a word2vec file. By default it is poincare if all points lie inside the unit ball.")
-    parser.add_argument("--geometry", choices=GEOMETRIES, default="", help=help)
-
-
 def run(options: argparse.Namespace, console: Console) -> None:
+    vector_sources.take_source_as_model(options)
+    refuse_overwriting([options.out], [options.model])
     emit(_vectors(options, console).neighbours(options.word, options.top), options, console)
 
 
 def _vectors(options: argparse.Namespace, console: Console) -> "Vectors":
-    from kugiri.workspace import embeddings, vector_files
+    from kugiri.workspace import embeddings, vector_origins
 
-    only = options.sources[0] if len(options.sources) == 1 else None
-    is_vectors = only and (only.name.lower().endswith((".vec", ".vec.gz")) or vector_files.is_model(only))
-    if file := options.model or (is_vectors and only):
-        reading = {"geometry": options.geometry, "encoding": options.encoding}
-        return vector_files.read_vectors(file, monitor=console.monitor, **reading)
+    if options.model:
+        return vector_sources.from_file(options.model, options, console)
     if not options.sources:
         raise InputError("There are no vectors to search. Give a SOURCE, or a file with --model.")
     workspace, usual = open_sources(options, console), not (options.layer or options.where or options.match_case)
     if usual and (vectors := embeddings.kept_vectors(workspace)):
-        if workspace.models.get(MODEL_NAMES["words"]).out_of_date:
-            console.note(_("The vectors are out of date: they leave out the documents added or changed since."))
+        if stale := vector_origins.staleness(workspace, "words", None, console.monitor):
+            console.note(stale)
         return vectors
-    return embeddings.embed(workspace, words_to_embed(workspace, options, console), keep=usual, monitor=console.monitor)
+    words = vector_sources.words_to_embed(workspace, options, console)
+    return embeddings.embed(workspace, words, keep=usual, monitor=console.monitor)

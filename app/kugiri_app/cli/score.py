@@ -7,9 +7,10 @@ import kugiri
 from kugiri.embeddings.settings import BRANCH_DEPTHS, BRANCH_WORDS
 from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
-from kugiri_app.cli.neighbours import add_geometry
 from kugiri_app.cli.options import natural_number
 from kugiri_app.cli.results import add_out, emit
+from kugiri_app.cli.sources import refuse_overwriting
+from kugiri_app.cli.vector_sources import add_geometry, from_file
 
 NAME = "score"
 SUMMARY = N_("Score a prediction against gold: words or tags in segmented text or CoNLL-U, or vectors.")
@@ -36,6 +37,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
+    refuse_overwriting([options.out], [options.gold, options.predicted])
     if options.kind == "vectors":
         _score_vectors(options, console)
         return
@@ -48,12 +50,22 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
 
 def _score_vectors(options: argparse.Namespace, console: Console) -> None:
-    from kugiri.workspace.vector_files import read_test, read_vectors, score_vectors
+    from kugiri.workspace.vector_files import read_test, score_vectors
 
     reading = {"encoding": options.encoding, "monitor": console.monitor}
     test = read_test(options.gold, depths=options.depths, branch_words=options.branch_words, **reading)
-    vectors = read_vectors(options.predicted, geometry=options.geometry, **reading)
-    emit(score_vectors(test, vectors, monitor=console.monitor), options, console)
+    scores = score_vectors(test, from_file(options.predicted, options, console), monitor=console.monitor)
+    emit(scores, options, console)
+    empty = {
+        "spearman": _("Spearman is empty: it needs two pairs that have vectors and differ in score and in similarity."),
+        "same_branch_auc": _(
+            "The AUC is empty: no branches are large enough. Try --depths 0-7, or fewer --branch-words."
+        ),
+        "map": _("The ranks are empty: no item has a vector and an ancestor with one."),
+    }
+    for measure, value in scores:
+        if value is None and measure in empty:
+            console.note(empty[str(measure)])
 
 
 def _depths(text: str) -> range:

@@ -1,7 +1,7 @@
 """The options of every command that reads a corpus."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,11 +56,16 @@ def conditions(options: argparse.Namespace) -> dict[str, list[str]]:
     return allowed
 
 
+def refuse_overwriting(written: Iterable[Path | None], read: Iterable[Path | None]) -> None:
+    sources = [path.resolve() for path in read if path]
+    for path in written:
+        if path and path.resolve() in sources:
+            raise InputError("{file} is a source, and would be written over. Choose another name.", file=path)
+
+
 def open_sources(options: argparse.Namespace, console: Console) -> "Workspace":
     """Open the sources under the filter."""
-    for out in filter(None, map(vars(options).get, ("out", "save_model"))):
-        if out.resolve() in map(Path.resolve, options.sources):
-            raise InputError("{file} is a source, and would be written over. Choose another name.", file=out)
+    refuse_overwriting(map(vars(options).get, ("out", "save_model")), options.sources)
     workspace = read_all(options.sources, console, ReadSettings.from_mapping(vars(options)))
     named = vars(options).get("layer") or []
     for name in [named] if isinstance(named, str) else named:

@@ -2,22 +2,27 @@
 
 import numpy as np
 
-from kugiri.arrays import Floats, Ints
+from kugiri.arrays import Array, Floats, Ints
+from kugiri.embeddings.directions import unit_rows
 from kugiri.embeddings.neighbour_graph import Graph
 from kugiri.monitor import Monitor
 
 _SMOOTHINGS, _TRIES, _MOST_ROUNDS = 3, 6, 30
 
 
-def cluster(rows: Floats, graph: Graph, count: int, seed: int, monitor: Monitor) -> tuple[Ints, Floats]:
+def cluster(
+    points: Floats, linked: Array, graph: Graph, count: int, seed: int, monitor: Monitor
+) -> tuple[Ints, Floats]:
     """Return each item's cluster, numbered from the largest, and its cosine with that cluster's middle.
 
-    Each vector is first averaged with its neighbours', so that a border seldom runs between neighbours.
+    The middles come from the items that are `linked` in the graph. Each of those is first averaged with its neighbours,
+    so that a border seldom runs between neighbours.
     """
     affinities, generator = graph.affinities().astype(np.float32), np.random.default_rng(seed)
-    rows = own = _unit(rows - rows.mean(axis=0))
+    own = unit_rows(points - points.mean(axis=0))
+    rows = own[linked]
     for _smoothing in range(_SMOOTHINGS):
-        rows = _unit(affinities @ rows + rows / 4)
+        rows = unit_rows(affinities @ rows + rows / 4)
         monitor.check()
     middles = rows[[generator.integers(len(rows))]]
     for _middle in range(min(count, len(rows) // 4) - 1):
@@ -29,11 +34,10 @@ def cluster(rows: Floats, graph: Graph, count: int, seed: int, monitor: Monitor)
         members, before = (rows @ middles.T).argmax(axis=1), members
         if (members == before).all():
             break
-        middles = _unit((members == np.arange(len(middles))[:, None]).astype(np.float32) @ rows)
+        middles = unit_rows((members == np.arange(len(middles))[:, None]).astype(np.float32) @ rows)
         monitor.progress(number / _MOST_ROUNDS)
-    fits = (own @ middles.T)[np.arange(len(own)), members]
-    return np.argsort(np.argsort(-np.bincount(members), kind="stable"))[members].astype(np.int32), fits
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+    cosines = own @ middles.T
+    clusters = cosines.argmax(axis=1)
+    clusters[linked] = members
+    numbers = np.argsort(np.argsort(-np.bincount(clusters), kind="stable")).astype(np.int32)
+    return numbers[clusters], cosines[np.arange(len(own)), clusters]

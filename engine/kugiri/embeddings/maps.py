@@ -7,29 +7,17 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Floats, Ints, Mask
-from kugiri.embeddings.disk import EDGE, Places
-from kugiri.embeddings.map_clusters import cluster
-from kugiri.embeddings.map_settings import MapSettings
-from kugiri.embeddings.neighbour_graph import Graph, Space, neighbour_graph
-from kugiri.embeddings.projection import project
-from kugiri.embeddings.projection_flat import fitted, principal_plane, tsne
-from kugiri.embeddings.projection_tree import ROOT, branches, family_sizes, nearest_parents, tree_places
+from kugiri.arrays import Floats, Ints
+from kugiri.embeddings.disk import Places
+from kugiri.embeddings.projection_tree import ROOT, family_sizes
 from kugiri.embeddings.vectors import Vectors
-from kugiri.errors import InputError
-from kugiri.messages import _
+from kugiri.messages import _, ngettext
 from kugiri.model import Model
-from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column, text_column
-from kugiri.threads import over_blocks
 
 KIND = "map"
-FEWEST = 3
 
-_LINKED, _JUDGED, _SAMPLE = 15, 10, 500
-"""The neighbours that a layout knows of, those that it is judged by, and the items that it is judged on."""
-_GRAMMAR_DISCOUNT = 300
-"""A function word is as prominent as a topic word that is this many times rarer."""
+_JUDGED = 10
 _ARRAYS = {"ranks": np.int32, "parents": np.int32, "clusters": np.int32}
 
 
@@ -65,13 +53,15 @@ class Map:
     @property
     def faithfulness(self) -> str:
         """How well the map keeps neighbours, as a sentence."""
-        template = _(
-            "Of the {count} nearest in {dimensions} dimensions, {kept:.0%} stay nearest here; chance is {chance}."
+        template = ngettext(
+            "Of the {count} nearest in {dimensions} dimension, {kept:.0%} stay nearest here; chance is {chance}.",
+            "Of the {count} nearest in {dimensions} dimensions, {kept:.0%} stay nearest here; chance is {chance}.",
+            self.vectors.dimensions,
         )
-        count = _judged(len(self))
+        count = judged_count(len(self))
         chance = f"{100 * count / (len(self) - 1):.2g}%"
         measured = template.format(count=count, dimensions=self.vectors.dimensions, kept=self.kept, chance=chance)
-        if self.hyperbolic and _is_on_disk(self.vectors):
+        if self.hyperbolic and is_on_disk(self.vectors):
             return _("The vectors are shown as they are, with no projection.")
         as_tree = self.hyperbolic and self.vectors.kind == "pairs"
         return _("The table's own tree is drawn. {measured}").format(measured=measured) if as_tree else measured
@@ -158,88 +148,10 @@ class Map:
         return None
 
 
-def lay_out(
-    vectors: Vectors,
-    settings: MapSettings,
-    monitor: Monitor,
-    *,
-    topical: Mask | None = None,
-    labels: Sequence[str] | None = None,
-) -> Map:
-    """Words that are not `topical` are drawn small, however common they are."""
-    if len(vectors) < FEWEST:
-        raise InputError(
-            "There are too few to map: {count}, and a map needs {least}.", count=len(vectors), least=FEWEST
-        )
-    labels, ranks, seed = labels or vectors.words, _ranks(vectors, topical), settings.layout_seed
-    space = Space.of(vectors.points, hyperbolic=vectors.geometry == "poincare")
-    graph = neighbour_graph(space, _LINKED, seed, monitor.part(0, 0.3, _("Finding neighbours")))
-    tree = None if vectors.edges is None else nearest_parents(vectors.edges, ranks)
-    start, placing = principal_plane(space.rows), monitor.part(0.3, 0.92, _("Laying out the map"))
-    if settings.shape != "disk":
-        places = EDGE * fitted(start if settings.shape == "pca" else tsne(graph.affinities(), start, seed, placing))
-    elif _is_on_disk(vectors):
-        places = vectors.points @ np.array([1, 1j])
-    elif tree is not None:
-        places = tree_places(tree, ranks, np.angle(start))
-    else:
-        places = project(graph.affinities(), start, seed, placing)
-    if tree is None:
-        clusters, fits = cluster(space.rows, graph, settings.clusters, seed, monitor.part(0.92, 0.95))
-        parents, names = _threads(graph, places, ranks), _cluster_names(clusters, fits, ranks, labels, 3)
-    else:
-        clusters = branches(tree, ranks, settings.clusters)
-        parents, names = tree, _cluster_names(clusters, np.ones(len(tree)), ranks, labels, 1)
-    kept = neighbours_kept(vectors, places, settings.shape == "disk", monitor.part(0.95, 1))
-    return Map(vectors, settings.shape, places, labels, ranks, parents, clusters, names, kept)
-
-
-def neighbours_kept(vectors: Vectors, places: Places, hyperbolic: bool, monitor: Monitor) -> float:
-    """Compare exact neighbours in the vectors and on the map, for items spread evenly through the rows."""
-    sample, count = np.arange(0, len(vectors), -(-len(vectors) // _SAMPLE)), _judged(len(vectors))
-    scales = 1 / (1 - np.abs(places) ** 2) if hyperbolic else 1
-
-    def nearest(gaps: Array, items: Array) -> Array:
-        gaps[np.arange(len(items)), items] = np.inf
-        return np.argpartition(gaps, count)[:, :count]
-
-    def shared(start: int, stop: int) -> int:
-        items = sample[start:stop]
-        true = nearest(-vectors.between(items), items)
-        shown = nearest(np.abs(places[items, None] - places) ** 2 * scales, items)
-        return int((true[:, :, None] == shown[:, None, :]).sum())
-
-    return sum(over_blocks(shared, len(sample), monitor, size=32)) / (count * len(sample))
-
-
-def _is_on_disk(vectors: Vectors) -> bool:
+def is_on_disk(vectors: Vectors) -> bool:
     return vectors.geometry == "poincare" and vectors.dimensions == 2
 
 
-def _judged(size: int) -> int:
+def judged_count(size: int) -> int:
+    """Return how many of each item's neighbours a map of this size is judged by."""
     return min(max(size // 5, 1), _JUDGED)
-
-
-def _ranks(vectors: Vectors, topical: Mask | None) -> Ints:
-    weights = vectors.counts if vectors.counts.any() else 1 / np.arange(1, len(vectors) + 1)  # Files put common first.
-    if topical is not None:
-        weights = np.where(topical, weights, np.minimum(weights, np.median(weights) + weights / _GRAMMAR_DISCOUNT))
-    return np.argsort(np.argsort(-weights, kind="stable")).astype(np.int32)
-
-
-def _threads(graph: Graph, places: Places, ranks: Ints) -> Ints:
-    """Of an item's true neighbours that outrank it, choose the nearest on the map."""
-    others = graph.neighbours
-    lengths = np.where(ranks[others] < ranks[:, None], np.abs(places[others] - places[:, None]), np.inf)
-    chosen = others[np.arange(len(others)), lengths.argmin(axis=1)]
-    return np.where(np.isfinite(lengths.min(axis=1)), chosen, ROOT).astype(np.int32)
-
-
-def _cluster_names(clusters: Ints, fits: Floats, ranks: Ints, labels: Sequence[str], length: int) -> list[str]:
-    """Name each cluster by the first in rank among the quarter that fit it best."""
-    names = []
-    for number in range(clusters.max() + 1):
-        members = np.flatnonzero(clusters == number)
-        members = members[fits[members] >= np.quantile(fits[members], 0.75)]
-        names.append(" · ".join(labels[item] for item in members[np.argsort(ranks[members])[:length]].tolist()))
-    return names

@@ -24,6 +24,9 @@ LARGEST = 1e12
 _LINES_AT_ONCE = 500
 _WIDEST_NUMBER = 24
 _HEADER = re.compile(r"\s*([0-9]{1,12})[ \t]+([0-9]{1,12})\s*")
+_BINARY = re.compile(rb"\x80[\x02-\x05]|[0-9]+ [0-9]+\n[^\x00-\x08]*[\x00-\x08]")
+"""A pickle, as gensim saves a model, or the header and then bytes that no text has."""
+_OPENING = 1024
 _NUMBERS = re.compile(r"[-+0-9.eE]+")
 _SPACE, _MINUS, _POINT, _ZERO = b" -.0"
 
@@ -45,14 +48,20 @@ def word2vec_lines(words: Sequence[str], points: Floats, digits: int, monitor: M
 def read_word2vec(path: Path, encoding: str, monitor: Monitor) -> tuple[list[str], Floats]:
     """Read words and their points. The first line may be missing, as in GloVe's files, and a word may hold spaces."""
     if path.is_dir() or path.name.lower().removesuffix(".gz").endswith(".bin"):
-        raise InputError("{file} is not in word2vec's text format. Save the vectors as text.", file=path)
+        raise _not_text(path)
     entry = find_files([path], monitor)[0]
     data = gunzipped(entry.load(), entry.name, monitor)
+    if _BINARY.match(data[:_OPENING]):
+        raise _not_text(path)
     file = OpenFile(entry.name, data, ReadSettings(encoding=encoding), monitor, Findings())
     try:
         return _read(file)
     except UnicodeError:
         raise decode_error(data, file.encoding, file.name) from None
+
+
+def _not_text(path: Path) -> InputError:
+    return InputError("{file} is not in word2vec's text format. Save the vectors as text.", file=path)
 
 
 def _read(file: OpenFile) -> tuple[list[str], Floats]:

@@ -31,7 +31,7 @@ class Pairs(NamedTuple):
 
 def read_pair_table(path: Path, settings: ReadSettings, monitor: Monitor, *, scored: bool) -> Pairs:
     """Read children and parents. With `scored`, a table in which numbers follow the words is read as judgements."""
-    rows = _rows(path, settings, monitor)
+    rows = _without_row_numbers(_rows(path, settings, monitor))
     if scored and _named_columns(rows) is None and (judged := _judgements(rows, path)):
         return judged
     return _family(rows, path, settings.header)
@@ -58,6 +58,19 @@ def _rows(path: Path, settings: ReadSettings, monitor: Monitor) -> list[Row]:
     if len(names) == 1:
         return [cell.split() for cell in cells[names[0]]]
     return [names] * format.startswith("json") + list(map(list, zip(*(cells[name] for name in names), strict=True)))
+
+
+def _without_row_numbers(rows: Sequence[Row]) -> Sequence[Row]:
+    """Drop a first column that counts the rows, as pandas and R write one, if two words follow it."""
+    full = [row for row in rows if sum(map(bool, row)) > 2]
+    counts = any(
+        len(body) > 1 and [row[0] for row in body] == [str(start + place) for place in range(len(body))]
+        for body in (full, full[1:])
+        for start in (0, 1)
+    )
+    if not counts or any(_number(cell) is not None for cell in full[-1][1:3]):
+        return rows
+    return [row[1:] if any(row[1:]) else row for row in rows]
 
 
 def _named_columns(rows: Sequence[Row]) -> tuple[int, int, int] | None:
@@ -99,27 +112,33 @@ def _only_first_stands_alone(pairs: Sequence[tuple[str, str]]) -> bool:
 
 
 def _judgements(rows: Sequence[Row], path: Path) -> Pairs | None:
-    """The words are the first two columns that are not numbers, and the score is the next that is."""
+    """The score is the first column of numbers after two of text, or else the only one, if it is first.
+
+    The words are the two most varied columns beside it, since tags and parts of speech repeat themselves.
+    """
     width = Counter(map(len, rows)).most_common(1)[0][0]
     full = [row for row in rows if len(row) == width and sum(map(bool, row)) > 1]
     numeric = [2 * sum(_number(row[at]) is not None for row in full) > len(full) for at in range(width)]
-    words = [at for at in range(width) if not numeric[at]][:2]
-    column = next((at for at in range(width) if numeric[at] and len(words) == 2 and at > words[1]), None)
-    if column is None:
+    texts = [at for at in range(width) if not numeric[at]]
+    column = next((at for at in range(width) if numeric[at] and len(texts) > 1 and at > texts[1]), 0)
+    if not column and numeric != [True, False, False]:
         return None
+    texts = [at for at in texts if at < column or not column]
+    words = sorted(sorted(texts, key=lambda at: -len({row[at] for row in full}))[:2])
     pairs, scores = list[tuple[str, str]](), list[float]()
     for row in rows:
         score = _number(row[column]) if len(row) > column else None
         if score is not None:
-            pairs.append((row[words[0]], row[words[1]]))
-            scores.append(score)
+            if len(row) > words[1] and row[words[0]] and row[words[1]]:  # A mean under the table is no pair.
+                pairs.append((row[words[0]], row[words[1]]))
+                scores.append(score)
         elif pairs and not row[0].startswith("#"):
             raise InputError(
                 "The row “{row}” of {file} has no score. Give two words and a number in each row.",
                 row=" ".join(row).strip()[:80],
                 file=path,
             )
-    return Pairs(pairs, scores, []) if len(set(scores)) > 1 else None  # A taxonomy may give each pair the weight 1.
+    return Pairs(pairs, scores, []) if set(scores) - {1} else None  # A taxonomy may give each pair the weight 1.
 
 
 def _number(cell: str) -> float | None:

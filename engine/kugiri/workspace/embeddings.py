@@ -17,6 +17,7 @@ from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.monitor import Curves, Monitor
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.vector_files import read_pairs, read_test, read_vectors, score_vectors, write_vectors
+from kugiri.workspace.vector_origins import origin, staleness
 from kugiri.workspace.words import vocabulary, words_of
 from kugiri.workspace.workspace import Workspace
 
@@ -112,11 +113,16 @@ def kept_vectors(workspace: Workspace, kind: str = "words") -> Vectors | None:
     return Vectors.from_model(workspace.models.get(MODEL_NAMES[kind]).model)
 
 
+def current_vectors(workspace: Workspace, kind: str, layer: Layer, monitor: Monitor) -> Vectors | None:
+    """Return the kept vectors of words or documents, unless they are out of date."""
+    vectors = kept_vectors(workspace, kind)
+    return vectors if vectors and not staleness(workspace, kind, layer, monitor) else None
+
+
 def _words(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> tuple[Vocabulary, dict[str, Any]]:
     """Return the words, and a record of where they come from."""
     words = words_of(workspace, layer, monitor.part(0, 0.5))
-    name = next((name for name, each in list(workspace.layers.items()) if each is words), "")
-    source = {"layer": name, "filter": {column: list(values) for column, values in workspace.filter.items()}}
+    source = origin(workspace, words, monitor)
     return vocabulary(workspace, words, monitor.part(0.5, 1)), source
 
 

@@ -11,9 +11,9 @@ from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import Variable
 from kugiri.embeddings.map_colours import NONE, Colouring
 from kugiri.embeddings.map_figure import MapFigure, title_of
+from kugiri.embeddings.map_layout import lay_out
 from kugiri.embeddings.map_settings import COLOURS, MapSettings
-from kugiri.embeddings.maps import KIND, Map, lay_out
-from kugiri.embeddings.settings import MODEL_NAMES
+from kugiri.embeddings.maps import KIND, Map
 from kugiri.embeddings.vectors import Vectors
 from kugiri.errors import InputError
 from kugiri.learning.association import log_likelihood
@@ -23,7 +23,7 @@ from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.threads import over_blocks
-from kugiri.workspace.embeddings import embed, kept_vectors
+from kugiri.workspace.embeddings import current_vectors, embed
 from kugiri.workspace.variables import variable
 from kugiri.workspace.word_groups import word_groups
 from kugiri.workspace.words import vocabulary, words_of
@@ -55,7 +55,8 @@ def make_map(
         return lay_out(vectors, chosen, monitor)
     if vectors is None:
         layer = words_of(workspace, layer, monitor.part(0, 0.2))
-        vectors = current_vectors(workspace, "words", layer) or embed(workspace, layer, monitor=monitor.part(0.2, 0.5))
+        vectors = current_vectors(workspace, "words", layer, monitor)
+        vectors = vectors or embed(workspace, layer, monitor=monitor.part(0.2, 0.5))
         monitor = monitor.part(0.5, 1)
     if found := kept_map(workspace, vectors, chosen):
         return found
@@ -75,27 +76,6 @@ def kept_map(workspace: Workspace, vectors: Vectors, settings: MapSettings) -> M
         return None
     kept = workspace.models.get(name)
     return Map.from_model(kept.model, vectors) if kept.settings == _record(vectors, settings) else None
-
-
-def current_vectors(workspace: Workspace, kind: str, layer: Layer) -> Vectors | None:
-    """Return the kept vectors of words or documents, unless they are out of date."""
-    vectors = kept_vectors(workspace, kind)
-    name = next((name for name, each in list(workspace.layers.items()) if each is layer), "")
-    return vectors if vectors and not staleness(workspace, kind, name) else None
-
-
-def staleness(workspace: Workspace, kind: str, layer_name: str) -> str:
-    """Say why the kept vectors of words or documents no longer describe the corpus as it is seen, if they do not."""
-    kept = workspace.models.get(MODEL_NAMES[kind])
-    if "layer" not in kept.settings:
-        return ""
-    if kept.out_of_date:
-        return _("Out of date: documents were added or changed since this map was made.")
-    if kept.settings.get("filter") != {column: list(values) for column, values in workspace.filter.items()}:
-        return _("Out of date: this map was made under another filter.")
-    if kept.settings["layer"] != layer_name:
-        return _("Out of date: this map was made from the words of “{layer}”.").format(layer=kept.settings["layer"])
-    return ""
 
 
 def document_numbers(workspace: Workspace, vectors: Vectors) -> Array:

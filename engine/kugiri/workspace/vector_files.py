@@ -36,7 +36,7 @@ def read_vectors(path: AnyPath, *, geometry: str = "", encoding: str = "", monit
     """
     if geometry not in ("", *GEOMETRIES):
         raise InputError("The geometry is euclidean or poincare, not {value}.", value=geometry)
-    if is_model(Path(path)):
+    if _is_model(Path(path)):
         return Vectors.from_model(load_model(path))
     words, points = read_word2vec(Path(path), encoding, (monitor or Monitor()).part(0, 1, _("Reading")))
     if geometry == "poincare" and _squares(points).max() >= 1:
@@ -80,6 +80,8 @@ def read_test(
 ) -> Test:
     """Read two words and a score a row, or else a taxonomy of children and parents."""
     monitor, path = monitor or Monitor(), Path(path)
+    if holds_vectors(path):
+        raise InputError("{file} holds vectors, not a test of them. Give the gold table first.", file=path)
     pairs, scores, _notes = read_pair_table(path, ReadSettings(**reading), monitor, scored=True)
     if scores is None:
         return TaxonomyTest(path.name, Hierarchy.of(pairs, monitor), depths, branch_words)
@@ -94,7 +96,12 @@ def score_vectors(gold: Test | AnyPath, predicted: Vectors | AnyPath, *, monitor
     return measure_table(test.measures(vectors, monitor.part(0.5, 1, _("Scoring"))))
 
 
-def is_model(path: Path) -> bool:
+def holds_vectors(path: Path) -> bool:
+    """Tell whether a file is meant as vectors, by its name or as a model."""
+    return path.name.lower().endswith((".vec", ".vec.gz")) or _is_model(path)
+
+
+def _is_model(path: Path) -> bool:
     """Tell whether a file is one of Kugiri's models, even a damaged one."""
     try:
         read_bundle(path, "model", mapped=True)

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from kugiri.embeddings import map_layout
 from kugiri.embeddings.disk import distances
 from kugiri.embeddings.map_colours import Colouring
 from kugiri.embeddings.map_labels import Labeller
@@ -91,6 +92,14 @@ def test_pca_agrees_with_scikit_learn():
     places = make_map(None, vectors, shape="pca").places
     theirs = PCA(2).fit_transform(vectors.points / np.linalg.norm(vectors.points, axis=1, keepdims=True))
     assert abs(np.corrcoef([places.real, places.imag, *theirs.T])[[0, 1], [2, 3]]) == pytest.approx(1, abs=1e-4)
+
+
+def test_pca_links_only_the_leading_items_and_still_clusters_all(monkeypatch):
+    monkeypatch.setattr(map_layout, "_LEADING", 120)
+    made = make_map(None, replace(blobs(), counts=np.arange(1, 601)), shape="pca", clusters=6)
+    threaded = np.flatnonzero(made.parents >= 0)
+    assert threaded.min() == 480 and (made.parents[threaded] % 6 == threaded % 6).mean() > 0.95
+    assert len(set(made.clusters[:6])) == 6 and (made.clusters.reshape(-1, 6) == made.clusters[:6]).mean() > 0.99
 
 
 def test_tsne_keeps_neighbours_and_can_be_cancelled():

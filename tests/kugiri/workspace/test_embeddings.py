@@ -1,4 +1,5 @@
 import gzip
+import pickle
 
 import numpy as np
 import pytest
@@ -100,6 +101,8 @@ def test_vectors_as_people_save_them(tmp_path):
         (b"2 2\na 1 2\nb 1\n", "Line 3"),
         (b"2 2\na 1 nan\nb 1 2\n", "Line 2"),
         (b"1 99999999999\na 1\n", "Line 2"),
+        (b"1 2\na " + np.float32([1, 2]).tobytes(), "as text"),
+        (pickle.dumps({"a": [1, 2]}), "as text"),
         (b"some prose here\n", "Line 1"),
     ],
 )
@@ -127,9 +130,10 @@ PAIRS = [(f"海の{child}", f"海の{parent}") for child, parent in tree()]
         ),
         ("a.csv", ("分類表\n\n親,子\n,海のn\n" + joined([pair[::-1] for pair in PAIRS], ",")).encode("cp932")),
         ("a.csv", ("My terms;\nterm;category\n" + joined(PAIRS, ";")).replace("\n", "\r\n").encode("utf-16")),
+        ("a.csv", (",term,kind\n" + joined([(str(row), *pair) for row, pair in enumerate(PAIRS)], ",")).encode()),
         ("a.jsonl", "".join(f'{{"parent": "{parent}", "child": "{child}"}}\n' for child, parent in PAIRS).encode()),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_pairs_as_people_save_them(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
@@ -141,6 +145,9 @@ def test_pairs_as_people_save_them(tmp_path, name, data):
     ("name", "text"),
     [
         ("a.tsv", "sea\tsky\t7.5\nsea\t1990\t1\nsum\ttotal\t9\n"),
+        ("a.tsv", "t\tsea\tsky\t7.5\nt\tsea\t1990\t1\nt\tsum\ttotal\t9\n"),
+        ("a.csv", "score,one,other\n7.5,sea,sky\n1,sea,1990\n9,sum,total\n"),
+        ("a.csv", "sea,sky,7.5\nsea,1990,1\nsum,total,9\nmean,,5.8\n"),
         ("a.txt", "sea sky 7.5\n\nsea 1990 1\nsum total 9"),
         ("a.csv", "Ratings\nno;Word 1;Word 2;POS;mean\n1;sea;sky;N;7,5\n2;sea;1990;N;1\n3;sum;total;N;9\n"),
     ],

@@ -1,11 +1,14 @@
+import numpy as np
 import pytest
 
 import kugiri
 from kugiri.errors import InputError
+from kugiri.monitor import Monitor
 from kugiri.workspace import maps
 from kugiri.workspace.embeddings import embed, embed_documents
 from kugiri.workspace.growing import grow, judge_words, read_class_table, rejected_words, set_class_table
-from kugiri.workspace.maps import colour_map, make_map, staleness
+from kugiri.workspace.maps import colour_map, make_map
+from kugiri.workspace.vector_origins import staleness
 from kugiri.workspace.word_groups import group_words, word_groups
 from tests.themed_corpus import KINDS, themed_csv
 
@@ -25,15 +28,26 @@ def test_a_map_reopens_and_is_laid_out_again_only_for_other_vectors(workspace, m
 
 
 def test_a_map_says_why_it_is_out_of_date(workspace, tmp_path):
-    whole, [layer] = make_map(workspace), workspace.layers
-    filtered = workspace.where(theme=["fruit", "tools"])
-    assert not staleness(workspace, "words", layer)
-    assert "filter" in staleness(filtered, "words", layer) and layer in staleness(workspace, "words", "other")
-    assert len(make_map(filtered)) < len(whole)
-    (tmp_path / "more.txt").write_text("a wild cat")
-    assert "documents" in staleness(
-        kugiri.import_files(workspace.project.path, [tmp_path / "more.txt"]), "words", layer
+    def reason(workspace, layer=None):
+        return staleness(workspace, "words", layer, Monitor())
+
+    whole, [(name, layer)] = make_map(workspace), workspace.layers.items()
+    filtered, shorter = workspace.where(theme=["fruit", "tools"]), layer.take_sentences(np.arange(50))
+    assert not reason(workspace, layer) and "filter" in reason(filtered)
+    assert "case" in reason(workspace.folding_case(False)) and f"from the words of “{name}”" in reason(
+        workspace, shorter
     )
+    workspace.layers[name] = shorter
+    assert f"“{name}” changed" in reason(workspace)
+    workspace.layers[name] = layer
+    assert not reason(workspace, workspace.layer(workspace.rename_layer(name, "renamed")))
+    group_words(workspace, "pets", ["cat", "dog"])
+    assert not reason(workspace)
+    group_words(workspace, "cat", ["cat", "dog"], spellings=True)
+    assert "spellings" in reason(workspace) and len(make_map(workspace)) == len(whole) - 1
+    assert len(make_map(filtered)) < len(whole) - 1
+    (tmp_path / "more.txt").write_text("a wild cat")
+    assert "documents" in reason(kugiri.import_files(workspace.project.path, [tmp_path / "more.txt"]))
 
 
 def test_colours(workspace):

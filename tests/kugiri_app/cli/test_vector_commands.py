@@ -56,6 +56,31 @@ def test_a_project_keeps_imported_vectors_until_others_are_learned(run):
     assert run("neighbours p.kugiri --word sea")[1:] == [["sky", "0.8"]]
 
 
+def test_every_command_reads_files_as_it_is_told(run):
+    Path("own.vec").write_bytes("3 2\n猫 .1 .2\n犬 .2 .4\n海 .2 .1\n".encode("cp932"))
+    for command in "embed", "map", "neighbours --word 猫":
+        assert "犬" in str(run(f"{command} own.vec --encoding cp932")) and "Poincaré ball" in run.notes
+        assert run(f"{command} own.vec --encoding cp932 --geometry euclidean") and "ball" not in run.notes
+    Path("kinds.csv").write_text("term,kind\ncat,pet\ndog,pet\n")
+    assert {row[0] for row in run("map --pairs kinds.csv --header first")[1:]} == {"cat", "dog", "pet"}
+
+
+def test_a_score_that_cannot_be_given_says_why(run):
+    Path("own.vec").write_text("2 2\nsea 1 2\nsky 2 1\n")
+    Path("one.tsv").write_text("sea\tsky\t5\n")
+    assert dict(run("score vectors one.tsv own.vec"))["spearman"] == "" and "Spearman is empty" in run.notes
+    assert run("score vectors tree.csv own.vec") and "--depths 0-7" in run.notes and "ranks are empty" in run.notes
+    assert not run("score vectors own.vec one.tsv", status=2) and "gold table first" in run.notes
+    assert not run("score vectors one.tsv own.vec --out one.tsv", status=2) and "written over" in run.notes
+
+
+def test_neighbours_says_that_kept_vectors_saw_only_some_documents(run):
+    Path("a.csv").write_text("part,text\n" + "".join(f"{row % 3},{line}\n" for row, line in enumerate(topical_lines())))
+    run("import a.csv --into p.kugiri")
+    run("embed p.kugiri --where part=1")
+    assert run("neighbours p.kugiri --word ban") and "another filter" in run.notes
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -69,6 +94,7 @@ def test_a_project_keeps_imported_vectors_until_others_are_learned(run):
         "neighbours --word sea",
         "score vectors like.tsv a.txt",
         "score vectors like.tsv missing.vec",
+        "score words a.txt like.tsv --out like.tsv",
     ],
 )
 def test_bad_input_gets_one_sentence(run, line):

@@ -42,10 +42,12 @@ class Finder(QWidget):
         self.table.activated.connect(self.found)
 
     def show_map(self, map: "Map | None") -> None:
+        """What is being typed stays when a map takes the place of its stand-in."""
         self._map = map
-        self.search.clear()
         self.setEnabled(map is not None)
-        self.show_item(None)
+        if map is None:
+            self.search.clear()
+        self._search(go=False)
 
     def show_item(self, item: int | None) -> None:
         self._searching.abandon()

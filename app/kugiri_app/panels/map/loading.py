@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _SHOWN = 40
 """The characters that stand for a document in the concordance."""
+_QUICK_DISK = 6000
+"""A disk of this many items takes about as long as anybody would look at a stand-in."""
 
 
 class Loaded(NamedTuple):
@@ -32,14 +34,16 @@ class Loaded(NamedTuple):
 def load(
     kind: str, settings: MapSettings, layer: Layer | None, workspace: Workspace, monitor: Monitor, *, at_once: bool
 ) -> Loaded:
-    """Return the map of the kept vectors. `at_once`, PCA stands in for a t-SNE that is still to be computed."""
+    """Return the map of the kept vectors. `at_once`, PCA stands in for a slow one that is still to be laid out."""
+    from kugiri.embeddings.map_layout import is_fitted
     from kugiri.workspace.embeddings import kept_vectors
     from kugiri.workspace.maps import kept_map, make_map, map_figure
     from kugiri.workspace.warm_up.map import rehearse
 
     kept, vectors = workspace.models.get(MODEL_NAMES[kind]), kept_vectors(workspace, kind)
     assert vectors is not None
-    if at_once and settings.shape == "tsne" and not kept_map(workspace, vectors, settings):
+    slow = is_fitted(vectors, settings.shape) and (settings.shape == "tsne" or len(vectors) > _QUICK_DISK)
+    if at_once and slow and not kept_map(workspace, vectors, settings):
         settings = replace(settings, shape="pca")
     figure = map_figure(make_map(workspace, vectors, layer=layer, monitor=monitor, **asdict(settings)))
     rehearse(figure)

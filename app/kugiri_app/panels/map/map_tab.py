@@ -17,6 +17,7 @@ from kugiri.formats.export import checked_extension, write_table
 from kugiri.messages import N_, _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.workspace.growing import judge_words
+from kugiri.workspace.vector_origins import staleness
 from kugiri.workspace.word_groups import WORD_GROUPS
 from kugiri_app import exporting
 from kugiri_app.dialogs import messages
@@ -55,6 +56,7 @@ class MapTab(LayerView):
         super().__init__(state)
         self._loading, self._colouring = Latest(state.jobs, _("Making the map")), Latest(state.jobs, _("Colouring"))
         self._choosing = Latest(state.jobs, _("Finding neighbours"))
+        self._checking = Latest(state.jobs, _("Making the map"))
         self._basis: dict[str, object] = {}
         self._reading = False
         """Whether the concordance has been asked for, and now follows every choice."""
@@ -64,7 +66,7 @@ class MapTab(LayerView):
             MapSheet(),
             Finder(state),
         )
-        self.notice, self.status = Banner(), ElidedLabel(faint=True)
+        self.ageing, self.notice, self.status = Banner(), Banner(), ElidedLabel(faint=True)
         self.shape_menu = self.making.laying_out.editors["shape"]
         help = _("Draw a loop around words to make a list of them. So does dragging with Shift.")
         self.lasso_button = button(_("Lasso"), help=help)
@@ -81,6 +83,7 @@ class MapTab(LayerView):
 
     def refresh(self) -> None:
         if self.sheet.figure:
+            self._check_age()
             self._recolour()
         elif not self._loading.busy:
             self._load()
@@ -115,7 +118,7 @@ class MapTab(LayerView):
         assert isinstance(self.shape_menu, QComboBox)
         self.shape_menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         bar = row(making.kind_menu, making.make_button, making.advanced_button, STRETCH, self.shape_menu, *self._tools)
-        middle = holding(column(self.notice, self.sheet, self.status, grow=self.sheet))
+        middle = holding(column(self.ageing, self.notice, self.sheet, self.status, grow=self.sheet))
         shares = split((middle, 4), (self.finder, 1))
         body = row(making.advanced, shares, grow=shares)
         self.setLayout(column(bar, body, margin=6, grow=body))
@@ -124,6 +127,7 @@ class MapTab(LayerView):
         self.making.changed.connect(self._load)
         self.making.progressed.connect(lambda: None if self.sheet.figure else self.refresh())
         self.colours.changed.connect(self._recolour)
+        self.state.defined.connect(lambda kind: self._check_age() if kind == WORD_GROUPS.name else None)
         self.lasso_button.toggled.connect(lambda on: setattr(self.sheet, "lassoing", on))
         self.sheet.chosen.connect(self._choose)
         self.sheet.activated.connect(self._show_lines)
@@ -133,11 +137,12 @@ class MapTab(LayerView):
         self.finder.lines_button.clicked.connect(lambda: self._show_lines(self.sheet.current))
 
     def _clear(self, placeholder: str) -> None:
-        for jobs in self._loading, self._colouring, self._choosing:
+        for jobs in self._loading, self._colouring, self._choosing, self._checking:
             jobs.abandon()
         self.sheet.clear(placeholder)
         self.finder.show_map(None)
         self.making.offer(None)
+        self.ageing.hide()
         self.notice.hide()
         self.status.clear()
         for tool in self._tools:
@@ -167,7 +172,7 @@ class MapTab(LayerView):
         self.status.setToolTip(tool_tip(self.status.text()))
         for tool in self._tools:
             tool.setEnabled(True)
-        self._recolour()
+        self.refresh()
         if loaded.curves:
             self.state.curves_requested.emit(_("Vectors"), loaded.curves)
         if not self.making.test:  # Whoever gave a test is watching its curve.
@@ -175,7 +180,8 @@ class MapTab(LayerView):
         if isinstance(word := self.state.recall("map choice"), str) and (item := map.vectors.find(word)) is not None:
             self._choose(item)
         if map.shape != self.making.laying_out.settings().shape:
-            self.status.setText(_("This is PCA, while t-SNE is computed. {summary}").format(summary=self.status.text()))
+            template = _("This is PCA, while the map is laid out. {summary}")
+            self.status.setText(template.format(summary=self.status.text()))
             self._fetch(at_once=False)
 
     def _show_stop(self, job: Job) -> None:
@@ -192,15 +198,32 @@ class MapTab(LayerView):
     def _recolour(self) -> None:
         if not ((figure := self.sheet.figure) and self.state.workspace):
             return
-        from kugiri.workspace.maps import staleness
 
         def paint(colouring: "Colouring") -> None:
             self._amend(colouring=colouring)
 
         self.notice.hide()
-        if stale := staleness(self.state.workspace, figure.map.vectors.kind, self.state.layer_name):
-            self.notice.say(stale, _("Make it anew"), self.making.make)
-        self._colouring.start(self.colours.work(figure.map), paint, lambda job: self.notice.say(job.outcome))
+        self._colouring.start(self.colours.work(figure.map), paint, self._show_colour_stop)
+
+    def _show_colour_stop(self, job: Job) -> None:
+        """The last colours may belong to another layer or filter, so they go."""
+        from kugiri.embeddings.map_colours import Colouring
+
+        assert self.sheet.figure
+        self._amend(colouring=Colouring.by_cluster(self.sheet.figure.map))
+        self.notice.say(job.outcome)
+
+    def _check_age(self) -> None:
+        workspace, layer, figure = self.state.workspace, self.state.layer, self.sheet.figure
+
+        def tell(reason: str) -> None:
+            if reason:
+                self.ageing.say(reason, _("Make it anew"), self.making.make)
+            else:
+                self.ageing.hide()
+
+        if workspace and figure:
+            self._checking.start(partial(staleness, workspace, figure.map.vectors.kind, layer), tell)
 
     def _amend(self, **changes: object) -> None:
         if self.sheet.figure:
