@@ -108,6 +108,10 @@ def test_a_map_reopens_as_it_was_and_is_marked_when_out_of_date(user, project, t
     user.state.allow("theme", ["fruit", "tools"])
     user.wait()
     assert "Out of date" in tab.ageing.message.text()
+    tab.ageing.action_button.click()
+    user.state.analyses[-1].cancel()
+    user.wait()
+    assert tab.ageing.isVisible()
     user.press(tab.ageing.action_button)
     assert len(tab.sheet.figure.map) < len(places) and not tab.ageing.isVisible()
 

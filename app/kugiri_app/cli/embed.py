@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import kugiri
-from kugiri.embeddings.settings import METHODS, EmbeddingSettings
+from kugiri.embeddings.settings import EmbeddingSettings
 from kugiri.errors import InputError
 from kugiri.messages import N_, _, ngettext
 from kugiri.monitor import Monitor
@@ -65,9 +65,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
         sys.stdout.writelines(map(bytes.decode, vector_files.vector_text(vectors, Monitor())))
     size = vectors.dimensions
     template = ngettext("{count} vectors of {size} dimension", "{count} vectors of {size} dimensions", size)
-    summary = template.format(count=len(vectors), size=size)
-    named = vectors.kind == "words" and vectors.method in METHODS and vectors.method
-    console.note(f"{summary} ({_(METHODS[vectors.method])})." if named else f"{summary}.")
+    console.note(f"{vectors.with_method(template.format(count=len(vectors), size=size))}.")
 
 
 def _check_files(options: argparse.Namespace) -> None:

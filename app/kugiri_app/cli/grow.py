@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kugiri.embeddings.map_settings import COMMAS
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
@@ -107,7 +108,7 @@ def _stacked(tables: list["Table"]) -> "Table":
 
 def _named_words(text: str) -> tuple[str, list[str]]:
     name, _equals, listed = text.partition("=")
-    words = [word for part in listed.replace("、", ",").split(",") if (word := part.strip())]
+    words = [word for part in COMMAS.split(listed) if (word := part.strip())]
     if not (name.strip() and words):
         raise argparse.ArgumentTypeError(_("write {text} as NAME=WORD,WORD").format(text=text))
     return " ".join(name.split()), words

@@ -1,5 +1,6 @@
 """How a map is laid out, and how a list is grown."""
 
+import re
 from dataclasses import dataclass
 
 from kugiri.messages import N_
@@ -7,6 +8,8 @@ from kugiri.settings import Settings, setting
 
 SHAPES = {"disk": N_("Poincaré disk"), "tsne": N_("Flat, by t-SNE"), "pca": N_("Flat, by PCA")}
 COLOURS = {"cluster": N_("Cluster"), "frequency": N_("Frequency"), "class": N_("Class"), "groups": N_("Word groups")}
+COMMAS = re.compile(r"[,;、，；]")
+"""What parts seed words as they are typed."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.corpus.search_copy import folded
-from kugiri.embeddings.settings import GEOMETRIES, MODEL_NAMES
+from kugiri.embeddings.settings import GEOMETRIES, METHODS, MODEL_NAMES
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.model import Model
@@ -57,6 +57,11 @@ class Vectors:
     @property
     def dimensions(self) -> int:
         return self.points.shape[1]
+
+    def with_method(self, title: str) -> str:
+        """Return a title with the method after it, where there was a choice of methods."""
+        named = self.kind == "words" and self.method and self.method in METHODS
+        return f"{title} ({_(METHODS[self.method])})" if named else title
 
     def find(self, word: str) -> int | None:
         """Return a word's row. Failing the exact spelling, width, case and `_` for a space make no difference."""

@@ -117,6 +117,12 @@ def colour_map(
     rows = words.find_all(vectors.words)
     if by:
         groups = variable(workspace, by).within(workspace.selected)
+        if np.count_nonzero(np.bincount(groups.groups + 1)[1:]) < 2:
+            raise InputError(
+                "{variable} has fewer than two groups here, so no word is typical of one. "
+                "Lift the filter, or choose other colours.",
+                variable=groups.name,
+            )
         title = _("Typical of {variable}").format(variable=groups.name)
         return Colouring.of(title, groups.values, _typical_groups(words, rows, groups, monitor), _("No group"))
     if not (classes := words.usual.get("class")):

@@ -62,6 +62,8 @@ def test_colours(workspace):
     assert names(["cat", "dog", "fox"], "groups") == ["pets", "pets", ""]
     assert len(set(names(KINDS["fruit"], "cluster"))) < 3 and any(names(KINDS["fruit"], "class"))
     assert names(["we"], "frequency") != names(["fig"], "frequency")
+    with pytest.raises(InputError, match="fewer than two groups"):
+        colour_map(workspace.where(theme="fruit"), made, by="theme")
     documents = make_map(workspace, embed_documents(workspace), shape="pca")
     assert [colour_map(workspace, documents, by="theme").name_of(item) for item in range(4)] == list(KINDS)
     assert documents.labels[0].startswith(f"1: {next(iter(workspace.corpus.texts()))[:10]}")

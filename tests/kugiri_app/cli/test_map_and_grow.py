@@ -31,7 +31,7 @@ def test_map_draws_a_file_of_vectors_or_of_pairs(kugiri):
 def test_grow_ranks_several_lists_and_a_project_keeps_them(kugiri, rows):
     kugiri("import themes.csv --into work.kugiri")
     printed = kugiri(
-        "grow work.kugiri --seeds pets=cat,dog,oter --seeds fruit=fig,pear --reject pets=fox --top 3 --save"
+        "grow work.kugiri --seeds pets=cat,dog,oter --seeds fruit=fig，pear --reject pets=fox --top 3 --save"
     )
     header, *found = rows(printed)
     assert header == ["list", "word", "score", "count", "like", "contexts"] and "otter" in printed.err

@@ -1,11 +1,11 @@
 """Grow a list: candidates for a word list are ticked or ruled out, and then ranked again."""
 
-import re
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kugiri.corpus.layer import Layer
+from kugiri.embeddings.map_settings import COMMAS
 from kugiri.messages import N_, _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Table, text_column
@@ -25,7 +25,6 @@ from kugiri_app.widgets.plain import button, caption, clipped, column, label, me
 if TYPE_CHECKING:
     from kugiri.embeddings.growing import Candidates
 
-_COMMAS = re.compile(r"[,;、，；]")
 _CANDIDATES = 100
 
 
@@ -84,7 +83,7 @@ class GrowTab(LayerView):
 
     def grow(self) -> None:
         text = self.seeds.text()
-        typed = [word.strip() for word in (_COMMAS.split(text) if _COMMAS.search(text) else text.split())]
+        typed = [word.strip() for word in (COMMAS.split(text) if COMMAS.search(text) else text.split())]
         if typed := list(filter(None, typed)):
             if not self.name:
                 self.prefer(f"{clipped(typed[0], 30)}…")

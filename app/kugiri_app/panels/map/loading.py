@@ -8,7 +8,7 @@ import numpy as np
 from kugiri.arrays import Array, Ints
 from kugiri.corpus.layer import Layer
 from kugiri.embeddings.map_settings import MapSettings
-from kugiri.embeddings.settings import METHODS, MODEL_NAMES, EmbeddingSettings
+from kugiri.embeddings.settings import MODEL_NAMES, EmbeddingSettings
 from kugiri.messages import _
 from kugiri.monitor import Curves, Monitor
 from kugiri.workspace.workspace import Workspace
@@ -58,11 +58,7 @@ def load(
 
 
 def summary(figure: "MapFigure") -> str:
-    vectors = figure.map.vectors
-    method = (
-        _(METHODS[vectors.method]) if vectors.kind == "words" and vectors.method in METHODS and vectors.method else ""
-    )
-    return f"{figure.title}{f' ({method})' * bool(method)}. {figure.map.faithfulness}"
+    return f"{figure.map.vectors.with_method(figure.title)}. {figure.map.faithfulness}"
 
 
 def documents_lookup(vectors: "Vectors", items: Array) -> Lookup:

@@ -113,6 +113,11 @@ class MapTab(LayerView):
 
         exporting.export(self, self.state, "map", kinds, write)
 
+    @property
+    def _choice_key(self) -> str:
+        """Each kind has its own, since a document's id may be a word too."""
+        return f"map choice of {self.making.kind}"
+
     def _lay_out(self) -> None:
         making = self.making
         assert isinstance(self.shape_menu, QComboBox)
@@ -125,7 +130,7 @@ class MapTab(LayerView):
 
     def _connect(self) -> None:
         self.making.changed.connect(self._load)
-        self.making.progressed.connect(lambda: None if self.sheet.figure else self.refresh())
+        self.making.progressed.connect(self._follow_learning)
         self.colours.changed.connect(self._recolour)
         self.state.defined.connect(lambda kind: self._check_age() if kind == WORD_GROUPS.name else None)
         self.lasso_button.toggled.connect(lambda on: setattr(self.sheet, "lassoing", on))
@@ -135,6 +140,13 @@ class MapTab(LayerView):
         self.sheet.lassoed.connect(self._make_list)
         self.finder.found.connect(self._go_to)
         self.finder.lines_button.clicked.connect(lambda: self._show_lines(self.sheet.current))
+
+    def _follow_learning(self) -> None:
+        """The old map stays while a new one is made, and is marked again if that stops."""
+        if self.sheet.figure:
+            self._check_age()
+        else:
+            self.refresh()
 
     def _clear(self, placeholder: str) -> None:
         for jobs in self._loading, self._colouring, self._choosing, self._checking:
@@ -177,7 +189,10 @@ class MapTab(LayerView):
             self.state.curves_requested.emit(_("Vectors"), loaded.curves)
         if not self.making.test:  # Whoever gave a test is watching its curve.
             self._ask_for_room()
-        if isinstance(word := self.state.recall("map choice"), str) and (item := map.vectors.find(word)) is not None:
+        if (
+            isinstance(word := self.state.recall(self._choice_key), str)
+            and (item := map.vectors.find(word)) is not None
+        ):
             self._choose(item)
         if map.shape != self.making.laying_out.settings().shape:
             template = _("This is PCA, while the map is laid out. {summary}")
@@ -217,7 +232,7 @@ class MapTab(LayerView):
         workspace, layer, figure = self.state.workspace, self.state.layer, self.sheet.figure
 
         def tell(reason: str) -> None:
-            if reason:
+            if reason and not self.making.busy:
                 self.ageing.say(reason, _("Make it anew"), self.making.make)
             else:
                 self.ageing.hide()
@@ -239,7 +254,7 @@ class MapTab(LayerView):
         self._amend(chosen=[item])
         self._choosing.start(lambda monitor: figure.choosing(item), join)
         self.finder.show_item(item)
-        self.state.remember("map choice", figure.map.vectors.words[item])
+        self.state.remember(self._choice_key, figure.map.vectors.words[item])
         if self._reading:
             self._show_lines(item)
 
@@ -252,7 +267,7 @@ class MapTab(LayerView):
         self._amend(chosen=())
         self.finder.show_item(None)
         self.lasso_button.setChecked(False)
-        self.state.remember("map choice", None)
+        self.state.remember(self._choice_key, None)
 
     def _show_lines(self, item: int | None) -> None:
         if item is None or not self.sheet.figure:
