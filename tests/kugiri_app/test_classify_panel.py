@@ -145,6 +145,17 @@ def test_labels_that_cannot_be_learned_get_their_message_in_the_panel(user, sour
     )
 
 
+def test_learners_that_cannot_be_compared_say_why_until_the_filter_changes(user, source):
+    user.open(source, conditions={"topic": ["sea"]})
+    tab = user.classify.learners
+    user.turn_to_tab(user.classify, tab)
+    user.press(tab.compare_button)
+    assert "only one class" in tab.table.grid.placeholder and "only one class" not in user.window.banner.message.text()
+    user.state.set_filter({})
+    user.wait()
+    assert "only one class" not in tab.table.grid.placeholder
+
+
 def test_labelling_plain_files_asks_where_to_save_and_loses_no_key(user, source, monkeypatch):
     user.open(source)
     tab, path = begin_column(user, monkeypatch), user.will_choose("new.kugiri")

@@ -30,6 +30,8 @@ _NEARLY = 0.6
 
 _LETTERS = regex.compile(f"{SPACED_LETTER}*", regex.V1)
 _PIECE = regex.compile(rf" ?{SPACED_LETTER}+|[\p{{L}}\p{{M}}\p{{N}}]", regex.V1)
+_LEADING_MARKS = regex.compile(r"^\p{M}*")
+_BACK_TO_BASE = regex.compile(r"\p{M}*[\p{L}\p{N}]")
 _CORE = regex.compile(r"[\p{L}\p{N}].*(?<=[\p{L}\p{M}\p{N}])", regex.V1 | regex.DOTALL)
 
 
@@ -123,18 +125,31 @@ def _readable(examples: Sequence[_Example]) -> str:
     if not _CORE.fullmatch(string):
         return string
     alike = [example for example in examples if example.string == string]
-    return _shared([each.before for each in alike])[::-1] + string + _shared([each.after for each in alike])
+    before = _LEADING_MARKS.sub("", _shared([each.before for each in alike])[::-1])
+    return before + string + _shared([each.after for each in alike])
 
 
 def _to_whole_words(example: _Example) -> _Example:
     """Complete the words that a feature cuts, and leave out the spaces and punctuation at its ends."""
-    before, string, after = example
+    before, string, after = _to_whole_letters(example)
     if not (core := _CORE.search(string)):
         return _Example("", " ".join(string.split()), "")
     before, string, after = string[: core.start()][::-1] + before, core[0], string[core.end() :] + after
     left = len(_letters(before)) if _letters(string[0]) else 0
     right = len(_letters(after)) if _letters(string[-1]) else 0
     return _Example(before[left:], " ".join((before[:left][::-1] + string + after[:right]).split()), after[right:])
+
+
+def _to_whole_letters(example: _Example) -> _Example:
+    """Keep a letter with its marks, such as Thai vowels and tones, which cannot be read alone."""
+    before, string, after = example
+    base = _BACK_TO_BASE.match(before) if _marks(string) else None
+    left, right = base.end() if base else 0, _marks(after)
+    return _Example(before[left:], before[:left][::-1] + string + after[:right], after[right:])
+
+
+def _marks(string: str) -> int:
+    return len(string) - len(_LEADING_MARKS.sub("", string))
 
 
 def _letters(string: str) -> str:

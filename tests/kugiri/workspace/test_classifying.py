@@ -212,6 +212,17 @@ def test_deciding_strings_come_with_their_documents():
     assert len(table) == 6
 
 
+@pytest.mark.parametrize("features", ["n-grams", "substrings"])
+def test_a_deciding_string_keeps_marks_with_their_letters(features):
+    """Only the tone mark, on any letter, tells the classes apart."""
+    chance = random.Random(0)
+    marks = {"low": "\u0e48", "falling": "\u0e49"}
+    texts = [[tone, "", "".join(chance.choice("กขคงจนมย") + marks[tone] for _ in range(5))] for tone in [*marks] * 20]
+    workspace = opened(texts)
+    strings = deciding_strings(workspace, classify(workspace, "topic", features=features))["string"]
+    assert strings and all(string[0].isalpha() and string[-1] in marks.values() for string in strings)
+
+
 def test_the_first_documents_offered_differ_and_later_ones_are_the_doubtful():
     alike = [["", "", f"毎日ホテルの部屋でゆっくりと本を読んで過ごしました{number}"] for number in range(20)]
     workspace = opened([*rows(60), *alike, ["", "", ""], *[["", "", "青い海。砂浜。朝食。果物。"]] * 2])

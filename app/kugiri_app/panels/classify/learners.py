@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 
+from kugiri.errors import InputError
 from kugiri.learning.linear.settings import LEARNERS
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Job
+from kugiri_app.panels.classify.session import or_problem
 from kugiri_app.panels.classify.tab import Tab
 from kugiri_app.widgets.figure_view import FigureView
 from kugiri_app.widgets.plain import button, column, split
@@ -71,8 +73,8 @@ class LearnersTab(Tab):
         self._comparison = None
         self._forget()
         self.table.basis = self.figure.basis = {_("Label"): session.column, **session.settings().by_title()}
-        work = session.learning(compare, "every")
-        self._job = session.state.analyse(_("Comparing learners"), work, lambda result: self._show_best())
+        work = or_problem(session.learning(compare, "every"))
+        self._job = session.state.analyse(_("Comparing learners"), work, self._finish)
         self._show_buttons()
 
     def _show(self, monitor: Monitor, comparison: "LearnerComparison") -> None:
@@ -82,8 +84,10 @@ class LearnersTab(Tab):
         self.table.show_table(replace(table, columns=table.columns[1:]))
         self.figure.show_figure(comparison.figure(self._strong))
 
-    def _show_best(self) -> None:
-        if self._comparison and self._strong is None:
+    def _finish(self, problem: InputError | None) -> None:
+        if problem:
+            self.table.clear(str(problem))
+        elif self._comparison and self._strong is None:
             self._bring_out(int(self._comparison.table().ranked_by("accuracy").rows[0]))
 
     def _show_buttons(self) -> None:

@@ -21,7 +21,7 @@ from kugiri_app.panels.classify.domains import DomainsTab
 from kugiri_app.panels.classify.labelling import LabellingTab
 from kugiri_app.panels.classify.learners import LearnersTab
 from kugiri_app.panels.classify.scores import ScoresTab
-from kugiri_app.panels.classify.session import Session
+from kugiri_app.panels.classify.session import Session, or_problem
 from kugiri_app.panels.classify.strings import StringsTab
 from kugiri_app.panels.classify.summary import Summary
 from kugiri_app.panels.panel import Panel
@@ -121,13 +121,7 @@ class ClassifyPanel(Panel):
 
     def _test(self) -> None:
         name, domain = self.session.column, self.domain.name
-        work = self.session.learning(partial(_classify, domain=domain), "cw" if domain else "")
-
-        def test(monitor: Monitor) -> "Classification | InputError":
-            try:
-                return work(monitor)
-            except InputError as error:
-                return error
+        work = or_problem(self.session.learning(partial(_classify, domain=domain), "cw" if domain else ""))
 
         def show(result: "Classification | InputError") -> None:
             if name != self.session.column:
@@ -140,7 +134,7 @@ class ClassifyPanel(Panel):
                 if self.tabs.currentWidget() not in (self.strings, self.documents, self.suspects, self.domains):
                     self.tabs.setCurrentWidget(self.scores)
 
-        self._testing = self.state.analyse(_("Testing a classifier of {column}").format(column=name), test, show)
+        self._testing = self.state.analyse(_("Testing a classifier of {column}").format(column=name), work, show)
         self._enable()
 
     def _test_with(self, learner: str) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from kugiri.classification.labelling import Labelling, spelling_key
+from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.classify_settings import ClassifySettings
@@ -25,6 +26,18 @@ if TYPE_CHECKING:
 STAGE = "classify"
 
 _Result = TypeVar("_Result")
+
+
+def or_problem(work: Work[_Result]) -> Work[_Result | InputError]:
+    """Return work whose result may be what is wrong with the labels, to show only while they stay as they are."""
+
+    def attempt(monitor: Monitor) -> _Result | InputError:
+        try:
+            return work(monitor)
+        except InputError as error:
+            return error
+
+    return attempt
 
 
 class _Change(NamedTuple):
