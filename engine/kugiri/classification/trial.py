@@ -108,11 +108,9 @@ class Trial:
             own = examples.folds == fold
             calibration = self._calibration({other: scores[other, fold] for other in partners[fold]}, ~own)
             probabilities[own] = calibration.probabilities(scores[fold, fold])
-        columns = ids[examples.documents], examples.labels, examples.folds, examples.originals, probabilities
-        own_ids, labels, dealt, originals, chances = (column[tested] for column in columns)
-        evaluation = Evaluation(
-            examples.names, own_ids, labels, dealt, originals, chances, examples.account, examples.notes
-        )
+        rows = ids[examples.documents[tested]], examples.labels[tested], examples.folds[tested]
+        originals, notes = examples.originals[tested], examples.notes
+        evaluation = Evaluation(examples.names, *rows, originals, probabilities[tested], examples.account, notes)
         return self._finished(classifier, {fold: scores[fold, fold] for fold in folds}), evaluation
 
     def _learn_without(
