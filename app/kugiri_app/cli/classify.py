@@ -14,7 +14,7 @@ from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit, new_file
 from kugiri_app.cli.reviewing import LEAD
-from kugiri_app.cli.sources import add_layer, add_sources, named_layer, open_sources
+from kugiri_app.cli.sources import add_layer, add_sources, named_layer, open_sources, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.classification.calibrated import Calibrated
@@ -97,10 +97,7 @@ def _check(options: argparse.Namespace, settings: ClassifySettings) -> None:
         raise InputError("With --apply or --model, there is no figure, and --show takes only all or strings.")
     if options.layer and not (options.model or settings.needs_words):
         raise InputError("Only words come from a layer. Add --features words, or leave out --layer.")
-    read = [path.resolve() for path in filter(None, [*(options.apply or ()), options.model])]
-    for written in filter(None, [options.out, options.save_model]):
-        if written.resolve() in read:
-            raise InputError("{file} is a source, and would be written over. Choose another name.", file=written)
+    refuse_overwriting([options.out, options.save_model], [*(options.apply or ()), options.model])
 
 
 def _check_not_text(workspace: "Workspace", label: str) -> None:

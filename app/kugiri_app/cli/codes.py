@@ -9,7 +9,7 @@ from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.renaming import renaming
 from kugiri_app.cli.results import add_figure, add_out, emit, emit_figure, new_file
-from kugiri_app.cli.sources import add_match_case, add_sources, named_layer, open_sources
+from kugiri_app.cli.sources import add_match_case, add_sources, named_layer, open_sources, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.codes.coding import Coding
@@ -88,8 +88,7 @@ def _rules(options: argparse.Namespace) -> str | None:
     from kugiri.workspace.coding_rules import read_rules
 
     parts = [read_rules(options.rules, encoding=options.rules_encoding)] if options.rules else []
-    if options.rules and options.out and options.out.resolve() == options.rules.resolve():
-        raise InputError("{file} is a source, and would be written over. Choose another name.", file=options.out)
+    refuse_overwriting([options.out], [options.rules])
     if options.export_rules and options.export_rules.suffix.lower() != ".cod":
         raise InputError("The name of a file of rules ends in .cod, and {file} does not.", file=options.export_rules)
     for code in (" ".join(code.split("\n")) for code in options.code):

@@ -14,7 +14,7 @@ from kugiri.messages import _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, emit_figure, emit_first
-from kugiri_app.cli.sources import read_all
+from kugiri_app.cli.sources import read_all, refuse_overwriting
 from kugiri_app.cli.word_filters import word_filter
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ def compare(
     from kugiri.comparison.figures import correspondence_map, effect_plot
     from kugiri.workspace import keyness
 
+    refuse_overwriting([options.out], options.against or ())
     other = read_all(options.against, console, ReadSettings.from_mapping(vars(options))) if options.against else None
     result = keyness.compare(
         workspace,

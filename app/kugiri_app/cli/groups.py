@@ -9,7 +9,7 @@ from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import phrase
 from kugiri_app.cli.results import add_out, emit, new_file
-from kugiri_app.cli.sources import add_match_case, add_sources, open_sources
+from kugiri_app.cli.sources import add_match_case, add_sources, open_sources, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.workspace.workspace import Workspace
@@ -51,8 +51,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     changing = any(vars(options)[name] for name in _CHANGES)
     if (changing or options.export) and not options.group:
         raise InputError("Name the group with --group.")
-    if options.export and options.export.resolve() in map(Path.resolve, options.sources):
-        raise InputError("{file} is a source, and would be written over. Choose another name.", file=options.export)
+    refuse_overwriting([options.export], options.sources)
     workspace = open_sources(options, console)
     name = _change(workspace, options) if changing else options.group
     if options.export and name:

@@ -59,8 +59,8 @@ def read_mappings(records: Sequence[Mapping[str, str]], file: OpenFile) -> Docum
         spelling = {folded(name): name for name in reversed(names)}
         records = [_respelled(record, spelling) for record in records]
         names = list(dict.fromkeys(itertools.chain.from_iterable(records)))
-    rows = ([record.get(name, "") for name in names] for record in records)
-    return _documents(names, _filled_rows(rows, file), file, is_grid=False)
+    rows = ([record.get(name, "") for name in names] if record else [] for record in records)
+    return _documents(names, _filled_rows(rows, file, is_grid=False), file, is_grid=False)
 
 
 def _respelled(record: Mapping[str, str], spelling: Mapping[str, str]) -> Mapping[str, str]:
@@ -69,11 +69,12 @@ def _respelled(record: Mapping[str, str], spelling: Mapping[str, str]) -> Mappin
     return respelled if len(respelled) == len(record) else record
 
 
-def _filled_rows(rows: Iterable[Row], file: OpenFile) -> Iterator[Numbered]:
+def _filled_rows(rows: Iterable[Row], file: OpenFile, is_grid: bool = True) -> Iterator[Numbered]:
+    """A blank row of a grid is only spacing, but a record with blank fields was written on purpose."""
     found = file.found
     for found.rows, row in enumerate(itertools.islice(rows, file.row_limit), 1):
         # An ideographic space is text: see `outline`.
-        if (row and row[0].strip(" \t\n")) or "".join(row).strip(" \t\n"):
+        if (row and (not is_grid or row[0].strip(" \t\n"))) or "".join(row).strip(" \t\n"):
             yield found.rows, row
         else:
             found.empty_rows += 1

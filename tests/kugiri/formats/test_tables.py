@@ -202,6 +202,10 @@ def test_json_values(read):
     assert read("a.json", '{"text": "海", "spans": [{"a": 1}]}').texts == ["海"]
 
 
+def test_a_record_with_empty_text_keeps_its_place(read):
+    assert read("a.jsonl", '{"text":"海"}\n{"text":""}\n\n{}\n{"text":"空"}').texts == ["海", "", "空"]
+
+
 def test_half_an_emoji_is_replaced(read):
     opened = read("a.jsonl", '{"text":"\\ud83d\\ude00 \\\\ud83d"}\n{"text":"a\\uD83D","\\ude00":"x"}')
     assert opened.texts == ["😀 \\ud83d", "a\ufffd"]
