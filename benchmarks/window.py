@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.figures import Figure, print_figures, python
 from kugiri.formats.settings import ReadSettings
-from kugiri_app.launch import SWITCH_SECONDS
+from kugiri_app.launch import SWITCH_SECONDS, show
 from kugiri_app.preferences import Preferences, Sources
 from kugiri_app.widgets.table_view import Order, TableView
 from kugiri_app.window import Window
@@ -40,7 +40,7 @@ class Session:
         self._application = QApplication.instance() or QApplication([])
         self.window = Window(Preferences(Path(folder, "window.ini")))
         self.window.resize(1366, 768)
-        self.window.show()
+        show(self.window)
         self.window.state.kernels.start()
         self.stall, self._ticked = 0.0, time.perf_counter()
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)

@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -49,8 +50,7 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
 
     follow_switches(window, take)
     sys.excepthook = lambda kind, error, traceback: window.state.jobs.failed.emit(error)
-    window.show()
-    application.processEvents()
+    show(window)
     try:
         window.state.kernels.start()
         if sources:
@@ -59,3 +59,11 @@ def launch(sources: Sequence[Path], settings: ReadSettings, conditions: Mapping[
     finally:
         sys.excepthook = sys.__excepthook__
         window.state.close()
+
+
+def show(window: Window) -> None:
+    """Show the first window, and then do what would otherwise hold it up when a corpus is opened."""
+    gc.freeze()  # What exists by now stays to the end, and need never be looked through.
+    window.show()
+    QApplication.processEvents()
+    window.fontMetrics().horizontalAdvance("区切り")  # The first letter that needs another font takes 0.1 s.

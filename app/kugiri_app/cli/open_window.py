@@ -1,6 +1,7 @@
 """`kugiri open`, which is also what `kugiri` alone does."""
 
 import argparse
+import gc
 
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_
@@ -16,6 +17,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
+    gc.disable()  # Starting makes no garbage, and the window collects in its own way.
     from kugiri_app.launch import launch
 
     launch(options.sources, ReadSettings.from_mapping(vars(options)), conditions(options))
