@@ -240,7 +240,8 @@ class Window(QMainWindow):
         self.setWindowModified(bool(workspace and workspace.is_modified))
 
     def _show_curves(self) -> None:
-        if not self._in_concordance:  # Nobody is interrupted in a search.
+        reviewing = self._room_lent and isinstance(self._pages.pages.currentWidget(), ReviewPanel)
+        if not self._in_concordance and not reviewing:  # Nobody is interrupted in a search, or in a sentence.
             self.reveal(self.jobs_dock)
 
     def _show_failure(self, error: BaseException) -> None:
