@@ -65,6 +65,6 @@ def _classed_layer(workspace: "Workspace", options: argparse.Namespace, console:
     model = kugiri.load_model(options.model) if options.model else None
     settings = dataclasses.asdict(WordSettings.from_mapping(vars(options)))
     name: str = kugiri.segment(workspace, words=words, model=model, monitor=console.monitor, **settings).name
-    if workspace.project and not workspace.project.read_only:
+    if workspace.journal.is_saved:
         console.note(_("Saved as the layer {name}.").format(name=name))
     return name

@@ -125,7 +125,7 @@ def _load(path: Path) -> "Calibrated":
 def _set_labels(workspace: "Workspace", options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.document_labels import set_labels
 
-    if not workspace.project or workspace.project.read_only:
+    if not workspace.journal.is_saved:
         raise InputError("Labels are saved in a project that can be written to. Make one with “kugiri import”.")
     labels = dict(options.set)
     set_labels(workspace, options.label, labels, options.person)

@@ -63,7 +63,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
         raise InputError("A cross-table needs a variable. Name one with --by.")
     rules = _rules(options)
     workspace = open_sources(options, console)
-    if options.save and (not workspace.project or workspace.project.read_only):
+    if options.save and not workspace.journal.is_saved:
         raise InputError("--save needs a project that can be written. Make one with “kugiri import”.")
     coding, mapping = _coding(workspace, rules, options, console)
     if options.save:

@@ -53,7 +53,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
         raise InputError("There is no list to grow. Give --seeds NAME=WORD,WORD, or a project's list with --list.")
     refuse_overwriting([options.out], [options.classes])
     workspace, monitor = open_sources(options, console), console.monitor
-    if options.save and not (workspace.project and not workspace.project.read_only):
+    if options.save and not workspace.journal.is_saved:
         raise InputError("--save needs a project that can be changed. Make one with kugiri import.")
     lists, classes = _lists(workspace, options), options.classes and growing.read_class_table(options.classes, monitor)
     common = {"classes": classes, "layer": chosen_words(workspace, options, console), "min_count": options.min_count}

@@ -21,7 +21,7 @@ def add_to_report(parser: argparse.ArgumentParser) -> None:
 def offer_workspace(workspace: "Workspace", options: argparse.Namespace) -> None:
     """Note where the table is to go, and refuse before the work what could not be kept after it."""
     if vars(options).get("to_report") is not None:
-        if not workspace.project or workspace.project.read_only:
+        if not workspace.journal.is_saved:
             raise InputError("--to-report needs a project that can be written. Make one with “kugiri import”.")
         options.workspace = workspace
 

@@ -1,7 +1,5 @@
 """Two corpora as one, so that they can be compared like two groups."""
 
-from itertools import compress
-
 import numpy as np
 
 from kugiri.corpus.corpus import Corpus
@@ -42,7 +40,7 @@ def side_by_side(
 
     def cut_alike() -> Layer | None:
         runs = list(workspace.runs.values())
-        run = next(compress(runs, (run.layer is own and run.model.part(CUTS) for run in runs)), None)
+        run = next((each for each in runs if each.layer is own and each.model.part(CUTS)), None)
         if run:
             theirs = WORDS.apply(run.model, Inputs(other.corpus), monitor)
         elif own is workspace.layers.get(IMPORTED) and IMPORTED in other.layers:

@@ -205,7 +205,7 @@ class Session(QObject):
         held, self._held, self.awaits_project = self._held, [], False
         for change in held:
             self._make(change)
-        if not self.workspace.project or self.workspace.project.read_only:
+        if not self.workspace.journal.is_saved:
             self.state.warned.emit(_("These labels are only in memory. To keep them, choose File, Save as project."))
 
     def _drop_unsaved(self) -> None:

@@ -189,7 +189,7 @@ class Session(QObject):
 
     @property
     def _can_save(self) -> bool:
-        return bool(self.workspace.project and not self.workspace.project.read_only)
+        return self.workspace.journal.is_saved
 
     def _in_project(self, action: Action) -> None:
         if self._can_save:
