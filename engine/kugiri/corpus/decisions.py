@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-Kind = Literal["gaps", "accept", "tag", "flag", "unflag"]
+Kind = Literal[
+    "gaps", "accept", "tag", "flag", "unflag", "upos", "xpos", "head", "deprel", "tree", "mark", "unmark", "marked"
+]
+Topic = Literal["words", "syntax", "marks"]
+KINDS: dict[Topic, tuple[Kind, ...]] = {
+    "words": ("gaps", "accept", "tag", "flag", "unflag"),
+    "syntax": ("upos", "xpos", "head", "deprel", "tree"),
+    "marks": ("mark", "unmark", "marked"),
+}
+"""Each topic has its own ledger, so that undoing in one panel takes back nothing of another's."""
 Role = Literal["own", "given", "ruling"]
 """A decision is its maker's own reading, or was merged or imported, or was made in sight of such and overrules it."""
 
@@ -24,7 +33,7 @@ class Decision(NamedTuple):
     """Half-open code-point offsets in the document."""
     kind: Kind
     value: str = ""
-    """A tag, a flag's note, or for `gaps` and `accept` the mark of the gap before each code point of the span."""
+    """For `gaps` and `accept`, the mark of the gap before each code point of the span. Else a tag, label or note."""
 
 
 class Step(NamedTuple):
@@ -75,7 +84,8 @@ def _decision(values: Sequence[object]) -> Decision:
         and role in ("own", "given", "ruling")
         and 0 <= start < end < 2**31
         and 0 <= document < 2**31
-        and (kind in ("tag", "flag", "unflag") or (kind in ("gaps", "accept") and _are_marks(value, end - start)))
+        and any(kind in kinds for kinds in KINDS.values())
+        and (kind not in ("gaps", "accept") or _are_marks(value, end - start))
     )
     if not sound:
         raise ValueError("a stored decision is inconsistent")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kugiri.corpus.corpus import Corpus
-from kugiri.corpus.decisions import Step
+from kugiri.corpus.decisions import KINDS, Step, Topic
 from kugiri.corpus.layer import Layer
 from kugiri.monitor import Monitor
 from kugiri.project.bundle import to_json
@@ -15,11 +15,15 @@ from kugiri.project.log import Log, append_log
 from kugiri.project.project import Project
 from kugiri.review.ledger import Ledger
 
+_TOPIC_OF = {kind: topic for topic, kinds in KINDS.items() for kind in kinds}
+
 
 class Journal:
     def __init__(self, corpus: Corpus, project: Project | None = None, log: Log | None = None) -> None:
         log = log or Log()
-        self.ledger = Ledger(corpus, steps=log.steps)
+        self._topics: dict[str, Topic] = {}
+        self.ledgers = {topic: Ledger(corpus, steps=steps) for topic, steps in self._by_topic(log.steps).items()}
+        self.ledger = self.ledgers["words"]
         self.saved_suggestions: Layer | None = None
         """The retrained words that were last saved, under the corrected layer's name."""
         self.corrected_at = self.ledger.version
@@ -49,7 +53,8 @@ class Journal:
                 append_log(self._project.path, self._project.revision, log, Monitor())
             else:
                 self._unsaved.append(log)
-            self.ledger.add(steps)
+            for topic, own in self._by_topic(steps).items():
+                self.ledgers[topic].add(own)
             for key, value in log.settings:
                 self._values[key].append(value)
 
@@ -63,3 +68,11 @@ class Journal:
 
     def history(self, key: str) -> list[Any]:
         return list(self._values.get(key, ()))
+
+    def _by_topic(self, steps: Sequence[Step]) -> dict[Topic, list[Step]]:
+        """A step belongs with its decisions, and an undo or a redo with its target."""
+        parted: dict[Topic, list[Step]] = {topic: [] for topic in KINDS}
+        for step in steps:
+            topic = _TOPIC_OF[step.decisions[0].kind] if step.decisions else self._topics.get(step.target, "words")
+            parted[self._topics.setdefault(step.name, topic)].append(step)
+        return parted
