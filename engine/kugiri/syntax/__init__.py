@@ -1,0 +1,1 @@
+"""Tagging, parsing and sentence compression by one globally normalised network."""
