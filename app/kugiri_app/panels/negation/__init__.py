@@ -1,0 +1,1 @@
+"""The Negation tab of the Marks panel."""
