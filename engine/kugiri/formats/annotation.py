@@ -27,8 +27,8 @@ from kugiri.threads import blocks
 
 LEVEL = re.compile(r"class([2-9]|[1-9]\d+)?(_alternatives)?")
 """The name of a column of tags."""
-BOOKKEEPING = ("id", "form", "lines_before")
-"""Columns that only say how a CoNLL-U file was spelled."""
+BOOKKEEPING = ("id", "form", "lines_before", "number")
+"""Columns that only say how a CoNLL file was spelled."""
 
 _SENTENCES_AT_ONCE = 1000
 

@@ -88,7 +88,7 @@ def write_table(table: Table, path: Path, monitor: Monitor) -> None:
         with atomic_write(path) as stream:
             stream.write(workbook_bytes(table, path, monitor))
     else:
-        _write_text(_TABLE_TEXT[extension](table, monitor), path)
+        write_text(_TABLE_TEXT[extension](table, monitor), path)
 
 
 def print_layer(corpus: Corpus, layer: Layer, stream: TextIO, monitor: Monitor, selected: Mask | None = None) -> None:
@@ -116,9 +116,9 @@ def write_layer(
     if extension not in LAYER_FORMATS:
         write_table(token_table(corpus, layer), path, monitor)
     elif LAYER_FORMATS[extension] is _SEGMENTED and GAP not in layer.columns and covers(corpus, layer, selected):
-        _write_text(segmented_text(corpus, layer, selected, monitor), path)
+        write_text(segmented_text(corpus, layer, selected, monitor), path)
     else:
-        _write_text(LAYER_FORMATS[extension].text(corpus, layer, monitor), path)
+        write_text(LAYER_FORMATS[extension].text(corpus, layer, monitor), path)
 
 
 def losses(corpus: Corpus, layer: Layer, path: Path, selected: Mask | None = None) -> list[str]:
@@ -148,6 +148,6 @@ def _or_all(selected: Mask | None, corpus: Corpus) -> Mask:
     return np.ones(len(corpus), bool) if selected is None else selected
 
 
-def _write_text(pieces: Iterable[str], path: Path) -> None:
+def write_text(pieces: Iterable[str], path: Path) -> None:
     with atomic_write(path) as stream:
         stream.writelines(map(str.encode, pieces))

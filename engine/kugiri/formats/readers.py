@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from kugiri.corpus.documents import Documents
+from kugiri.formats.conll import read_conll
 from kugiri.formats.conllu import read_conllu
 from kugiri.formats.delimited import read_delimited
 from kugiri.formats.docx import read_docx
@@ -48,8 +49,9 @@ READERS = {
     "kytea": Reader(read_kytea, (".full", ".kytea")),
     "kytea-partial": Reader(read_kytea_partial, (".part",)),
     "conllu": Reader(read_conllu, (".conllu",)),
+    "conll": Reader(read_conll, (".conll", ".iob", ".iob2", ".bio")),
 }
-WORD_FORMATS = ("segmented", "tagged", "conllu", "kytea", "kytea-partial", "eaf")
+WORD_FORMATS = ("segmented", "tagged", "conllu", "conll", "kytea", "kytea-partial", "eaf")
 """The formats that mark words."""
 
 _FORMAT_OF = {extension: name for name, reader in READERS.items() for extension in reader.extensions}

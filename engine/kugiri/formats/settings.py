@@ -27,6 +27,7 @@ FORMATS = {
     "kytea": N_("KyTea full annotation"),
     "kytea-partial": N_("KyTea partial annotation"),
     "conllu": N_("CoNLL-U"),
+    "conll": N_("CoNLL columns"),
 }
 
 

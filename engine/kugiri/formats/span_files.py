@@ -1,0 +1,99 @@
+"""Which format holds a file's spans, for reading and for writing."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.documents import assemble
+from kugiri.corpus.marked_text import MarkedText, Stretches
+from kugiri.corpus.spans import Spans
+from kugiri.errors import InputError
+from kugiri.formats.archives import gunzipped
+from kugiri.formats.conll import looks_like_columns
+from kugiri.formats.decoding import decode_error
+from kugiri.formats.finding import find_files
+from kugiri.formats.open_file import Findings, OpenFile
+from kugiri.formats.readers import WORD_FORMATS, format_of
+from kugiri.formats.reading import read_sources, read_words
+from kugiri.formats.settings import ReadSettings
+from kugiri.formats.span_lines import read_span_lines
+from kugiri.labels import Labels
+from kugiri.messages import N_
+from kugiri.monitor import Monitor
+
+COLUMN_EXTENSIONS = (".conll", ".iob", ".iob2", ".bio", ".txt")
+SPAN_KINDS = {
+    ".jsonl": N_("JSON Lines"),
+    ".conll": N_("CoNLL columns"),
+    ".conllu": N_("CoNLL-U"),
+    ".csv": N_("CSV"),
+    ".xlsx": N_("Excel workbook"),
+    ".tsv": N_("TSV"),
+}
+SPAN_EXTENSIONS = tuple(dict.fromkeys([*SPAN_KINDS, *COLUMN_EXTENSIONS]))
+
+_RECORD = re.compile(r'\s*\{\s*"')
+_HEADER = re.compile(r"document\tstart\tend\tlabel\b")
+
+
+def read_marked(path: Path, encoding: str, monitor: Monitor, corpus: Corpus | None = None) -> MarkedText:
+    """Read a file that marks spans. A table of them has no text of its own, and needs the `corpus` that it is about."""
+    file, format = _opened(path, encoding, monitor), format_of(str(path))
+    try:
+        first_line = "" if format in ("xlsx", "xls", "ods") else next(file.lines(), "")
+        if format in ("jsonl", "json") or _RECORD.match(first_line):
+            return read_span_lines(file)
+    except UnicodeError:
+        raise decode_error(file.data, file.encoding, file.name) from None
+    if format in ("csv", "xlsx", "xls", "ods") or _HEADER.match(first_line):
+        settings = ReadSettings(encoding=encoding, text="text", format="tsv" if _HEADER.match(first_line) else format)
+        return _read_table(path, settings, corpus, monitor)
+    documents = read_words(path, file.encoding, monitor, format if format in WORD_FORMATS else "conll")
+    return MarkedText.of_words(*assemble([documents], monitor.part(1, 1)))
+
+
+def holds_columns(path: Path, encoding: str, monitor: Monitor) -> bool:
+    """Tell whether a file that would be read as plain text is plainly CoNLL columns."""
+    if not path.is_file() or format_of(str(path)) not in ("", "text"):
+        return False
+    try:
+        return looks_like_columns(_opened(path, encoding, monitor).lines())
+    except (InputError, UnicodeError):  # Reading it will say what is wrong.
+        return False
+
+
+def _opened(path: Path, encoding: str, monitor: Monitor) -> OpenFile:
+    if path.is_dir():
+        raise InputError("{file} is a folder or a project. Give one file of marks, such as an export.", file=path)
+    (entry,) = find_files([path], monitor)
+    data = gunzipped(entry.load(), entry.name, monitor)
+    return OpenFile(entry.name, data, ReadSettings(encoding=encoding), monitor, Findings())
+
+
+def _read_table(path: Path, settings: ReadSettings, corpus: Corpus | None, monitor: Monitor) -> MarkedText:
+    """Read `document start end label text`. Every document counts as complete."""
+    if corpus is None:
+        raise InputError("{file} is a table, which lacks the text around its spans. Give JSON Lines.", file=path)
+    reading = read_sources([path], settings, monitor)
+    if reading.failures:
+        raise reading.failures[0]
+    table, numbers = reading.sources[0].documents, {str(id): number for number, id in enumerate(corpus.ids.tolist())}
+    if not {"document", "start", "end", "label"} <= set(table.metadata):
+        raise InputError("{file} lacks one of the columns document, start, end, label and text.", file=path)
+    documents, starts, ends = (table.metadata[name].strings() for name in ("document", "start", "end"))
+    edges = np.zeros((len(documents), 2), np.int64)
+    for row, (document, start, end, text) in enumerate(zip(documents, starts, ends, table.texts, strict=True)):
+        if fits := document in numbers and all(each.isdecimal() and len(each) < 11 for each in (start, end)):
+            edges[row] = corpus.starts[numbers[document]] + np.array([int(start), int(end)])
+            inside = edges[row, 0] < edges[row, 1] < corpus.starts[numbers[document] + 1]
+            fits = inside and corpus.extract(*edges[row]) in (text, text.removeprefix("'"))
+        if not fits:
+            raise InputError(
+                "Row {row} of {file} does not fit the text of its document. Give the spans of this same text.",
+                row=row + 1,
+                file=path,
+            )
+    spans = Spans.of(edges[:, 0], edges[:, 1], Labels.of(table.metadata["label"].strings()))
+    return MarkedText(corpus, spans, Stretches.of_documents(corpus))
