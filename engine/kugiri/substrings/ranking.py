@@ -57,8 +57,16 @@ def reading_scores(
 def _commonest(counts: Ints) -> Array:
     if len(counts) <= SCORED_PHRASES:
         return np.arange(len(counts))
-    edge = np.partition(counts, -SCORED_PHRASES)[-SCORED_PHRASES]
-    return np.flatnonzero(counts > max(edge - 1, 2))
+
+    def greatest(values: Ints) -> Ints:
+        return np.partition(values, max(len(values) - SCORED_PHRASES, 0))[-SCORED_PHRASES:].copy()
+
+    def common(start: int, stop: int) -> Array:
+        return np.flatnonzero(counts[start:stop] > max(edge - 1, 2)) + start
+
+    leaders = over_blocks(lambda start, stop: greatest(counts[start:stop]), len(counts), Monitor(), 1 << 23)
+    edge = greatest(np.concatenate(leaders)).min()
+    return np.concatenate(over_blocks(common, len(counts), Monitor()))
 
 
 def _surprisals(copy: SearchCopy, suffixes: Ints) -> Floats:

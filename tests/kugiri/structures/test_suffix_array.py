@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pydivsufsort
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from kugiri.errors import Cancelled
 from kugiri.monitor import Monitor
 from kugiri.structures.lcp import lcp_array
+from kugiri.structures.ordered_code import LONGEST_CODE, OrderedCode
 from kugiri.structures.suffix_array import suffix_array
 from kugiri.structures.suffix_search import count_spans
 
@@ -81,10 +84,21 @@ def test_sorting_can_be_cancelled():
         suffix_array(fibonacci_word(1000).astype(np.uint16), 3, monitor)
 
 
-@given(symbol_lists)
-def test_sorting_only_the_distinct_lms_substrings_gives_the_same_order(symbols):
-    symbols = symbols * 12
+runs = st.lists(st.tuples(st.integers(0, 3), st.sampled_from([1, 1, 2, 150, 700])), max_size=6)
+
+
+@given(runs, st.integers(1, 12), st.sampled_from([4, 70_000]))
+def test_long_runs_and_repeats_sort_rightly_in_small_blocks(pieces, copies, alphabet_size):
+    text = np.array([symbol for symbol, length in pieces for _ in range(length)] * copies + [1, 0], np.uint8)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("kugiri.structures.suffix_array._SAMPLE", 8)
-        found = suffix_array(np.array(symbols, np.uint16), 4).tolist()
-    assert found == sorted(range(len(symbols)), key=lambda start: symbols[start:])
+        patch.setattr("kugiri.structures.suffix_array._SCAN_BLOCK", 997)
+        found = suffix_array(text.astype(np.int32), alphabet_size)
+    assert np.array_equal(found, pydivsufsort.divsufsort(text))
+
+
+@given(st.lists(st.sampled_from([0, 1, 50, 2**20, 2**26]), min_size=1, max_size=30))
+def test_the_ordered_code_keeps_order_and_no_code_begins_another(counts):
+    words = OrderedCode.of(np.array(counts)).table.tolist()
+    codes = [f"{word:063b}"[: word & 63] for word in words]
+    assert all("1" in code and len(code) <= LONGEST_CODE for code in codes)
+    assert all(one < other and not other.startswith(one) for one, other in itertools.pairwise(codes))

@@ -41,10 +41,19 @@ def test_the_worked_example_of_okanohara():
 @given(documents(max_size=14), st.lists(st.booleans(), min_size=4, max_size=4), st.integers(2, 4), st.booleans())
 def test_every_maximal_substring_and_count_agrees_with_brute_force(texts, chosen, repeats, in_pieces):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(maximal, "_PIECE", 3 if in_pieces else 1000)
+        if in_pieces:
+            for name, small in {"_PIECE": 3, "_STRIDE": 2, "ON_DISK_FROM": 0}.items():
+                patch.setattr(maximal, name, small)
         table = phrases_of(texts, chosen[: len(texts)], repeats).table().sorted_by("substring")
     expected = brute_force([text for text, kept in zip(texts, chosen, strict=False) if kept], repeats)
     assert [(row[0], (row[1], row[2], row[4])) for row in table] == sorted(expected.items())
+
+
+@pytest.mark.parametrize("repeats", [2, 5])
+def test_document_counts_hold_where_intervals_nest_deeply(repeats):
+    texts = ["a" * 60 + "b" + "a" * 45, "a" * 30, "ab" * 25 + "a" * 50]
+    table = phrases_of(texts, [True] * 3, repeats).table().sorted_by("substring")
+    assert [(row[0], (row[1], row[2], row[4])) for row in table] == sorted(brute_force(texts, repeats).items())
 
 
 @given(
