@@ -1,0 +1,89 @@
+"""A transition system with the network that scores its actions."""
+
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kugiri.arrays import Array, Ints, distinct, ranges
+from kugiri.capacity import require_memory
+from kugiri.learning.network.passes import Pass
+from kugiri.learning.network.weights import Network, Shape
+from kugiri.messages import _
+from kugiri.model import Model
+from kugiri.monitor import Monitor
+from kugiri.syntax.transitions.search import search
+from kugiri.syntax.transitions.states import System
+from kugiri.threads import in_parallel
+
+_WORDS_AT_ONCE = 512
+"""Enough for fast matrix products, and few enough that their results stay in the cache."""
+
+
+class Sentences(NamedTuple):
+    features: Ints
+    """Each word's embeddings."""
+    bounds: Ints
+    """The first word of each sentence, then the number of words."""
+    given: Ints
+
+    def take(self, chosen: Array) -> "Sentences":
+        firsts, stops = self.bounds[chosen], self.bounds[chosen + 1]
+        words, bounds = ranges(firsts, stops), np.append(0, np.cumsum(stops - firsts)).astype(np.int32)
+        return Sentences(self.features[words], bounds, self.given[words])
+
+
+class Transducer(NamedTuple):
+    system: System
+    network: Network
+    normalised: bool
+    """Whether it is a local model, whose scores compete only within a state."""
+
+    @classmethod
+    def from_model(cls, model: Model, system: System, features: int) -> "Transducer":
+        details: Mapping[str, Any] = model.details
+        shape = shape_for(system, features, details["width"], tuple(details["reaches"]), details["hidden"])
+        return cls(system, Network.unpacked(shape, model.arrays), bool(details["normalised"]))
+
+    def to_model(self, kind: str) -> Model:
+        shape = self.network.shape
+        details = {"width": shape.width, "reaches": list(shape.reaches), "hidden": shape.hidden}
+        return Model(kind, details | {"normalised": self.normalised}, self.network.packed())
+
+    def decode(self, sentences: Sentences, beam: int, monitor: Monitor) -> Ints:
+        """Return a row of the words' labels, and one of their heads."""
+        return self.over_blocks(lambda passed, block: self.best(passed, block, beam), sentences, beam, monitor)
+
+    def best(self, passed: Pass, block: Sentences, beam: int) -> Ints:
+        normalised = self.normalised and beam > 1
+        return search(self.system, passed, block.bounds, block.given, beam, normalised=normalised).answers
+
+    def over_blocks(
+        self, work: Callable[[Pass, Sentences], Ints], sentences: Sentences, beam: int, monitor: Monitor
+    ) -> Ints:
+        """Pass a few sentences at a time through the network, and join what `work` finds for their words."""
+        self.require_room(sentences, beam)
+
+        def run(numbers: Array) -> Ints:
+            block = sentences.take(numbers)
+            return work(Pass(self.network, block.features, block.bounds), block)
+
+        found = in_parallel(run, groups(sentences.bounds, _WORDS_AT_ONCE), monitor)
+        return np.concatenate([np.empty((2, 0), np.int32), *found], axis=1)
+
+    def require_room(self, sentences: Sentences, beam: int) -> None:
+        """A sentence is worked on whole, however long."""
+        shape = self.network.shape
+        numbers = shape.slots * shape.hidden + 3 * shape.width * (len(shape.reaches) + 1) + 128 * (beam + 1)
+        require_memory(8 * numbers * int(np.diff(sentences.bounds).max(initial=0)), _("The longest sentence"))
+
+
+def shape_for(system: System, features: int, width: int, reaches: tuple[int, ...], hidden: int) -> Shape:
+    return Shape(features, width, reaches, system.slots, system.facts * system.values, hidden, system.actions)
+
+
+def groups(bounds: Array, words: int) -> list[Array]:
+    """Return the numbers of the sentences, in runs of about so many words."""
+    cuts = distinct(np.searchsorted(bounds, np.append(np.arange(0, bounds[-1], words), bounds[-1])))
+    return list(itertools.starmap(np.arange, itertools.pairwise(cuts.tolist())))
