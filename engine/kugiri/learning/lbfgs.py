@@ -40,12 +40,14 @@ def minimise(
     l1_range: slice = slice(None),
     memory: int = 6,
     tolerance: float = 1e-5,
+    scales: Floats | None = None,
 ) -> Iterator[Point]:
     """Yield the start, a flat array of float32 or float64, and then the point after each iteration.
 
     `l1` times the absolute values of the weights in `l1_range` is added to the objective. It ends when the value
     falls by less than `tolerance` of itself in an iteration, on average, or when no step lowers it. The caller may
     stop sooner, and the objective may raise to cancel. It keeps about 2 * `memory` + 6 arrays the size of `start`.
+    `scales` guesses the inverse of each weight's second derivative, up to a factor. It changes only the way there.
     """
     penalty = _Penalty(float(l1), *l1_range.indices(len(start))[:2])
     point = _evaluate(objective, start, penalty)
@@ -53,7 +55,10 @@ def minimise(
     values = deque([point.value], maxlen=_PAST + 1)
     yield point
     while len(values) <= _PAST or values[0] - values[-1] > _PAST * tolerance * abs(values[-1]):
-        found = _orthant_step(objective, point, changes, penalty) if l1 else _wolfe_step(objective, point, changes)
+        if l1:
+            found = _orthant_step(objective, point, changes, scales, penalty)
+        else:
+            found = _wolfe_step(objective, point, changes, scales)
         if found is None:
             return
         moved, turned = found.weights - point.weights, found.gradient - point.gradient
@@ -77,23 +82,27 @@ def _evaluate(objective: Objective, weights: Floats, penalty: _Penalty) -> Point
     return Point(weights, value, gradient)
 
 
-def _direction(gradient: Floats, changes: deque[_Change]) -> Floats:
+def _direction(gradient: Floats, changes: deque[_Change], scales: Floats | None) -> Floats:
     """Return the quasi-Newton step, by the two-loop recursion. With no history it is downhill, and of length 1."""
     direction = -gradient
     if not changes:
-        return direction / (dot(gradient, gradient) ** 0.5 or 1.0)
+        direction = direction if scales is None else direction * scales
+        return direction / (dot(direction, direction) ** 0.5 or 1.0)
     shares = []
     for change in reversed(changes):
         shares.append(dot(change.of_weights, direction) / change.curvature)
         add_multiple(direction, -shares[-1], change.of_gradient)
-    direction *= changes[-1].curvature / dot(changes[-1].of_gradient, changes[-1].of_gradient)
+    turned = changes[-1].of_gradient
+    if scales is not None:
+        direction *= scales
+    direction *= changes[-1].curvature / dot(turned, turned if scales is None else turned * scales)
     for change, share in zip(changes, reversed(shares), strict=True):
         add_multiple(direction, share - dot(change.of_gradient, direction) / change.curvature, change.of_weights)
     return direction
 
 
-def _wolfe_step(objective: Objective, point: Point, changes: deque[_Change]) -> Point | None:
-    direction = _direction(point.gradient, changes)
+def _wolfe_step(objective: Objective, point: Point, changes: deque[_Change], scales: Floats | None) -> Point | None:
+    direction = _direction(point.gradient, changes, scales)
 
     def along(step: float) -> tuple[float, float, Point]:
         weights = point.weights.copy()
@@ -104,11 +113,13 @@ def _wolfe_step(objective: Objective, point: Point, changes: deque[_Change]) -> 
     return strong_wolfe(along, point.value, dot(point.gradient, direction))
 
 
-def _orthant_step(objective: Objective, point: Point, changes: deque[_Change], penalty: _Penalty) -> Point | None:
+def _orthant_step(
+    objective: Objective, point: Point, changes: deque[_Change], scales: Floats | None, penalty: _Penalty
+) -> Point | None:
     """Halve the step until it pays. Weights stop at 0, so the path has corners and Wolfe's slopes do not apply."""
     slopes, penalised = point.gradient.copy(), slice(penalty.start, penalty.stop)
     _add_penalty(slopes[penalised], point.weights[penalised], penalty.strength)
-    direction = _direction(slopes, changes)
+    direction = _direction(slopes, changes, scales)
     for halvings in range(TRIALS):
         weights = np.empty_like(point.weights)
         expected = _project(point.weights, slopes, direction, 0.5**halvings, penalty, weights)

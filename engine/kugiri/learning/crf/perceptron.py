@@ -1,0 +1,95 @@
+"""The averaged structured perceptron (Collins 2002), with a margin. Unknown tags are filled in by the best guess."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kugiri.arrays import Array, Floats, Ints
+from kugiri.jit import kernel
+from kugiri.learning.crf.batches import Batch, credit, score
+from kugiri.learning.crf.chain import UNKNOWN, Chain, ChainSettings, Weights
+from kugiri.learning.crf.trellis import Links, Trellis, best_path, constrain
+from kugiri.learning.lanes import padded
+from kugiri.messages import N_
+from kugiri.monitor import Monitor
+
+_MARGIN = 4.0
+"""What a right tag must win by."""
+_STEP = 2.0
+"""What an update adds to the score of its own token. With the margin it makes scores read as log odds."""
+
+
+class _Lags(NamedTuple):
+    """The sum of each update times the sequences before it, from which the average follows (Daumé 2006)."""
+
+    weights: Weights
+    steps: Floats
+
+
+def fit_perceptron(
+    chain: Chain, batches: Sequence[Batch], leanings: Floats, settings: ChainSettings, monitor: Monitor
+) -> Chain:
+    count, links = chain.tag_count, Links.of(chain.transitions)
+    lags, generator = _Lags(chain.zeros(), padded(count, count)), np.random.default_rng(settings.seed)
+    longest, tokens = max(batch.longest for batch in batches), sum(len(batch.known) for batch in batches)
+    trellis, paths, seen = Trellis.of(max(longest, 2), count), np.empty((2, longest), np.int32), 0
+    values = (each for batch in batches for each in (batch.dense_values[: batch.dense_starts[-1]], batch.sparse_values))
+    rate = _STEP * tokens / max(sum(float(np.square(each).sum()) for each in values), tokens)
+    for number in range(settings.passes):
+        mistakes = 0
+        for place, chosen in enumerate(generator.permutation(len(batches))):
+            monitor.progress((number + place / len(batches)) / settings.passes)
+            batch, order = batches[chosen], generator.permutation(len(batches[chosen].firsts) - 1)
+            mistakes += _learn(batch, order, seen, rate, chain.weights, links, leanings, trellis, paths, lags)
+            seen += len(order)
+        monitor.point(N_("Mistakes"), number + 1, mistakes)
+    chain.dense[:] -= lags.weights.dense / seen
+    chain.sparse[:] -= lags.weights.sparse / seen
+    chain.transitions[:-1, :-1] = (links.steps[:count] - lags.steps / seen)[:, :count]
+    return chain
+
+
+@kernel
+def _learn(
+    batch: Batch,
+    order: Array,
+    seen: int,
+    rate: float,
+    weights: Weights,
+    links: Links,
+    leanings: Floats,
+    trellis: Trellis,
+    paths: Ints,
+    lags: _Lags,
+) -> int:
+    """Update the weights and `links.steps` after each sequence. Return how many tokens were wrong."""
+    mistakes, shares = 0, trellis.shares
+    for number in range(len(order)):
+        first, stop = np.int64(batch.firsts[order[number]]), np.int64(batch.firsts[order[number] + 1])
+        known, partial, lag = batch.known[first:stop], False, rate * (seen + number)
+        guessed, wanted = paths[0, : len(known)], paths[1, : len(known)]
+        score(batch, first, len(known), weights, trellis.scores)
+        for step in range(len(known)):
+            wanted[step] = known[step]
+            partial |= known[step] == UNKNOWN
+            if known[step] != UNKNOWN:
+                trellis.scores[step, known[step]] -= _MARGIN
+        for side in range(1 + partial):
+            if side:
+                constrain(trellis.scores, known, leanings)
+            best_path(trellis, links, paths[side, : len(known)])
+        for step in range(len(known)):
+            right, wrong = wanted[step], guessed[step]
+            if right != wrong:
+                mistakes += 1
+                for row in range(2):
+                    shares[row, right], shares[row, wrong] = (lag, -lag) if row else (rate, -rate)
+                    credit(batch, first + step, shares, row, lags.weights if row else weights)
+                    shares[row, right] = shares[row, wrong] = 0
+            if step and (right != wrong or wanted[step - 1] != guessed[step - 1]):
+                links.steps[wanted[step - 1], right] += rate
+                links.steps[guessed[step - 1], wrong] -= rate
+                lags.steps[wanted[step - 1], right] += lag
+                lags.steps[guessed[step - 1], wrong] -= lag
+    return mistakes

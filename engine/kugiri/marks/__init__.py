@@ -1,0 +1,1 @@
+"""Names, chunks and other spans, learned from examples."""

@@ -1,0 +1,143 @@
+"""What unmarked text and word vectors say of a word: its classes, coarse to fine, and its usual case.
+
+Classes let a few examples speak for words that they lack (Miller, Guinness and Zamanian 2004). Vectors are turned into
+classes too, which a linear model uses better than coordinates (Guo et al. 2014).
+"""
+
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kugiri.arrays import Array, Floats, Ints, distinct
+from kugiri.learning.exchange import Graph, exchange, merged
+from kugiri.learning.sequences import Sequences
+from kugiri.marks.examples import Text
+from kugiri.marks.pieces import Pieces
+from kugiri.marks.spelling import EXACT, FOLDED, OUTLINE, PREFIX, SUFFIX, folded_keys, spell
+from kugiri.monitor import Monitor
+from kugiri.threads import blocks
+
+ABSENT = -1
+_MOST_TOKENS = 2_000_000
+"""Of each text."""
+_TOKENS_FOR_A_CLASS = 100
+_CLASSES = (16, 48, 128)
+_SWEEPS = 4
+_MOST_VECTORS, _SAMPLED_VECTORS = 200_000, 20_000
+_VECTOR_CLASSES = (32, 128, 512)
+_MEANS_STEPS = 6
+
+
+class Lexicon(NamedTuple):
+    keys: Ints
+    """Ascending."""
+    values: Ints
+    """A row for each key."""
+
+    @classmethod
+    def of(cls, keys: Array, values: Array) -> "Lexicon":
+        """Of equal keys, the first counts."""
+        keys, rows = np.unique(keys, return_index=True)
+        return cls(keys.astype(np.int32), values[rows].astype(np.int32))
+
+    def find(self, keys: Ints) -> Ints:
+        rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        return np.where((self.keys[rows] == keys)[:, None], self.values[rows], np.int32(ABSENT))
+
+
+LEXICONS = {"classes": EXACT, "case": FOLDED, "vectors": FOLDED}
+"""The key that each is looked up by."""
+
+
+class Sample(NamedTuple):
+    """Unmarked text, in no corpus."""
+
+    spellings: Ints
+    """Of each distinct word."""
+    sentences: Sequences
+
+    @classmethod
+    def of(cls, texts: Sequence[Text]) -> "Sample":
+        tables, tokens, lengths = [], [], []
+        for corpus, words in texts:
+            step = 1 + len(words) // _MOST_TOKENS
+            pieces = Pieces.of(words.take_sentences(np.arange(0, words.sentence_count, step)) if step > 1 else words)
+            keys, numbers = spell(corpus, pieces.starts, pieces.ends)
+            tokens.append(numbers + sum(map(len, tables)))
+            tables.append(keys)
+            lengths.append(np.diff(pieces.firsts))
+        spellings = np.concatenate(tables)
+        _keys, rows, shared = np.unique(spellings[:, EXACT], return_index=True, return_inverse=True)
+        firsts = distinct(np.cumsum(np.concatenate([[0], *lengths]))).astype(np.int32)
+        return cls(spellings[rows], Sequences(shared.astype(np.int32)[np.concatenate(tokens)], firsts))
+
+    def checksum(self) -> int:
+        return checksum(self.spellings, *self.sentences)
+
+
+def checksum(*arrays: Array) -> int:
+    total = 0
+    for array in arrays:
+        total = zlib.crc32(np.ascontiguousarray(array).data, total)
+    return total
+
+
+def word_classes(sample: Sample, seed: int, monitor: Monitor) -> Lexicon:
+    """Find the finest classes by exchange, and the coarser by merging those and exchanging again."""
+    spellings, sentences = sample
+    slots = [np.unique(spellings[:, column], return_inverse=True)[1] for column in (OUTLINE, SUFFIX + 1, PREFIX)]
+    features = np.stack([slot + number * len(spellings) for number, slot in enumerate(slots)], axis=1)
+    features = np.unique(features, return_inverse=True)[1].reshape(features.shape).astype(np.int32)
+    graph = Graph.of(sentences, features)
+    order = np.argsort(-np.bincount(sentences.symbols), kind="stable").astype(np.int32)
+    most = min(_CLASSES[-1], len(spellings), max(len(sentences.symbols) // _TOKENS_FOR_A_CLASS, _CLASSES[0]))
+    classes = np.full(len(spellings) + 1, most, np.int32)
+    classes[order] = np.random.default_rng(seed).integers(most, size=len(order))
+    classes[order[:most]] = np.arange(most)
+    levels = []
+    for number, count in enumerate(reversed(_CLASSES)):
+        part = monitor.part(1 - 0.3**number, 1 - 0.3 ** (number + 1))
+        classes = merged(graph, classes, count, part)
+        exchange(graph, classes, order, 1 if number else _SWEEPS, part)
+        levels.append(classes[:-1].copy())
+    return Lexicon.of(spellings[:, EXACT], np.stack(levels[::-1], axis=1))
+
+
+def usual_case(sample: Sample) -> Lexicon:
+    """Give each folded word the outline that it mostly has away from the start of a sentence, and how firmly."""
+    spellings, (tokens, firsts) = sample
+    counts = np.bincount(tokens) - np.bincount(tokens[firsts[:-1]], minlength=len(spellings))
+    words = np.unique(spellings[:, FOLDED], return_inverse=True)[1]
+    totals = np.bincount(words, counts)[words]
+    habits = np.where(totals > 0, spellings[:, OUTLINE] ^ (counts >= 0.9 * totals), ABSENT)
+    order = np.argsort(-counts, kind="stable")
+    return Lexicon.of(spellings[order, FOLDED], habits[order, None])
+
+
+def vector_classes(words: Sequence[str], matrix: Floats, seed: int, monitor: Monitor) -> Lexicon:
+    """Group the words by direction, with spherical k-means over the commonest."""
+    points = np.nan_to_num(matrix[:_MOST_VECTORS].astype(np.float32), posinf=0, neginf=0)
+    points = _unit(_unit(points) - _unit(points).mean(axis=0))
+    sample, generator, levels = points[:_SAMPLED_VECTORS], np.random.default_rng(seed), []
+
+    def nearest(rows: Floats, centres: Floats) -> Array:
+        monitor.check()
+        return np.concatenate(
+            [(rows[start:stop] @ centres.T).argmax(axis=1) for start, stop in blocks(len(rows), 4096)]
+        )
+
+    for number, count in enumerate(_VECTOR_CLASSES):
+        monitor.progress(number / len(_VECTOR_CLASSES))
+        centres = sample[generator.permutation(len(sample))[: min(count, len(sample) // 4 + 1)]]
+        for _step in range(_MEANS_STEPS):
+            chosen = nearest(sample, centres)
+            centres = _unit(np.stack([np.bincount(chosen, column, len(centres)) for column in sample.T], axis=1))
+        levels.append(nearest(points, centres))
+    return Lexicon.of(folded_keys(words[: len(points)]), np.stack(levels, axis=1))
+
+
+def _unit(points: Floats) -> Floats:
+    unit: Floats = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+    return unit.astype(np.float32)

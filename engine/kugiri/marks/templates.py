@@ -1,0 +1,64 @@
+"""The features of a piece: each joins up to three channels, at the piece or near it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from kugiri.arrays import Ints
+
+PARTS, REACH = 3, 2
+UNUSED, GUESS = -1, -2
+"""In the place of a channel: nothing, and the tags of an earlier stage."""
+
+_Template = tuple[tuple[str, int], ...]
+
+
+def templates_for(channels: Sequence[str], guesses: bool) -> Ints:
+    """Return the channel and the offset of each part of each template."""
+    number_of = {name: number for number, name in enumerate(channels)} | {"guess": GUESS}
+    chosen = _of_characters if "character" in channels else _of_words
+    templates = [(), *chosen([*channels, *["guess"] * guesses])]
+    parts = [[(number_of[name], offset) for name, offset in each] + [(UNUSED, 0)] * PARTS for each in templates]
+    return np.array([each[:PARTS] for each in parts], np.int32)
+
+
+def _grams(channel: str, length: int, reach: int) -> Iterator[_Template]:
+    for first in range(-reach, reach + 2 - length):
+        yield tuple((channel, first + step) for step in range(length))
+
+
+def _of_words(channels: Sequence[str]) -> Iterator[_Template]:
+    yield from _grams("folded", 1, 2)
+    yield from _grams("folded", 2, 1)
+    yield from _grams("outline", 1, 2)
+    yield from _grams("outline", 2, 1)
+    yield from _grams("outline", 3, 1)
+    yield from ((("suffix3", offset),) for offset in (-1, 1))
+    yield from ((("folded", offset), ("outline", 0)) for offset in (-1, 1))
+    for name in channels:
+        if name.startswith(("exact", "shape", "prefix", "suffix")):
+            yield ((name, 0),)
+        elif name.startswith(("case", "list")):
+            yield from _grams(name, 1, 1)
+            yield (name, 0), ("outline", 0)
+        elif name.startswith(("classes", "vectors")):
+            yield from _grams(name, 1, 1 if name.endswith("0") else 2)
+            yield from _grams(name, 2, 0 if name.endswith("2") else 1)
+        elif name.startswith(("column", "guess")):
+            for length in range(1, PARTS + 1):
+                yield from _grams(name, length, 2)
+            for tag, word in (0, 0), (-1, 0), (1, 0), (0, -1), (0, 1):
+                yield (name, tag), ("folded", word)
+
+
+def _of_characters(channels: Sequence[str]) -> Iterator[_Template]:
+    for name, length, reach in ("character", 1, 2), ("character", 2, 2), ("character", 3, 1), ("place", 3, 1):
+        yield from _grams(name, length, reach)
+    for length in range(1, PARTS + 1):
+        yield from _grams("kind", length, 2)
+    yield from ((("character", offset), ("kind", 0)) for offset in (-1, 1))
+    for name in channels:
+        if name.startswith(("folded", "outline", "classes", "vectors", "column", "guess", "list")):
+            yield from _grams(name, 1, 1)
+        elif name.startswith(("shape", "case", "word", "prefix1", "prefix2", "suffix1", "suffix2")):
+            yield ((name, 0),)
