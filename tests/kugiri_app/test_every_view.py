@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 import kugiri
 from kugiri_app.dialogs.messages import show_fault
 from kugiri_app.widgets.fitting import Scrolling
-from kugiri_app.widgets.sentence_view import SentenceView
+from kugiri_app.widgets.grapheme_view import GraphemeView
 
 CONTEXT = Qt.ShortcutContext
 SMALL_SCREEN = 1366, 700  # 768, less a title bar and a task bar
@@ -129,7 +129,7 @@ def reached_by_tab(window):
     seen = []
     while (focus := window.focusWidget() or window) not in seen[:-1]:
         seen.append(focus)
-        if isinstance(focus, SentenceView):  # There Tab means the next doubt, and Shift+Tab leaves.
+        if isinstance(focus, GraphemeView):  # There Tab moves in the sentence, and Shift+Tab leaves.
             focus.focusNextChild()
         else:
             QTest.keyClick(focus, Qt.Key.Key_Tab)

@@ -1,6 +1,6 @@
 """Sets a sentence's graphemes apart, with room for a mark in every gap, so that no decision moves the text."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -35,16 +35,21 @@ class Cell(NamedTuple):
         return self.left if self.right_to_left else self.left + self.width
 
 
-def lay_out(graphemes: Sequence[str], metrics: QFontMetricsF, gap: float, room: float) -> list[Cell]:
-    """Return a cell for each grapheme, in reading order, on as many lines as they need."""
+def lay_out(
+    graphemes: Sequence[str], metrics: QFontMetricsF, gap: float, room: float, breaks: Container[int] = ()
+) -> list[Cell]:
+    """Return a cell for each grapheme, in reading order. A line begins at one of `breaks` where it can."""
     backwards = is_right_to_left("".join(graphemes))
     directions, advance = directions_of(graphemes, backwards), cache(metrics.horizontalAdvance)
-    cells, line, x = [], 0, 0.0
+    cells: list[Cell] = []
+    line, x, last_break = 0, 0.0, 0
     for number, direction in enumerate(directions):
         glyphs = _RIGHT_TO_LEFT_MARK * direction + _shaped(graphemes, number)
-        width = advance(glyphs) + gap
+        width, last_break = advance(glyphs) + gap, number if number in breaks else last_break
         if x and x + width > room:
-            line, x = line + 1, 0.0
+            first = last_break if last_break < number and cells[last_break][1:3] > (line, 0) else number
+            line, shift = line + 1, cells[first].left if first < number else x
+            cells[first:], x = [cell._replace(line=line, left=cell.left - shift) for cell in cells[first:]], x - shift
         cells.append(Cell(glyphs, line, x, width, direction))
         x += width
     placed = []

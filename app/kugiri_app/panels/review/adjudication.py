@@ -78,7 +78,7 @@ class Adjudication(Page):
         self.setLayout(column(split((holding(column(top, stack, self.commands, grow=stack)), 5), (self.table, 2))))
 
     def _set_up(self) -> None:
-        session, keys = self.session, keys_from(self.session.state.preferences.recall("keys"))
+        session, keys = self.session, keys_from(self.session.state.preferences.recall("keys"), Command)
         acts = {
             Command.TAKE_A: partial(session.decide, partial(self._take, 0)),
             Command.TAKE_B: partial(session.decide, partial(self._take, 1)),

@@ -12,7 +12,6 @@ from kugiri_app.dialogs import messages
 from kugiri_app.panels.review.everywhere import EverywhereDialog
 from kugiri_app.panels.review.keys import Command
 from kugiri_app.panels.review.marking import stops
-from kugiri_app.panels.review.route import Waiting
 from kugiri_app.panels.review.session import Session
 
 Span = tuple[int, int]
@@ -28,7 +27,7 @@ class Editor:
 
     def run(self, command: Command) -> None:
         session = self._session
-        looking = {Command.DOUBT: self._next_doubt, Command.PREVIOUS: self._go_back, Command.NEXT: self._go_on}
+        looking = {Command.DOUBT: self._next_doubt, Command.PREVIOUS: session.go_back, Command.NEXT: session.go_on}
         deciding: dict[Command, Callable[[], object]] = {
             Command.CUT: lambda: self._decide_gap(session.review.cut),
             Command.JOIN: lambda: self._decide_gap(session.review.join),
@@ -43,7 +42,7 @@ class Editor:
         elif command in looking:
             session.do(looking[command])
         else:
-            session.turn(self._follow, back=command is Command.UNDO)
+            session.turn(session.follow, back=command is Command.UNDO)
 
     def tag(self, name: str) -> None:
         self._session.decide(partial(self._tag, name))
@@ -110,7 +109,7 @@ class Editor:
     def _accept(self) -> None:
         self._session.show_edit(self._session.review.accept(self._view.sentence))
         self._session.taught.emit()
-        self._go_on()
+        self._session.go_on()
 
     def _flag(self) -> None:
         word, review = self._word, self._session.review
@@ -123,10 +122,6 @@ class Editor:
         last = [self._edited[1]] if self._edited and self._edited[0] == self._view.sentence else []
         spans = list(dict.fromkeys([*last, (self._word.start, self._word.end), self._words_around]))
         EverywhereDialog(self._parent, self._session, self._view, spans).open()
-
-    def _follow(self, place: Place | None) -> None:
-        if place:
-            self._session.go_to(*place)
 
     def _next_doubt(self) -> None:
         """Stop at the sentence's end before leaving it, so that it can be accepted."""
@@ -147,18 +142,3 @@ class Editor:
         session.wait_for(
             _("Searching"), lambda review, monitor: review.next_doubtful(view.sentence, len(view.text), ahead), show
         )
-
-    def _go_back(self) -> None:
-        if (sentence := self._session.route.back(self._view.sentence)) is not None:
-            self._session.go_to(sentence)
-
-    def _go_on(self, refilled: Waiting | None = None) -> None:
-        session, route = self._session, self._session.route
-        route.waiting = refilled or route.waiting
-        if (sentence := route.onward(self._view.sentence, session.review.reviewed())) is not None:
-            session.go_to(sentence)
-        elif route.in_text_order or refilled:
-            session.state.announced.emit(_("No other sentence is waiting."))
-        else:
-            selected, skipped = session.workspace.selected, len(route.skipped)
-            session.wait_for(_("Ranking"), lambda review, monitor: Waiting.of(review, selected, skipped), self._go_on)

@@ -19,6 +19,8 @@ class Binding(NamedTuple):
     key: str
     act: Callable[[], object]
     help: str = ""
+    colour: Callable[[], QColor] | None = None
+    """Of a bar under the title."""
 
 
 class KeyListener(QObject):
@@ -82,6 +84,7 @@ class _KeyButton(QAbstractButton):
     def __init__(self, binding: Binding, parent: QWidget) -> None:
         super().__init__(parent)
         self.title, self.key = clipped(binding.title, 24), keys.shown(binding.key)
+        self._colour = binding.colour
         self.setAccessibleName(f"{binding.title} {self.key}")
         self.setToolTip(tool_tip(binding.help))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -110,6 +113,9 @@ class _KeyButton(QAbstractButton):
                 painter.drawRoundedRect(cap, 4, 4)
                 painter.setPen(QColor(colours.accent if self.isEnabled() else colours.faint))
                 painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self.key)
+            if self._colour:
+                width = self.fontMetrics().horizontalAdvance(self.title)
+                painter.fillRect(self._cap_width + 8, self.height() - 5, width, 3, self._colour())
             painter.setPen(QColor(colours.text if self.isEnabled() else colours.faint))
             painter.drawText(
                 self.rect().adjusted(self._cap_width + 8, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.title

@@ -1,8 +1,9 @@
 """The annotator's keys. The defaults leave every letter and digit free for tags."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from enum import Enum
+from typing import TypeVar
 
 from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -14,9 +15,14 @@ _COMMANDING = _MODIFIER.ControlModifier | _MODIFIER.AltModifier | _MODIFIER.Meta
 _MOVING = ("Left", "Right", "Home", "End", "Ctrl+Left", "Ctrl+Right")
 
 
-class Command(Enum):
+class KeyCommand(Enum):
     """What a key can do: its title, and the key that it has by default."""
 
+    def __init__(self, title: str, default_key: str) -> None:
+        self.title, self.default_key = title, default_key
+
+
+class Command(KeyCommand):
     CUT = N_("Cut"), "Space"
     JOIN = N_("Join"), "Backspace"
     UNKNOWN = N_("Unknown"), "?"
@@ -32,17 +38,15 @@ class Command(Enum):
     TAKE_A = N_("Take A"), "["
     TAKE_B = N_("Take B"), "]"
 
-    def __init__(self, title: str, default_key: str) -> None:
-        self.title, self.default_key = title, default_key
-
 
 Keys = Mapping[Command, str]
+_Command = TypeVar("_Command", bound=KeyCommand)
 
 
-def keys_from(stored: object) -> dict[Command, str]:
+def keys_from(stored: object, commands: Iterable[_Command]) -> dict[_Command, str]:
     """Return each command's key, given those that were changed, by the commands' names."""
     changed = stored if isinstance(stored, dict) else {}
-    return {command: str(changed.get(command.name, command.default_key)) for command in Command}
+    return {command: str(changed.get(command.name, command.default_key)) for command in commands}
 
 
 def key_of(event: QKeyEvent) -> str:
@@ -63,6 +67,12 @@ def keys_typed(text: str) -> list[str]:
 def shown(key: str) -> str:
     names = {"Return": "Enter", "Up": "↑", "Down": "↓"}
     return names.get(key) or QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) or key
+
+
+def free_key(name: str, taken: Container[str]) -> str:
+    """Return a name's first letter that is no other's key, or else a digit."""
+    letters = [key for key in keys_typed(name) if len(key) == 1 and key.isascii() and key.isalnum()]
+    return next((key for key in [*letters, *"1234567890"] if key not in taken), "")
 
 
 def clash(keys: list[str]) -> str:

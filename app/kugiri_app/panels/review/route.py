@@ -1,13 +1,33 @@
 """Which sentence comes next: the one that teaches the most, or the next in the text."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Mask
-from kugiri.workspace.review import Review
+from kugiri.arrays import Array, Ints, Mask
+from kugiri.review.shown import Place
 
 _AHEAD = 50
+
+
+class _Sentences(Protocol):
+    @property
+    def documents(self) -> Ints: ...
+
+
+class Task(Protocol):
+    """What a review of words and the marking of spans have in common."""
+
+    @property
+    def sentences(self) -> _Sentences: ...
+    @property
+    def can_undo(self) -> bool: ...
+    @property
+    def can_redo(self) -> bool: ...
+    def reviewed(self) -> Mask: ...
+    def queue(self, count: int, selected: Mask) -> list[int]: ...
+    def undo(self) -> Place | None: ...
+    def redo(self) -> Place | None: ...
 
 
 class Waiting(NamedTuple):
@@ -20,9 +40,9 @@ class Waiting(NamedTuple):
     """Whether the queue holds all that were not reviewed."""
 
     @classmethod
-    def of(cls, review: Review, selected: Mask, skipped: int = 0) -> Self:
-        queue = review.queue(_AHEAD + skipped, selected)
-        return cls(queue, np.flatnonzero(selected[review.sentences.documents]), len(queue) < _AHEAD + skipped)
+    def of(cls, task: Task, selected: Mask, skipped: int = 0) -> Self:
+        queue = task.queue(_AHEAD + skipped, selected)
+        return cls(queue, np.flatnonzero(selected[task.sentences.documents]), len(queue) < _AHEAD + skipped)
 
 
 class Route:

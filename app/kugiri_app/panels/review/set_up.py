@@ -21,10 +21,10 @@ from kugiri.messages import _
 from kugiri.review.shown import Tag
 from kugiri.workspace.workspace import LONGEST_NAME
 from kugiri_app.panels.review import keys
-from kugiri_app.panels.review.key_editors import KeyEdit, TagEditor
+from kugiri_app.panels.review.key_editors import KeysPage, TagEditor
 from kugiri_app.panels.review.session import Session
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, clipped, column, holding, label, menu_box, row
+from kugiri_app.widgets.plain import button, clipped, column, holding, label, menu_box, row
 
 _SIZES = range(10, 73)
 
@@ -51,17 +51,18 @@ class SetUpDialog(QDialog):
             if name != review.layer_name:
                 self.base.addItem(clipped(name, 40), name)
         self.base.setCurrentIndex(self.base.findData(review.base))
-        self.tags, self.guidelines = TagEditor(review.tags), QTextEdit(acceptRichText=False, tabChangesFocus=True)
+        hint = _("A new tag gets its first free letter as its key. Words keep a tag that is removed here.")
+        self.tags = TagEditor(review.tags, _("New tag"), hint)
+        self.guidelines = QTextEdit(acceptRichText=False, tabChangesFocus=True)
         self.guidelines.setPlainText(review.guidelines)
         self.guidelines.setPlaceholderText(_("What counts as a word, and how each tag is used. Packets carry this."))
-        chosen = keys.keys_from(session.state.preferences.recall("keys"))
-        self.keys = {command: KeyEdit(key, _(command.title)) for command, key in chosen.items()}
+        self.keys = KeysPage(keys.keys_from(session.state.preferences.recall("keys"), keys.Command))
         self.problem, self.save_button = label(wrap=True, bold=True), button(_("Save"), self._save, look="primary")
         self.tabs = QTabWidget()
         self._lay_out()
 
     def _lay_out(self) -> None:
-        general, halves = QFormLayout(), (QFormLayout(), QFormLayout())
+        general = QFormLayout()
         for editor, name in (self.name, _("Your name")), (self.family, _("Font")), (self.points, _("Font size")):
             editor.setAccessibleName(name)
         self.guidelines.setAccessibleName(_("Guidelines"))
@@ -69,29 +70,19 @@ class SetUpDialog(QDialog):
         general.addRow(label(_("Font")), row(self.family, self.points, grow=self.family))
         general.addRow(label(_("Suggestions begin from")), self.base)
         general.addRow(label(_("Guidelines")), self.guidelines)
-        for number, (command, edit) in enumerate(self.keys.items()):
-            halves[2 * number // len(self.keys)].addRow(label(_(command.title)), edit)
-        hint = label(_("Click a key, then press the new one."), faint=True)
-        defaults = button(_("Default keys"), self._reset_keys, look="link")
-        both = row(*halves)
-        both.setSpacing(24)
         self.tabs.addTab(holding(column(general, margin=10)), _("General"))
         self.tabs.addTab(self.tags, _("Tags"))
-        self.tabs.addTab(holding(column(holding(both), row(hint, STRETCH, defaults), STRETCH, margin=10)), _("Keys"))
+        self.tabs.addTab(self.keys, _("Keys"))
         foot = row(self.problem, button(_("Cancel"), self.reject), self.save_button, grow=self.problem)
         self.setLayout(column(self.tabs, foot, margin=10, grow=self.tabs))
         self.setWindowTitle(_("Set up the review"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(620, 440)
 
-    def _reset_keys(self) -> None:
-        for command, edit in self.keys.items():
-            edit.set_key(command.default_key)
-
     def _save(self) -> None:
         session, tags = self._session, self.tags.chosen()
-        if key := keys.clash([*(edit.key for edit in self.keys.values()), *(tag.key for tag in tags)]):
-            self.problem.setText(_("The key {key} has two uses. Change one.").format(key=keys.shown(key)))
+        if problem := self.keys.problem(tags):
+            self.problem.setText(problem)
             return
         try:
             guidelines = self.guidelines.toPlainText() if self.guidelines.document().isModified() else None
@@ -99,8 +90,7 @@ class SetUpDialog(QDialog):
         except InputError as error:
             self.problem.setText(str(error))
             return
-        changed = {command.name: edit.key for command, edit in self.keys.items() if edit.key != command.default_key}
-        session.state.preferences.remember("keys", changed)
+        session.state.preferences.remember("keys", self.keys.changed())
         session.state.remember("review font", self.family.currentFont().family())
         session.state.remember("review font size", self.points.value())
         name, base = self.name.text().strip(), self.base.currentData() or session.review.base
