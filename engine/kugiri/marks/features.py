@@ -92,7 +92,7 @@ def _key(template: int, one: int, two: int, three: int) -> int:
 
 @inline
 def _chance(grid: _Grid, place: int, part: Array, rank: int) -> float:
-    return grid.chances[unsigned(place + part[1]), rank] if part[2] else np.float32(1)  # type: ignore[return-value]
+    return np.float64(grid.chances[unsigned(place + part[1]), rank]) if part[2] else 1.0
 
 
 @kernel
@@ -114,13 +114,16 @@ def _make_keys(grid: _Grid, sure: Array, unsure: Array, start: int, stop: int, k
         for template in range(len(unsure)):
             parts = unsure[template]
             for first in range(max(parts[0, 2], 1)):
-                if (head := _chance(grid, place, parts[0], first)) < _LEAST_VALUE:
+                head = _chance(grid, place, parts[0], first)
+                if head < _LEAST_VALUE:
                     continue
                 for second in range(max(parts[1, 2], 1)):
-                    if (pair := head * _chance(grid, place, parts[1], second)) < _LEAST_VALUE:
+                    pair = head * _chance(grid, place, parts[1], second)
+                    if pair < _LEAST_VALUE:
                         continue
                     for third in range(max(parts[2, 2], 1)):
-                        if (value := pair * _chance(grid, place, parts[2], third)) < _LEAST_VALUE:
+                        value = pair * _chance(grid, place, parts[2], third)
+                        if value < _LEAST_VALUE:
                             continue
                         if used < len(keys):
                             one, two = cells[cell + parts[0, 0] + first], cells[cell + parts[1, 0] + second]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kugiri.arrays import Array, Floats
+from kugiri.corpus.carried_spans import joined_spans
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.span_tags import tags_of_spans
@@ -84,18 +85,6 @@ def apply_labeller(
 
     parts, unsure = zip(*in_parallel(mark, parts_of(words.sentences), monitor), strict=True)
     whole = Pieces.of(words)
-    spans = _joined([given.take(labelled(given) & np.less(*whole.covering(given.starts, given.ends))), *parts])
+    spans = joined_spans([given.take(labelled(given) & np.less(*whole.covering(given.starts, given.ends))), *parts])
     tags = spans.labels.take(whole.at(words.starts)) if stage.tag_set.plain else tags_of_spans(words, spans, "iob2")
     return Marking(spans, tags, np.concatenate(unsure))
-
-
-def _joined(parts: list[Spans]) -> Spans:
-    """Return all the spans in order. Those of different parts are in different groups."""
-    before = np.cumsum([0, *(part.groups.max(initial=-1) + 1 for part in parts)])
-    return Spans.of(
-        np.concatenate([part.starts for part in parts]),
-        np.concatenate([part.ends for part in parts]),
-        Labels.joined(part.labels for part in parts),
-        np.concatenate([part.groups + offset for part, offset in zip(parts, before, strict=False)]),
-        np.concatenate([part.confidence for part in parts]),
-    )

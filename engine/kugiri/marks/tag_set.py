@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints, Mask, distinct, ranges
+from kugiri.corpus.layer import Layer
+from kugiri.corpus.span_tags import flattened
 from kugiri.corpus.spans import Spans
 from kugiri.labels import Labels
 from kugiri.learning.crf.chain import UNKNOWN
@@ -31,11 +33,8 @@ class Runs(NamedTuple):
     @classmethod
     def of(cls, pieces: Pieces, spans: Spans) -> "Runs":
         """Return the spans that have a label. One that crosses the end of a sentence is cut there."""
-        firsts, stops = pieces.covering(spans.starts, spans.ends)
-        kept = np.flatnonzero(labelled(spans) & (firsts < stops))
-        if (firsts[kept[1:]] < stops[kept[:-1]]).any():
-            kept = _apart(kept, firsts, stops)
-        firsts, stops, edges = firsts[kept], stops[kept], distinct(pieces.firsts)
+        edges = distinct(pieces.firsts)
+        firsts, stops, kept = flattened(Layer(pieces.starts, pieces.ends, edges), spans)
         crossed = edges[np.searchsorted(firsts, edges) > np.searchsorted(stops, edges, "right")]
         all_firsts, all_stops = np.sort(np.append(firsts, crossed)), np.sort(np.append(stops, crossed))
         return cls(all_firsts, all_stops, spans.labels.take(kept[np.searchsorted(firsts, all_firsts, "right") - 1]))
@@ -43,15 +42,6 @@ class Runs(NamedTuple):
 
 def labelled(spans: Spans) -> Mask:
     return np.array(list(map(bool, spans.labels.values)), bool)[spans.labels.codes]
-
-
-def _apart(rows: Array, firsts: Array, stops: Array) -> Array:
-    kept, reached = [], 0
-    for row, first, stop in zip(rows.tolist(), firsts[rows].tolist(), stops[rows].tolist(), strict=True):
-        if first >= reached:
-            kept.append(row)
-            reached = stop
-    return np.array(kept)
 
 
 @dataclass(frozen=True, eq=False)

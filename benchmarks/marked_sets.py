@@ -1,0 +1,95 @@
+"""The corpora of chunks and names, and python-crfsuite with the usual window features."""
+
+import gzip
+import itertools
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layer import Layer
+from kugiri.corpus.span_tags import spans_of_tags
+from kugiri.labels import Labels
+from kugiri.marks.labeller import Marked, Text, apply_labeller
+from kugiri.marks.scores import score_spans
+from kugiri.model import Model
+from kugiri.monitor import Monitor
+
+Sentence = list[tuple[str, str, str]]
+"""The word, the part of speech and the mark of each token."""
+
+
+def _rows(path: Path) -> list[list[list[str]]]:
+    blocks = gzip.decompress(path.read_bytes()).decode().split("\n\n")
+    lines = (
+        [line for line in block.split("\n") if line and not re.match("-DOCSTART-|# [a-z_ ]+ =", line)]
+        for block in blocks
+    )
+    return [[line.split("\t" if "\t" in line else None) for line in block] for block in lines if block]
+
+
+def columns(data: Path, name: str, split: str) -> list[Sentence]:
+    sentences = _rows(data / name / f"{split}.txt.gz")
+    return [[(row[0], row[1] if row[2:] else "", row[-1]) for row in rows] for rows in sentences]
+
+
+def treebank(data: Path, name: str, split: str) -> list[Sentence]:
+    def mark(misc: str) -> str:
+        return found[1] if (found := re.search(r"NE=([^|]+)", misc)) else "O"
+
+    sentences = _rows(data / name / f"{split}.conllu.gz")
+    return [[(row[1], row[3], mark(row[9])) for row in rows if row[0].isdigit()] for rows in sentences]
+
+
+def english_names(data: Path, split: str) -> list[Sentence]:
+    """Universal NER's names, with the treebank's parts of speech."""
+    names = _rows(data / "uner-english-ewt" / f"{split}.iob2.gz")
+    pairs = zip(treebank(data, "ud-english-ewt", split), names, strict=True)
+    return [
+        [(*own[:2], row[2]) for own, row in zip(words, rows, strict=True)]
+        for words, rows in pairs
+        if len(words) == len(rows)
+    ]
+
+
+def marked(sentences: Sequence[Sentence], between: str = " ") -> Marked:
+    """Return a document for each sentence. The parts of speech are the column `class`."""
+    corpus = Corpus.from_texts([between.join(token[0] for token in sentence) for sentence in sentences])
+    words, classes, marks = zip(*itertools.chain.from_iterable(sentences), strict=True)
+    lengths, firsts = np.array(list(map(len, words))), np.cumsum([0, *map(len, sentences)])
+    steps = lengths + len(between)
+    steps[firsts[1:] - 1] += 1 - len(between)
+    starts = (np.cumsum(steps) - steps).astype(np.int32)
+    layer = Layer(starts, (starts + lengths).astype(np.int32), firsts.astype(np.int32), {"class": Labels.of(classes)})
+    return Marked(corpus, layer, spans_of_tags(layer, Labels.of(marks)))
+
+
+def text_of(examples: Marked) -> Text:
+    return Text(examples.corpus, examples.words)
+
+
+def f1(model: Model, gold: Marked) -> float:
+    return 100 * score_spans(gold.spans, apply_labeller(model, gold.corpus, gold.words, Monitor()).spans).f1
+
+
+def peer_features(sentence: Sentence) -> list[list[str]]:
+    words = ["", "", *(token[0] for token in sentence), "", ""]
+    tags, lower = ["", "", *(token[1] for token in sentence), "", ""], [word.lower() for word in words]
+    shapes = [f"{word.istitle():d}{word.isupper():d}{word.isdigit():d}" for word in words]
+    return [
+        [
+            "bias",
+            *(f"w{offset}={lower[at + offset]}" for offset in range(-2, 3)),
+            *(f"p{offset}={tags[at + offset]}" for offset in range(-2, 3)),
+            *(f"s{offset}={shapes[at + offset]}" for offset in range(-1, 2)),
+            *(f"ww{offset}={lower[at + offset]}|{lower[at + offset + 1]}" for offset in range(-1, 1)),
+            *(f"pp{offset}={tags[at + offset]}|{tags[at + offset + 1]}" for offset in range(-2, 2)),
+            f"ppp={tags[at - 1]}|{tags[at]}|{tags[at + 1]}",
+            f"e2={lower[at][-2:]}",
+            f"e3={lower[at][-3:]}",
+            f"b3={lower[at][:3]}",
+        ]
+        for at in range(2, len(sentence) + 2)
+    ]
