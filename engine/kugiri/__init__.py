@@ -11,6 +11,7 @@ import importlib
 from typing import Any
 
 _MODULES = {
+    "cluster.sharded": ["open_shards"],
     "comparison.figures": ["correspondence_map", "effect_plot"],
     "errors": ["Cancelled", "InputError"],
     "monitor": ["Monitor"],

@@ -10,6 +10,7 @@ from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.workspace.classify_settings import ClassifySettings
 from kugiri_app.cli.classify_reports import REPORTS, report
+from kugiri_app.cli.cluster import add_cluster, require_model, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit, new_file
@@ -47,6 +48,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
     add_settings(parser, ClassifySettings, _("learning"))
     add_sources(parser)
+    add_cluster(parser)
     add_out(parser)
 
 
@@ -60,6 +62,12 @@ def run(options: argparse.Namespace, console: Console) -> None:
     settings = ClassifySettings.from_mapping(vars(options))
     _check(options, settings)
     calibrated = _load(options.model) if options.model else None
+    if options.cluster is not None:
+        require_model(options)
+        assert calibrated
+        with sharded(options, console, "model", variables=bool(calibrated.domain)) as corpus:
+            emit(corpus.classify(calibrated.to_model()), options, console)
+        return
     workspace, other = open_both(options, console) if options.apply else (open_sources(options, console), None)
     if not (calibrated or options.label):
         columns = ", ".join(label_columns(workspace)) or "–"

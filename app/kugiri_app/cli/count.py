@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import kugiri
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
+from kugiri_app.cli.cluster import SEARCHING, add_cluster, search_of, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import phrase
 from kugiri_app.cli.results import add_figure, add_out, emit, emit_figure
@@ -32,10 +33,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_figure(parser, _("Draw the rates that --by lists."))
     add_search(parser)
     add_sources(parser)
+    add_cluster(parser)
     add_out(parser)
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
+    if options.cluster is not None:
+        with sharded(options, console, *SEARCHING) as corpus:
+            emit(corpus.count(options.phrase, **search_of(options)), options, console)
+        return
     in_detail = options.by_document or options.extend or options.matches or options.containing
     if in_detail and len(options.phrase) > 1:
         raise InputError("--by-document, --extend, --matches and --containing describe one phrase. Give --phrase once.")

@@ -5,6 +5,7 @@ import argparse
 import kugiri
 from kugiri.errors import InputError
 from kugiri.messages import N_, _, ngettext
+from kugiri_app.cli.cluster import SEARCHING, add_cluster, search_of, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import natural_number, phrase
 from kugiri_app.cli.results import add_figure, add_out, emit, emit_figure
@@ -34,6 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--by", default="", metavar="COLUMN", help=_("Divide the strip by this variable."))
     add_search(parser)
     add_sources(parser)
+    add_cluster(parser)
     add_out(parser)
 
 
@@ -41,6 +43,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.concordance import concordance, strip
     from kugiri.workspace.variables import variable_names
 
+    if options.cluster is not None:
+        with sharded(options, console, *SEARCHING, "show", "context", variables=bool(options.show)) as corpus:
+            how = {"columns": options.show, "context": options.context, **search_of(options)}
+            emit(corpus.concordance(options.phrase, **how), options, console)
+        return
     if options.by and not options.figure:
         raise InputError("--by divides the strip of --figure. For a table by group, use “kugiri count --by”.")
     workspace = open_sources(options, console)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from kugiri.table import Table
     from kugiri.workspace.workspace import Workspace
 
-_NOT_SETTINGS = {"run", "sources", "where", "out", "to_report", "workspace"}
+_NOT_SETTINGS = {"run", "defaults", "sources", "where", "out", "to_report", "workspace"}
 
 
 def add_to_report(parser: argparse.ArgumentParser) -> None:

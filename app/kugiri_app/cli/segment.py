@@ -11,6 +11,7 @@ from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.workspace.word_settings import WordSettings
+from kugiri_app.cli.cluster import add_cluster, emit_pieces, require_model, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_out, new_file
@@ -45,12 +46,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, WordSettings, _("learning"))
     add_sources(parser)
     parser.set_defaults(split="file")  # so that even a heading comes back as a line
+    add_cluster(parser)
     add_out(parser, "layer")
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import losses, print_layer
 
+    if options.cluster is not None:
+        require_model(options)
+        model = kugiri.load_model(options.model)
+        with sharded(options, console, "model") as corpus:
+            emit_pieces(corpus.segment(model), options, console, ".txt", ".seg")
+        return
     settings, known = WordSettings.from_mapping(vars(options)), _known(options, console)
     workspace = open_sources(options, console)
     reference = _reference(workspace, options, console) if options.score_against else None

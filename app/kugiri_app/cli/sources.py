@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kugiri.corpus.sample_settings import SampleSettings, Share
 from kugiri.errors import InputError
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
@@ -14,6 +15,7 @@ from kugiri_app.cli.reporting import offer_workspace
 
 if TYPE_CHECKING:
     from kugiri.corpus.layer import Layer
+    from kugiri.project.run import Run
     from kugiri.workspace.workspace import Workspace
 
 
@@ -45,7 +47,21 @@ def add_layer(parser: argparse.ArgumentParser) -> None:
 def chosen_words(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Layer":
     from kugiri.workspace.words import words_of
 
-    return named_layer(workspace, options.layer) if options.layer else words_of(workspace, None, console.monitor)
+    layer = named_layer(workspace, options.layer) if options.layer else words_of(workspace, None, console.monitor)
+    for run in workspace.runs.values():
+        if run.layer is layer:
+            tell_sample(run, console)
+    return layer
+
+
+def tell_sample(run: "Run", console: Console) -> "Run":
+    if share := Share.recorded(run.settings):
+        console.note(_("The words were learned from {sample}, and all the text was cut.").format(sample=share))
+    return run
+
+
+def add_sample(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser, SampleSettings, _("sampling"))
 
 
 def conditions(options: argparse.Namespace) -> dict[str, list[str]]:
@@ -82,6 +98,11 @@ def read_all(sources: Sequence[Path], console: Console, settings: ReadSettings |
     from kugiri.workspace.workspace import Workspace
 
     workspace = Workspace.open(sources, settings or ReadSettings(), console.monitor)
+    tell_of_opening(workspace, console)
+    return workspace
+
+
+def tell_of_opening(workspace: "Workspace", console: Console) -> None:
     if workspace.reading:
         for note in workspace.reading.notes:
             console.note(note)
@@ -89,7 +110,6 @@ def read_all(sources: Sequence[Path], console: Console, settings: ReadSettings |
             console.fail(failure)
     for problem in workspace.project.problems if workspace.project else []:
         console.note(str(problem))
-    return workspace
 
 
 def named_layer(workspace: "Workspace", name: str) -> "Layer":

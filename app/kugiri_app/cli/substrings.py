@@ -6,10 +6,11 @@ import dataclasses
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.substrings.settings import PhraseFilter, SubstringSettings
+from kugiri_app.cli.cluster import add_cluster, sharded
 from kugiri_app.cli.comparing import add_comparison, compare, refuse_list_options, wants_comparison
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
-from kugiri_app.cli.results import add_figure, add_out, add_top, emit_ranked
+from kugiri_app.cli.results import add_figure, add_out, add_top, emit, emit_ranked
 from kugiri_app.cli.sources import add_layer, add_match_case, add_sources, open_sources
 
 NAME = "substrings"
@@ -31,6 +32,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, PhraseFilter, _("which phrases"))
     add_settings(parser, SubstringSettings, _("counting"))
     add_sources(parser)
+    add_cluster(parser)
     add_out(parser)
 
 
@@ -38,6 +40,14 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.phrases import all_phrases
 
     settings, where = SubstringSettings.from_mapping(vars(options)), PhraseFilter.from_mapping(vars(options))
+    if options.cluster is not None:
+        if options.sort not in ("count", "score"):
+            raise InputError("Shards are ranked only by count. Give --sort count, or leave out --cluster.")
+        with sharded(options, console, "sort", "top", "match_case", *vars(settings), *vars(where)) as corpus:
+            emit(corpus.most_frequent(options.top, **vars(settings), **vars(where)), options, console)
+        if options.sort != "count":
+            console.note(_("Shards give no score, so these are the most frequent."))
+        return
     workspace = open_sources(options, console)
     if wants_comparison(options):
         refuse_list_options(options, dataclasses.asdict(SubstringSettings()) | {"sort": "score"})

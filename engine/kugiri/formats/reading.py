@@ -74,7 +74,10 @@ class Reading:
 
 def read_sources(paths: Sequence[Path], settings: ReadSettings, monitor: Monitor) -> Reading:
     """Read files, folders and archives. One bad file does not stop the rest."""
-    entries = find_files(paths, monitor)
+    return read_entries(find_files(paths, monitor), settings, monitor)
+
+
+def read_entries(entries: Sequence[Entry], settings: ReadSettings, monitor: Monitor) -> Reading:
     silent = Monitor(lambda _fraction, _step: monitor.check())  # of several files, only whole ones count as progress
 
     def read(entry: Entry) -> list[Outcome]:

@@ -39,7 +39,7 @@ class Phrases:
 
     def table(self, where: PhraseFilter | None = None) -> Table:
         """Return the phrases that pass the filter, unsorted. Sort by `score`, descending, for the default order."""
-        found, repeats = self.found, self.settings.repeats
+        found = self.found
         score_help = _("How much the phrase is worth reading: whole, distinctive and widely used.")
         score = number_column("score", _("Score"), self.scores, score_help, digits=1)
         columns = [
@@ -50,22 +50,7 @@ class Phrases:
                 [found.firsts.take, found.lengths.take],
                 lambda rows, text: self.index.spans_containing(text, *self._spans(rows)),
             ),
-            number_column("count", _("Count"), found.counts, _("Occurrences, overlapping ones included.")),
-            number_column("documents", _("Documents"), found.documents, _("Documents that hold the phrase.")),
-            Column(
-                "per_document",
-                _("Per document"),
-                lambda rows: self._per_document(rows).round(2).tolist(),
-                [self._per_document],
-                help=_("The mean count in the documents that hold the phrase."),
-            ),
-            number_column(
-                f"documents_{repeats}_or_more",
-                _("{repeats}+ times").format(repeats=repeats),
-                found.repeating,
-                _("Documents that hold the phrase {repeats} times or more.").format(repeats=repeats),
-            ),
-            number_column("length", _("Length"), found.lengths, _("Characters.")),
+            *count_columns(found.counts, found.documents, found.repeating, found.lengths, self.settings.repeats),
             replace(score, keys=[self._merit]),
         ]
         if where and where != PhraseFilter():
@@ -91,9 +76,6 @@ class Phrases:
         scores = self.scores.take(rows)
         return np.where(scores > 0, scores, np.float32(-1) / self.found.counts.take(rows).astype(np.float32))
 
-    def _per_document(self, rows: Ints) -> Floats:
-        return self.found.counts[rows] / self.found.documents[rows]
-
     def _spans(self, rows: Ints) -> tuple[Ints, Ints]:
         starts = self.found.positions[rows]
         return starts, starts + self.found.lengths[rows]
@@ -109,6 +91,30 @@ def find_phrases(index: Index, selected: Mask, settings: SubstringSettings, moni
     found = maximal_substrings(index, suffixes, settings.repeats, monitor.part(0.1, 0.8))
     scores = reading_scores(index.copy, suffixes, found, int(selected.sum()), monitor.part(0.8, 1))
     return Phrases(index, suffixes, found, scores, settings)
+
+
+def count_columns(counts: Array, documents: Array, repeating: Array, lengths: Array, repeats: int) -> list[Column]:
+    def per_document(rows: Ints) -> Floats:
+        return counts[rows] / documents[rows]
+
+    return [
+        number_column("count", _("Count"), counts, _("Occurrences, overlapping ones included.")),
+        number_column("documents", _("Documents"), documents, _("Documents that hold the phrase.")),
+        Column(
+            "per_document",
+            _("Per document"),
+            lambda rows: per_document(rows).round(2).tolist(),
+            [per_document],
+            help=_("The mean count in the documents that hold the phrase."),
+        ),
+        number_column(
+            f"documents_{repeats}_or_more",
+            _("{repeats}+ times").format(repeats=repeats),
+            repeating,
+            _("Documents that hold the phrase {repeats} times or more.").format(repeats=repeats),
+        ),
+        number_column("length", _("Length"), lengths, _("Characters.")),
+    ]
 
 
 def passing(index: Index, found: MaximalSubstrings, where: PhraseFilter) -> Mask:
