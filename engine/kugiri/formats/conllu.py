@@ -6,6 +6,7 @@ text gives it. Ranges and empty nodes are not tokens: `lines_before` holds those
 A file whose one tag set is in XPOS also gives it as `class`.
 """
 
+import itertools
 import re
 from array import array
 from collections.abc import Iterator
@@ -120,6 +121,12 @@ def read_conllu(file: OpenFile) -> Documents:
             lines=listed(misfits),
         )
     return Documents(list(map("\n".join, documents)), {"id": Labels.of(names)} if any(names) else {}, words.layer())
+
+
+def word_line(text: str, word: int) -> int:
+    """Return the line of a file on which the word with this number in its layer stands."""
+    ids = (_ID.fullmatch(line.partition("\t")[0]) for line in text.split("\n"))
+    return next(itertools.islice((line for line, found in enumerate(ids, 1) if found and not found[1]), word, None))
 
 
 def _known(cell: str) -> str:

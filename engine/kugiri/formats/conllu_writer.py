@@ -57,17 +57,27 @@ def _word_lines(corpus: Corpus, layer: Layer) -> list[str]:
     cells = {name: _strings(layer.columns, name, len(layer)) for name in (*FIELDS, CLASS, "lines_before")}
     numbers = np.arange(len(layer)) - np.repeat(layer.sentences[:-1], np.diff(layer.sentences)) + 1
     joined = np.append(layer.ends[:-1] == layer.starts[1:], False).tolist()
+    spelt = [_BREAKS.sub(" ", form) for form in corpus.extract_all(layer.starts, layer.ends)]
+    for first, last in _multiword_tokens(layer):
+        if not cells["id"][first]:
+            fields = [f"{numbers[first]}-{numbers[last]}", spelt[first], *"_______", NO_SPACE if joined[last] else "_"]
+            cells["lines_before"][first], joined[last] = "\t".join(fields) + "\n", False
     cells["misc"] = [
         "|".join(filter(None, [misc, NO_SPACE])) if no_space and not own_id else misc
         for misc, no_space, own_id in zip(cells["misc"], joined, cells["id"], strict=True)
     ]
     cells["id"] = _either(cells["id"], list(map(str, numbers.tolist())))
-    cells["form"] = _either(
-        cells["form"], [_BREAKS.sub(" ", form) for form in corpus.extract_all(layer.starts, layer.ends)]
-    )
+    cells["form"] = _either(cells["form"], spelt)
     cells["xpos"] = _either(cells[CLASS], cells["xpos"])
-    fields = zip(*([cell or "_" for cell in cells[name]] for name in FIELDS), strict=True)
-    return [before + "\t".join(word) + "\n" for before, word in zip(cells["lines_before"], fields, strict=True)]
+    words = zip(*([cell or "_" for cell in cells[name]] for name in FIELDS), strict=True)
+    return [before + "\t".join(word) + "\n" for before, word in zip(cells["lines_before"], words, strict=True)]
+
+
+def _multiword_tokens(layer: Layer) -> list[list[int]]:
+    """Return the first and the last word of each run that shares a span."""
+    shares = (layer.starts[1:] == layer.starts[:-1]) & (layer.ends[1:] == layer.ends[:-1])
+    shares &= layer.ends[1:] > layer.starts[1:]
+    return np.flatnonzero(np.diff(shares, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
 def _strings(columns: Mapping[str, Labels], name: str, length: int) -> list[str]:
