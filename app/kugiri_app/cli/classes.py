@@ -13,7 +13,7 @@ from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.renaming import renaming
 from kugiri_app.cli.results import add_out, emit, new_file
-from kugiri_app.cli.sources import add_match_case, add_sources, named_layer, open_sources
+from kugiri_app.cli.sources import add_match_case, add_sources, named_layer, open_sources, tell_sample
 
 if TYPE_CHECKING:
     from kugiri.workspace.workspace import Workspace
@@ -64,7 +64,9 @@ def _classed_layer(workspace: "Workspace", options: argparse.Namespace, console:
         return str(options.layer)
     model = kugiri.load_model(options.model) if options.model else None
     settings = dataclasses.asdict(WordSettings.from_mapping(vars(options)))
-    name: str = kugiri.segment(workspace, words=words, model=model, monitor=console.monitor, **settings).name
+    name = tell_sample(
+        kugiri.segment(workspace, words=words, model=model, monitor=console.monitor, **settings), console
+    ).name
     if workspace.journal.is_saved:
         console.note(_("Saved as the layer {name}.").format(name=name))
     return name

@@ -41,7 +41,7 @@ def report(workspace: "Workspace", how: dict[str, Any], options: argparse.Namesp
             raise InputError(
                 "--show {report} tests no one classifier. Give it without other options.", report=options.show
             )
-        emit(_untested(workspace, how, options), options, console)
+        emit(_untested(workspace, how, options, console), options, console)
         return
     result = classify(workspace, options.label, domain=options.domain, **how)
     tested = result.evaluation
@@ -55,7 +55,7 @@ def report(workspace: "Workspace", how: dict[str, Any], options: argparse.Namesp
         console.note(note)
 
 
-def _untested(workspace: "Workspace", how: dict[str, Any], options: argparse.Namespace) -> "Table":
+def _untested(workspace: "Workspace", how: dict[str, Any], options: argparse.Namespace, console: Console) -> "Table":
     from kugiri.workspace.classifying import compare_learners
     from kugiri.workspace.document_labels import label_history
     from kugiri.workspace.predicting import useful_documents
@@ -63,10 +63,14 @@ def _untested(workspace: "Workspace", how: dict[str, Any], options: argparse.Nam
     if options.show == "decisions":
         table = label_history(workspace, options.label)
     elif options.show == "useful":
-        table = useful_documents(workspace, options.label, options.top or len(workspace.corpus), **how)
+        table = useful_documents(
+            workspace, options.label, options.top or len(workspace.corpus), tell=console.note, **how
+        )
     else:
         comparison = compare_learners(workspace, options.label, **how)
         table = comparison.table()
+        if comparison.note:
+            console.note(comparison.note)
         if options.figure:
             emit_figure(comparison.figure(), options.figure)
     return table

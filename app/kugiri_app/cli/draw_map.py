@@ -69,7 +69,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if workspace and options.by:
         variable(workspace, options.by)  # A wrong name is refused before the work.
     layer = chosen_words(workspace, options, console) if workspace and (options.layer or not given) else None
-    vectors = _vectors(workspace, layer, options, console)
+    vectors = vector_sources.tell_vector_sample(_vectors(workspace, layer, options, console), console)
     if options.centre:
         vectors.row(options.centre)
     map = make_map(workspace, vectors, layer=layer, monitor=monitor, **settings)

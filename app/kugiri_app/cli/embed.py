@@ -53,7 +53,10 @@ def run(options: argparse.Namespace, console: Console) -> None:
     vector_sources.take_source_as_model(options)
     _check_files(options)
     workspace = open_sources(options, console) if options.sources else None
-    vectors, monitor = _vectors(workspace, options, console), console.monitor
+    vectors, monitor = (
+        vector_sources.tell_vector_sample(_vectors(workspace, options, console), console),
+        console.monitor,
+    )
     if options.save_model:
         kugiri.save_model(vectors.to_model(), options.save_model)
     if options.curves:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kugiri.corpus.sample_settings import SampleSettings
 from kugiri.embeddings.map_settings import COMMAS
 from kugiri.errors import InputError
 from kugiri.messages import N_, _
@@ -13,6 +14,7 @@ from kugiri_app.cli.results import add_out, add_top, emit
 from kugiri_app.cli.sources import (
     add_layer,
     add_match_case,
+    add_sample,
     add_sources,
     chosen_words,
     open_sources,
@@ -40,6 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     help = _("Leave out words seen fewer times than this. By default it is 5, or less in a small corpus.")
     parser.add_argument("--min-count", type=natural_number, default=0, metavar="N", help=help)
     add_top(parser)
+    add_sample(parser)
     add_layer(parser)
     add_match_case(parser)
     add_sources(parser)
@@ -57,6 +60,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
         raise InputError("--save needs a project that can be changed. Make one with kugiri import.")
     lists, classes = _lists(workspace, options), options.classes and growing.read_class_table(options.classes, monitor)
     common = {"classes": classes, "layer": chosen_words(workspace, options, console), "min_count": options.min_count}
+    common["sample"] = SampleSettings.from_mapping(vars(options)).sample
     tables = []
     for name, (members, rejected) in lists.items():
         found = growing.grow(workspace, name, members, rejected=rejected, top=options.top, monitor=monitor, **common)

@@ -34,7 +34,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace, console: Console) -> None:
     vector_sources.take_source_as_model(options)
     refuse_overwriting([options.out], [options.model])
-    emit(_vectors(options, console).neighbours(options.word, options.top), options, console)
+    vectors = vector_sources.tell_vector_sample(_vectors(options, console), console)
+    emit(vectors.neighbours(options.word, options.top), options, console)
 
 
 def _vectors(options: argparse.Namespace, console: Console) -> "Vectors":

@@ -8,6 +8,7 @@ import kugiri
 from kugiri.errors import InputError
 from kugiri.messages import N_, _, ngettext
 from kugiri_app.cli.console import Console
+from kugiri_app.cli.options import natural_number
 from kugiri_app.cli.results import add_out, emit, new_file
 from kugiri_app.cli.reviewing import add_base, add_person, add_set_aside, check_writable, open_project, suggesting
 
@@ -32,6 +33,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", default="", help=_("The encoding of the files, if it is not detected."))
     parser.add_argument("--format", default="", help=_("The format of the files, if their extension does not say."))
     parser.add_argument("--retrain", action="store_true", help=_("Learn from the decisions, and cut the rest again."))
+    help = _("Cut only a sample of this many megabytes anew; 0 cuts all. (default: all, or 20 of more than 100)")
+    parser.add_argument("--sample", type=natural_number, metavar="N", help=help)
     help = _("Write a packet's project back as a packet, for the lead.")
     parser.add_argument("--save-packet", type=new_file, metavar="FILE", help=help)
 
@@ -98,6 +101,8 @@ def _retrain(review: "Review", console: Console) -> None:
     console.note(
         template.format(gaps=done.learned_from, cuts=done.new_cuts, joins=done.new_joins, count=len(done.sentences))
     )
+    if done.note:
+        console.note(done.note)
     if done.score is not None and done.score_before is not None:
         template = _("Word F1 on the set-aside sample: {before:.4f} before, {after:.4f} now.")
         console.note(template.format(before=done.score_before, after=done.score))

@@ -1,6 +1,7 @@
 """What the commands for review and for teams share."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import natural_number
-from kugiri_app.cli.sources import read_all
+from kugiri_app.cli.sources import read_all, tell_sample
 
 if TYPE_CHECKING:
     from kugiri.workspace.review import Review
@@ -47,9 +48,12 @@ def check_writable(workspace: "Workspace") -> None:
 
 def suggesting(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Review":
     """Return a review that has suggestions for every document, learning words first if the project has none."""
-    review = kugiri.Review(workspace, options.person, options.layer)
+    opened = partial(
+        kugiri.Review, workspace, options.person, megabytes=vars(options).get("sample"), monitor=console.monitor
+    )
+    review: Review = opened(options.layer)
     if not (options.layer or review.base in workspace.runs or (review.base and review.suggests_everywhere)):
-        return kugiri.Review(workspace, options.person, kugiri.segment(workspace, monitor=console.monitor).name)
-    if not review.suggests_everywhere:
+        review = opened(tell_sample(kugiri.segment(workspace, monitor=console.monitor), console).name)
+    elif not review.suggests_everywhere:
         review.retrain(console.monitor)
     return review

@@ -10,7 +10,7 @@ import kugiri
 from kugiri.embeddings.settings import GEOMETRIES, EmbeddingSettings
 from kugiri.messages import _
 from kugiri_app.cli.console import Console
-from kugiri_app.cli.sources import chosen_words
+from kugiri_app.cli.sources import chosen_words, tell_sample
 
 if TYPE_CHECKING:
     from kugiri.corpus.layer import Layer
@@ -60,4 +60,10 @@ def words_to_embed(workspace: "Workspace", options: argparse.Namespace, console:
     """Vectors need no classes. A project gets them all the same, since other commands will use its words."""
     if options.layer or workspace.project:
         return chosen_words(workspace, options, console)
-    return kugiri.segment(workspace, classes=0, monitor=console.monitor).layer
+    return tell_sample(kugiri.segment(workspace, classes=0, monitor=console.monitor), console).layer
+
+
+def tell_vector_sample(vectors: "Vectors", console: Console) -> "Vectors":
+    if vectors.share:
+        console.note(_("The vectors were learned from {sample}.").format(sample=vectors.share))
+    return vectors

@@ -13,7 +13,7 @@ from kugiri_app.cli.comparing import add_comparison, compare_words, refuse_list_
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit_figure, emit_ranked, new_file
-from kugiri_app.cli.sources import add_match_case, add_sources, chosen_words, open_sources
+from kugiri_app.cli.sources import add_match_case, add_sources, chosen_words, open_sources, tell_sample
 from kugiri_app.cli.word_filters import add_word_filter, word_filter
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _words(workspace: "Workspace", model: "Model | None", options: argparse.Name
     settings = WordSettings.from_mapping(vars(options))
     if options.layer or not (model or options.save_model or settings != WordSettings()):
         return chosen_words(workspace, options, console)
-    learned = kugiri.segment(workspace, model=model, monitor=console.monitor, **asdict(settings))
+    learned = tell_sample(kugiri.segment(workspace, model=model, monitor=console.monitor, **asdict(settings)), console)
     if options.save_model:
         kugiri.save_model(learned.model, options.save_model)
     layer: Layer = learned.layer

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 import kugiri
 from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import counted_note
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Table
@@ -39,8 +40,9 @@ class ComparisonView(LayerView):
         self.heading.setMinimumHeight(self.others.sizeHint().height())
         looks = {"first": Look(grows=90), "second": Look(grows=90)}
         self.table = TableView(state, "differences", looks, tools=[self.summary], compact=True)
+        self.note = label(faint=True, wrap=True)
         self.curves, self.tabs = CurvesTab(state), QTabWidget()
-        self.tabs.addTab(holding(column(self.table, margin=6)), _("Differences"))
+        self.tabs.addTab(holding(column(self.table, self.note, margin=6, grow=self.table)), _("Differences"))
         self.tabs.addTab(holding(column(self.curves, margin=6)), _("Curves"))
         left = column(self.heading, self.texts[0])
         right = column(row(label(_("Compared with")), self.others, STRETCH), self.texts[1])
@@ -75,7 +77,9 @@ class ComparisonView(LayerView):
 
         def compare(workspace: Workspace, monitor: Monitor) -> tuple["Differences", Table, list[Passages]]:
             found = kugiri.differences(workspace, first, second, monitor)
-            passages = [Passages.of_words(workspace.corpus, each, workspace.selected) for each in (first, second)]
+            passages = [
+                Passages.of_words(workspace.corpus, each, workspace.selected, monitor) for each in (first, second)
+            ]
             return found, _titled(found.table(), *names), passages
 
         work = self.state.with_kernels("words", compare)
@@ -104,6 +108,7 @@ class ComparisonView(LayerView):
         self._comparing.abandon()
         self._found = None
         self.summary.clear()
+        self.note.hide()
         self.table.clear(placeholder)
         for text in self.texts:
             text.show_passages(None)
@@ -111,6 +116,9 @@ class ComparisonView(LayerView):
     def _show(self, found: "Differences", table: Table, passages: list[Passages]) -> None:
         self._found, count = found, len(found)
         self.summary.setText(ngettext("{count:,} difference", "{count:,} differences", count).format(count=count))
+        self.note.setText(counted_note(found.share))
+        self.note.setVisible(bool(found.share))
+        self.table.basis = {_("Notes"): self.note.text()}
         self.table.show_table(table, _("The layers cut alike wherever both have words."))
         for text, layer, own in zip(self.texts, self._layers, passages, strict=True):
             text.show_words(own, layer, _("This layer has no word in the documents that pass the filter."))

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QPushButton
 
 from kugiri.arrays import ranges
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import counted_note
+from kugiri.corpus.sampling import is_large
 from kugiri.figures.canvas import Figure
 from kugiri.lexicon.list_settings import ListSettings, WordFilter
 from kugiri.messages import _
@@ -23,7 +25,7 @@ from kugiri_app.lookup import Lookup
 from kugiri_app.panels.panel import LayerView
 from kugiri_app.state import State
 from kugiri_app.widgets.figure_view import FigureView
-from kugiri_app.widgets.plain import ElidedLabel, add_action, button, column, label, row, split, tool_tip
+from kugiri_app.widgets.plain import ElidedLabel, add_action, button, column, holding, label, row, split, tool_tip
 from kugiri_app.widgets.remembered_form import RememberedForm
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
@@ -66,7 +68,8 @@ class VocabularyView(LayerView):
 
         title, editors, body = self.form.title, self.form.editors, split((self.table, 9), (self.plot, 4))
         counting = title("ngram"), editors["ngram"], label(_("Dispersion over")), self.parts
-        settings = row(*counting, title("size_in"), editors["size_in"], self.summary, grow=self.summary)
+        self._sampling = holding(row(title("ngram_sample"), editors["ngram_sample"]))
+        settings = row(*counting, title("size_in"), editors["size_in"], self._sampling, self.summary, grow=self.summary)
         self.setLayout(column(settings, self.filters, body, grow=body))
         for changed in self.form.changed, self.parts.changed, self.filters.changed:
             changed.connect(self.invalidate)
@@ -83,7 +86,8 @@ class VocabularyView(LayerView):
 
     def refresh(self) -> None:
         layer, settings = self.state.layer, replace(self.form.settings(), dispersion_over=self.parts.name)
-        asked = asdict(settings) | asdict(self.filters.settings())
+        asked, workspace = asdict(settings) | asdict(self.filters.settings()), self.state.workspace
+        self._sampling.setVisible(bool(workspace and settings.ngram > 1 and is_large(workspace.corpus)))
 
         def count(workspace: Workspace, monitor: Monitor) -> _Listed:
             from kugiri.workspace.word_lists import word_list
@@ -109,8 +113,10 @@ class VocabularyView(LayerView):
 
     def _show(self, listed: _Listed) -> None:
         self._list = listed.words
-        over = {_("Dispersion over"): self.parts.name or _("Documents")}
-        self.table.basis = self.plot.basis = self.form.basis("dispersion_over") | over | self.filters.basis()
+        over = {_("Dispersion over"): self.parts.name or _("Documents"), _("Notes"): counted_note(listed.words.share)}
+        self.table.basis = self.plot.basis = (
+            self.form.basis("dispersion_over", "ngram_sample") | over | self.filters.basis()
+        )
         nothing = _("There is nothing to list in the documents that pass the filter.")
         self.table.show_table(listed.table, _("The filters above hide every row.") if len(self._list.runs) else nothing)
         self.plot.show_figure(listed.figure)

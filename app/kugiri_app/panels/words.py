@@ -123,7 +123,7 @@ class WordsPanel(Panel):
         if layer is not None:
             self._paging.start(
                 lambda monitor: (
-                    Passages.of_words(workspace.corpus, layer, workspace.selected),
+                    Passages.of_words(workspace.corpus, layer, workspace.selected, monitor),
                     TokenClasses.of(layer),
                 ),
                 lambda found: self.text.show_words(found[0], layer, none, found[1]),

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from kugiri.arrays import Array
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.tag_scores import tag_column
+from kugiri.corpus.tag_scores import frequencies, tag_column
 from kugiri.figures.canvas import TINT_OPACITY
 from kugiri.labels import Labels
 from kugiri_app import theme
@@ -25,7 +25,7 @@ class TokenClasses(NamedTuple):
         if not (name := tag_column(layer)):
             return None
         tags = layer.columns[name]
-        return cls(tags, np.argsort(np.argsort(-np.bincount(tags.codes), kind="stable")))
+        return cls(tags, np.argsort(np.argsort(-frequencies(tags.codes, len(tags.values)), kind="stable")))
 
     def at(self, tokens: Array) -> Sequence[tuple[str, int]]:
         """Return the name and the rank of some tokens' classes."""

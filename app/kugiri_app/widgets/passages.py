@@ -7,7 +7,9 @@ import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.excerpt import Excerpt, batches
 from kugiri.corpus.layer import Layer, line_ends
+from kugiri.monitor import Monitor
 
 _LONGEST = 1500
 _LINE_WEIGHT = 40
@@ -37,18 +39,23 @@ class Passages:
         return cls._weighed(corpus, starts, ends)
 
     @classmethod
-    def of_words(cls, corpus: Corpus, layer: Layer, selected: Mask) -> Self:
+    def of_words(cls, corpus: Corpus, layer: Layer, selected: Mask, monitor: Monitor) -> Self:
         """Return the passages of the selected documents in which some word begins."""
-        ends = line_ends(corpus)
-        starts = np.append(0, ends[:-1] + 1)[: len(ends)]
-        kept = selected[corpus.documents_at(starts)]
-        starts, ends = _pieces(starts[kept], ends[kept])
-        worded = layer.starts.searchsorted(ends) > layer.starts.searchsorted(starts)
-        return cls._weighed(corpus, starts[worded], ends[worded])
+
+        def passages(batch: Excerpt) -> tuple[Ints, Ints]:
+            ends = line_ends(batch.corpus)
+            starts = np.append(0, ends[:-1] + 1)[: len(ends)]
+            kept = selected[batch.documents][batch.corpus.documents_at(starts)]
+            starts, ends = _pieces(*(edges[kept] + batch.spans.starts[0] for edges in (starts, ends)))
+            worded = layer.starts.searchsorted(ends) > layer.starts.searchsorted(starts)
+            return starts[worded], ends[worded]
+
+        parts = (passages(batch) for batch, _monitor in batches(corpus, monitor))
+        return cls._weighed(corpus, *map(np.concatenate, zip(*parts, strict=True)))
 
     @classmethod
     def _weighed(cls, corpus: Corpus, starts: Array, ends: Array) -> Self:
-        return cls(corpus, starts, ends, np.append(0, np.cumsum(ends - starts + _LINE_WEIGHT, dtype=np.int64)))
+        return cls(corpus, starts, ends, np.append(0, np.cumsum((ends - starts).astype(np.int64) + _LINE_WEIGHT)))
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from kugiri.arrays import Array, Ints
+from kugiri.capacity import require_memory
 from kugiri.classes import stacked
 from kugiri.classes.methods import METHODS
 from kugiri.classes.saved import Classes, from_model, to_model
@@ -16,6 +17,7 @@ from kugiri.classes.words import Words, short_sentences
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layer_parts import sentence_blocks
 from kugiri.corpus.tag_scores import CLASS, compare_tags, same_words, tag_column, tagged, tags_of
 from kugiri.errors import InputError
 from kugiri.labels import Labels
@@ -65,10 +67,16 @@ def from_examples(corpus: Corpus, tagged: Layer, monitor: Monitor, *, keep_names
 def apply(model: Model, inputs: Inputs, monitor: Monitor) -> Layer:
     """Return `inputs.words` with the column `class`. A word that `inputs.gold` tags keeps that tag."""
     classes, layer = from_model(model), _words_of(inputs, may_be_empty=True)
-    tags = Labels(classes.names, _tag(classes, inputs.corpus, layer, monitor.part(0, 1, _("Tagging words"))))
+    require_memory(4 * len(layer), _("Tagging words"))
+    tags, gold = Labels(classes.names, np.empty(len(layer), np.int32)), _with_tags(inputs.gold)
     # Under numbered classes, gold's names would be a second set of labels.
-    if (gold := _with_tags(inputs.gold)) and (classes.stacked is not None or _shares_names(classes, gold)):
-        tags = _overlaid(tags, layer, gold)
+    gold = gold if gold and (classes.stacked is not None or _shares_names(classes, gold)) else None
+    for first, block in sentence_blocks(layer):
+        tagging = monitor.part(first / len(layer), (first + len(block)) / len(layer), _("Tagging words"))
+        own = Labels(classes.names, _tag(classes, inputs.corpus, block, tagging))
+        own = _overlaid(own, block, gold) if gold else own
+        tags = Labels(own.values, tags.codes)
+        tags.codes[first : first + len(block)] = own.codes
     return replace(layer, columns={**layer.columns, CLASS: tags})
 
 
@@ -145,8 +153,6 @@ def _stack(tagger: Tagger, corpus: Corpus, gold: Layer, generator: np.random.Gen
 
 
 def _tag(classes: Classes, corpus: Corpus, layer: Layer, monitor: Monitor) -> Ints:
-    if not len(layer):
-        return np.empty(0, np.int32)
     words = Words.of(corpus, layer, monitor.part(0, 0.2))
     if classes.stacked is None:
         return classes.tagger.tag(words, monitor.part(0.2, 1))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
+from kugiri.arrays import Array, Ints, distinct
 from kugiri.corpus.corpus import Corpus, matching
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
@@ -35,12 +35,12 @@ class Words:
     @classmethod
     def of(cls, corpus: Corpus, layer: Layer, monitor: Monitor) -> Self:
         numbers, strings = spellings(corpus, layer, monitor)
-        distinct = Corpus.from_texts(strings, monitor=monitor.part(1, 1))
-        capital = distinct.symbols_matching(r"[\p{Lu}\p{Lt}]")[distinct.symbols[distinct.starts[:-1]]][numbers]
+        spelt = Corpus.from_texts(strings, monitor=monitor.part(1, 1))
+        capital = spelt.symbols_matching(r"[\p{Lu}\p{Lt}]")[spelt.symbols[spelt.starts[:-1]]][numbers]
         capital[layer.sentences[:-1]] = False
         variants = 2 * numbers + capital
         present = np.flatnonzero(np.bincount(variants))
-        keys, features = _hashes(SearchCopy.of(distinct, fold_case=True), present >> 1, present & 1)
+        keys, features = _hashes(SearchCopy.of(spelt, fold_case=True), present >> 1, present & 1)
         monitor.check()
         keys, examples, words = np.unique(keys, return_index=True, return_inverse=True)
         word_of = np.zeros(2 * len(strings), np.int32)
@@ -71,7 +71,7 @@ def short_sentences(layer: Layer) -> Layer:
     """Return the same tokens with the overlong sentences cut up."""
     long = np.flatnonzero(np.diff(layer.sentences) > LONGEST_SENTENCE)
     cuts = [np.arange(layer.sentences[sentence], layer.sentences[sentence + 1], LONGEST_SENTENCE) for sentence in long]
-    firsts = np.unique(np.concatenate([layer.sentences, *cuts])).astype(np.int32)
+    firsts = distinct(np.concatenate([layer.sentences, *cuts])).astype(np.int32)
     return Layer(layer.starts, layer.ends, firsts, layer.columns)
 
 

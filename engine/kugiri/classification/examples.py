@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.classification.folds import BLANK, UNTESTED, deal, originals
 from kugiri.classification.labelling import Labelling
+from kugiri.corpus.excerpt import Excerpt
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
 from kugiri.messages import _, ngettext
@@ -29,6 +30,7 @@ class Account(NamedTuple):
     blank: int
     without_domain: int
     filtered_out: int
+    unsampled: int = 0
 
     def __str__(self) -> str:
         reasons = [
@@ -37,6 +39,7 @@ class Account(NamedTuple):
             _("{count:,} with no text"),
             _("{count:,} with no domain"),
             _("{count:,} filtered out"),
+            _("{count:,} outside the random sample"),
         ]
         rest = [reason.format(count=count) for reason, count in zip(reasons, self[1:], strict=True) if count]
         if not rest:
@@ -63,15 +66,26 @@ class Examples:
 
     @classmethod
     def of(
-        cls, labelling: Labelling, selected: Mask, digests: Array, domains: Variable | None, folds: int, seed: int
+        cls,
+        labelling: Labelling,
+        selected: Mask,
+        digests: Array,
+        domains: Variable | None,
+        folds: int,
+        seed: int,
+        sample: Callable[[Mask], Mask],
     ) -> Self:
-        """Choose the examples, or say why no classifier can be learned from these labels."""
+        """Choose the examples, or say why no classifier can be learned from these labels.
+
+        `sample` chooses among the documents that could be used.
+        """
         signed = signature(labelling, selected, domains)
         labelled = selected & (labelling.classes != MISSING)
         worded = labelled & (digests != BLANK)
-        used = worded & (domains.groups != MISSING) if domains else worded
-        withheld = selected & labelling.withheld
-        parts = used, selected & ~labelled & ~withheld, withheld, labelled & ~worded, worded & ~used, ~selected
+        usable = worded & (domains.groups != MISSING) if domains else worded
+        used, withheld = usable & sample(usable), selected & labelling.withheld
+        unlabelled = selected & ~labelled & ~withheld
+        parts = used, unlabelled, withheld, labelled & ~worded, worded & ~usable, ~selected, usable & ~used
         kept = Variable(labelling.column, labelling.names, labelling.classes).within(used)
         documents = np.flatnonzero(used).astype(np.int32)
         labels, digests = kept.groups[documents], digests[documents]
@@ -86,6 +100,11 @@ class Examples:
         account = Account(*(int(np.count_nonzero(part)) for part in parts))
         notes = list(_notes(labelling, kept, texts))
         return cls(kept.name, kept.values, documents, labels, dealt, first, domains, account, notes, signed)
+
+    def within(self, part: Excerpt) -> Self:
+        """Return the examples as documents of an excerpt that holds them all."""
+        documents = part.documents.searchsorted(self.documents).astype(np.int32)
+        return replace(self, documents=documents, domains=self.domains and part.variable(self.domains))
 
     @property
     def fold_count(self) -> int:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints, distinct
+from kugiri.capacity import require_memory
 from kugiri.classification import saved
 from kugiri.classification.families import Finder, Grams, Text
 from kugiri.classification.features import Features
@@ -14,14 +15,19 @@ from kugiri.classification.labelling import places_among
 from kugiri.classification.reasons import Reason, find_reasons
 from kugiri.classification.tally import Tally, count_block, tally
 from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.excerpt import Excerpt, batches
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.learning.linear.model import Linear
+from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows
 from kugiri.threads import in_parallel
+
+_BYTES_A_SCORE = 32
+"""Of a document in a class, until it is a probability."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +92,20 @@ class Classifier:
 
     def apply(self, corpus: Corpus, words: Layer | None, monitor: Monitor, domains: Variable | None = None) -> Floats:
         """Return the scores of every document of any corpus, in one pass that holds a block's features at a time."""
-        text, finders = self._read(corpus, words, monitor.part(0, 0.1))
+        require_memory(_BYTES_A_SCORE * len(corpus) * len(self.class_names), _("Classifying"))
 
-        def score(block: tuple[int, int]) -> Floats:
-            return self.scores_of_rows(self._block_rows(text, finders, *block), np.arange(*block), domains)
+        def score_batch(batch: Excerpt, monitor: Monitor) -> list[Floats]:
+            text, finders = self._read(batch.corpus, words and batch.inward(words), monitor.part(0, 0.1))
 
-        return np.concatenate(in_parallel(score, text.blocks(), monitor.part(0.1, 1)))
+            def score(block: tuple[int, int]) -> Floats:
+                rows = self._block_rows(text, finders, *block)
+                return self.scores_of_rows(rows, batch.documents[slice(*block)], domains)
+
+            return in_parallel(score, text.blocks(), monitor.part(0.1, 1))
+
+        return np.concatenate(
+            [part for each in batches(corpus, monitor, whole_documents=True) for part in score_batch(*each)]
+        )
 
     def deciding(self, label: int, count: int, monitor: Monitor | None = None) -> Sequence[Reason]:
         """Return the strings that speak most for a class. The first call reads the training text: keep it to a job."""

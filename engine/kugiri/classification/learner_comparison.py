@@ -9,6 +9,7 @@ import numpy as np
 from kugiri.arrays import Floats
 from kugiri.classification.classifier import Classifier
 from kugiri.classification.curves import Lines
+from kugiri.classification.examples import Account
 from kugiri.classification.folds import enough
 from kugiri.classification.trial import Trial
 from kugiri.figures.axes import Axis
@@ -41,6 +42,12 @@ class LearnerResult:
 @dataclass(frozen=True, eq=False)
 class LearnerComparison:
     results: Sequence[LearnerResult]
+    account: Account | None = None
+
+    @property
+    def note(self) -> str:
+        """Which documents were used, if they are a sample."""
+        return str(self.account) if self.account and self.account.unsampled else ""
 
     def table(self) -> Table:
         """Return `learner name accuracy seconds features epochs`. Rows are places in `results`."""

@@ -7,18 +7,22 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Ints, ranges
+from kugiri.capacity import require_memory
 from kugiri.collocations.contexts import Contexts, Node
 from kugiri.collocations.measures import Bonds, jaccard
 from kugiri.collocations.settings import CollocationSettings
 from kugiri.corpus.columns import label_column
 from kugiri.corpus.hits import Hits
-from kugiri.learning.tally import Stretches, tally
+from kugiri.learning.tally import Stretches, Tally, tally
 from kugiri.lexicon.list_settings import WordFilter
 from kugiri.lexicon.word_filter import Hidden, by_kind, by_size
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.structures.ascending import places_among
 from kugiri.table import Table, number_column
+
+_BYTES_AN_OCCURRENCE = 90
+_PLACES_AT_ONCE = 1 << 27
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +34,9 @@ class Collocates:
     settings: CollocationSettings
     node_frequency: int
     """Its occurrences, or the units that hold it."""
-    left: Ints
-    right: Ints
-    parts: Ints
+    left: Array
+    right: Array
+    parts: Array
     """The documents, or else the units, in which each word meets the node."""
     bonds: Bonds
     hidden: Hidden
@@ -41,18 +45,19 @@ class Collocates:
     def of(cls, contexts: Contexts, node: Node, settings: CollocationSettings, monitor: Monitor) -> Self:
         """In windows each pair of tokens counts, and otherwise each unit counts once."""
         words, word_count = contexts.vocabulary.words, len(contexts.vocabulary)
+        require_memory(_BYTES_AN_OCCURRENCE * len(node), _("Counting collocates"))
         before, after = contexts.around(node, settings)
         last_in_part = before.parts != np.append(before.parts[1:], np.int32(-1))
         node_parts = int(np.count_nonzero(last_in_part))
-        on_left = tally(words, before, word_count, monitor.part(0, 0.3))
+        on_left = _tally(words, before, word_count, monitor.part(0, 0.3))
         # In a unit, the stretch after one occurrence is that before the next.
         rest = after if contexts.windowed else after._replace(stops=np.where(last_in_part, after.stops, after.firsts))
-        both = tally(words, _interleaved(before, rest), word_count, monitor.part(0.3, 0.7))
+        both = _tally(words, _interleaved(before, rest), word_count, monitor.part(0.3, 0.7))
         if contexts.windowed:
             frequency, together, left, right = len(node), both.counts, on_left.counts, both.counts - on_left.counts
         else:
             frequency, together, left = node_parts, both.parts, on_left.parts
-            right = tally(words, after, word_count, monitor.part(0.7, 1)).parts
+            right = _tally(words, after, word_count, monitor.part(0.7, 1)).parts
         shared = jaccard(both.parts, node_parts, contexts.part_counts)
         bonds = Bonds.of(together, frequency, contexts.frequencies, contexts.total, settings.width, shared)
         bonds.mi[together < settings.min_for_mi] = np.nan
@@ -123,6 +128,18 @@ def meetings(contexts: Contexts, node: Node, settings: CollocationSettings, word
     if not contexts.windowed:  # A word between two occurrences is after one and before the other.
         spans = spans[np.diff(spans, prepend=-1) > 0]
     return Hits(tokens.index, tokens.starts[spans >> 32], tokens.ends[(spans & 0xFFFFFFFF) - 1])
+
+
+def _tally(words: Ints, within: Stretches, word_count: int, monitor: Monitor) -> Tally:
+    """Windows overlap, so a common node's can hold more places than 32 bits count. Their tallies are summed in 64."""
+    count = within.length // _PLACES_AT_ONCE + 1
+    if count == 1:
+        return tally(words, within, word_count, monitor)
+    opening = within.parts[np.arange(count) * len(within.parts) // count]
+    cuts, sums = [*within.parts.searchsorted(opening).tolist(), len(within.parts)], np.zeros((3, word_count), np.int64)
+    for number, run in enumerate(map(slice, cuts, cuts[1:])):
+        sums += tally(words, within.take(run), word_count, monitor.part(number / count, (number + 1) / count))
+    return Tally(*sums)
 
 
 def _interleaved(before: Stretches, after: Stretches) -> Stretches:

@@ -1,6 +1,6 @@
 """What is typical of each group, as tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +14,8 @@ from kugiri.comparison.settings import UNITS, ComparisonSettings
 from kugiri.corpus.columns import label_column
 from kugiri.corpus.filters import listed
 from kugiri.corpus.hits import Hits
+from kugiri.corpus.sample_settings import counted_note
+from kugiri.corpus.sampling import Sample
 from kugiri.corpus.variables import SMALL_GROUP
 from kugiri.fixed_terms import with_fixed_terms
 from kugiri.labels import Labels
@@ -54,6 +56,8 @@ class Comparison:
     corrected: Floats
     left_out: int
     """The documents that pass the filter and are in no group."""
+    samples: Sequence[Sample] = ()
+    """What was taken of the corpus, and then of any other. The groups and the hits are over these, end to end."""
 
     @classmethod
     def of(
@@ -96,10 +100,10 @@ class Comparison:
             number_column(units, self.unit_title, inside, _("{units} of the group that hold it.").format(**named)),
             with_fixed_terms(label_column("group", _("Group"), Labels(self.groups.names, keys.groups))),
             number_column("group_size", _("Of"), size, _("{units} in the group.").format(**named)),
-            number_column("percent", "%", 100 * inside / size, _("Of the group."), digits=1),
+            number_column("percent", "%", 100.0 * inside / size, _("Of the group."), digits=1),
             number_column(f"rest_{units}", _("Rest"), outside, _("{units} of the rest that hold it.").format(**named)),
             number_column("rest_size", _("Of"), rest, _("{units} in the rest.").format(**named)),
-            number_column("rest_percent", "%", 100 * outside / rest, _("Of the rest."), digits=1),
+            number_column("rest_percent", "%", 100.0 * outside / rest, _("Of the rest."), digits=1),
             number_column("log_ratio", _("Log ratio"), self.log_ratios, _("Each 1 is a doubling of the percentage.")),
             replace(label_column("zero", "½", Labels(["", "½"], (outside == 0).astype(np.int32))), help=zero_help),
             number_column("g2", "G²", g2, _("The log-likelihood ratio over all four cells.")),
@@ -158,11 +162,9 @@ class Comparison:
     def notes(self) -> list[str]:
         """Return sentences on what was counted, what was left out, and what to beware of."""
         groups, significant = self.groups, int(np.count_nonzero(self.corrected < SIGNIFICANT))
-        notes = [
-            _("{units}: {total:,} in {groups:,} groups.").format(
-                units=self.unit_title, total=groups.total, groups=len(groups.sizes)
-            )
-        ]
+        notes = [counted_note(sample.share) for sample in self.samples if sample.share]
+        template = _("{units}: {total:,} in {groups:,} groups.")
+        notes.append(template.format(units=self.unit_title, total=groups.total, groups=len(groups.sizes)))
         if count := self.left_out:
             template = ngettext(
                 "{count:,} document is in no group, and was left out.",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kugiri.corpus.sample_settings import sample_setting
 from kugiri.messages import N_
 from kugiri.settings import Settings, setting
 
@@ -33,3 +34,7 @@ class ComparisonSettings(Settings):
         choices=UNITS,
         advanced=True,
     )
+    compare_sample: int = sample_setting()
+
+    def needs_words(self, over: str) -> bool:
+        return over == "words" or self.rows == "topics"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kugiri.arrays import Ints, Mask
+from kugiri.capacity import require_memory
 from kugiri.comparison.comparison import Comparison, Rows, places_in_groups
 from kugiri.comparison.groups import Groups
 from kugiri.comparison.keyness import Items, keyness
@@ -12,7 +13,12 @@ from kugiri.intrinsics import unsigned
 from kugiri.jit import kernel
 from kugiri.lexicon.topics import topic_words
 from kugiri.lexicon.vocabulary import Vocabulary
+from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.threads import blocks
+
+_BYTES_A_TOKEN = 8
+"""Of the words that are tested."""
 
 
 def compare_words(
@@ -23,8 +29,12 @@ def compare_words(
     if settings.rows == "topics":
         allowed &= topic_words(vocabulary)
     counts = (vocabulary.counts * allowed).astype(np.int32)
+    require_memory(_BYTES_A_TOKEN * int(counts.sum()), _("Comparing"))
     items = Items(np.empty(counts.sum(), np.int32), (np.cumsum(counts) - counts).astype(np.int32), counts)
-    _gather(vocabulary.words, vocabulary.tokens.starts, allowed, items.firsts.copy(), items.positions)
+    places = items.firsts.copy()
+    for start, stop in blocks(len(vocabulary.words), 1 << 22):
+        monitor.progress(0.3 * start / len(vocabulary.words))
+        _gather(vocabulary.words[start:stop], vocabulary.tokens.starts[start:stop], allowed, places, items.positions)
     chosen = np.flatnonzero(allowed).astype(np.int32)
     keys, tested, _groups_at = keyness(items, chosen, groups, settings.min_documents, 0.0, monitor.part(0.3, 0.8))
     rows = Rows(

@@ -9,11 +9,12 @@ import numpy as np
 
 from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus, decode
+from kugiri.corpus.excerpt import Excerpt, batches
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
 from kugiri.monitor import Monitor
 
 _SCANNED_AT_MOST = 2_000_000_000
-"""Characters that may be scanned for sentences which are not whole lines, so that a wrong file fails quickly."""
+"""Characters that may be scanned in a batch for sentences which are not whole lines, so that a wrong file fails."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,29 +36,38 @@ class Solid:
 
 def align(layer: Layer, source: Corpus, target: Corpus, monitor: Monitor) -> Layer:
     """Return those sentences of a layer over `source` that `target` holds, as a layer over `target`."""
-    given, solid = Solid.of(source), Solid.of(target)
+    given, parts = Solid.of(source), list[Layer]()
     starts, ends = map(given.offsets, layer.sentence_spans)
-    whole = solid.text.find(given.text)
-    if whole >= 0:
-        places = starts + whole
-    else:
-        sentences = [given.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        places = _find_each(sentences, solid.text, solid.offsets(line_ends(target)).tolist(), monitor)
-    found = np.flatnonzero((places >= 0) & (ends > starts))
-    return _placed(layer, given, found, places[found], target, solid)
+    waiting = np.flatnonzero(ends > starts)
+    for batch, finding in batches(target, monitor):
+        solid = Solid.of(batch.corpus)
+        if (whole := -1 if any(parts) else solid.text.find(given.text)) >= 0:
+            places = starts[waiting] + whole
+        else:
+            sentences = list(map(given.text.__getitem__, map(slice, starts[waiting].tolist(), ends[waiting].tolist())))
+            places = _find_each(sentences, solid.text, solid.offsets(line_ends(batch.corpus)).tolist(), finding)
+        parts.append(
+            batch.outward(_placed(layer, given, waiting[places >= 0], places[places >= 0], batch.corpus, solid))
+        )
+        if not len(waiting := waiting[places < 0]):
+            break
+    return Layer.joined(parts)
 
 
-def align_lines(layer: Layer, source: Corpus, target: Corpus) -> Layer:
+def align_lines(layer: Layer, source: Corpus, target: Corpus, monitor: Monitor | None = None) -> Layer:
     """Return the layer over every line of `target` that is, but for white space, one of its sentences."""
-    given, solid = Solid.of(source), Solid.of(target)
+    given = Solid.of(source)
     starts, ends = (given.offsets(bounds).tolist() for bounds in layer.sentence_spans)
     numbers = {given.text[start:end]: number for number, (start, end) in enumerate(zip(starts, ends, strict=True))}
-    bounds = [0, *solid.offsets(line_ends(target)).tolist()]
-    lines = [
-        (numbers.get(solid.text[start:end], -1), start) for start, end in itertools.pairwise(bounds) if end > start
-    ]
-    found, places = np.array([line for line in lines if line[0] >= 0], np.int64).reshape(-1, 2).T
-    return _placed(layer, given, found, places, target, solid)
+
+    def place(batch: Excerpt, _monitor: Monitor) -> Layer:
+        solid = Solid.of(batch.corpus)
+        spans = itertools.pairwise([0, *solid.offsets(line_ends(batch.corpus)).tolist()])
+        lines = [(numbers.get(solid.text[start:end], -1), start) for start, end in spans if end > start]
+        found, places = np.array([line for line in lines if line[0] >= 0], np.int64).reshape(-1, 2).T
+        return batch.outward(_placed(layer, given, found, places, batch.corpus, solid))
+
+    return Layer.joined(list(itertools.starmap(place, batches(target, monitor or Monitor()))))
 
 
 def _placed(layer: Layer, given: Solid, found: Array, places: Array, target: Corpus, solid: Solid) -> Layer:

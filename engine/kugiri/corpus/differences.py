@@ -10,6 +10,7 @@ from kugiri.arrays import Ints, ranges
 from kugiri.corpus.columns import LONGEST_SHOWN, shortened
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import Share
 from kugiri.corpus.tag_scores import same_words
 from kugiri.messages import _
 from kugiri.monitor import Monitor
@@ -33,6 +34,8 @@ class Differences:
     first: list[str]
     """Each kind as the first layer cuts it."""
     second: list[str]
+    share: Share | None = None
+    """If only a sample was compared."""
 
     @classmethod
     def of(cls, corpus: Corpus, first: Layer, second: Layer, monitor: Monitor) -> Self:

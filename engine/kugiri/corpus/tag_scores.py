@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kugiri.arrays import Array
+from kugiri.arrays import Array, Ints
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.scores import measure_table
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.table import Table
+from kugiri.threads import blocks
 
 CLASS = "class"
 TAG_COLUMNS = (CLASS, "xpos", "upos")
@@ -41,7 +42,7 @@ class TagScores:
 
 def tag_column(layer: Layer) -> str | None:
     """Return the name of the column that holds a layer's tags, if it has any."""
-    return next((name for name in TAG_COLUMNS if name in layer.columns and tagged(layer.columns[name]).any()), None)
+    return next((name for name in TAG_COLUMNS if name in layer.columns and has_tags(layer.columns[name])), None)
 
 
 def tags_of(layer: Layer, column: str = "") -> Labels:
@@ -49,7 +50,7 @@ def tags_of(layer: Layer, column: str = "") -> Labels:
     name = (column if column in layer.columns else column.lower()) or tag_column(layer)
     if name is None:
         raise InputError("These words have no tags. Learn word classes, or choose CoNLL-U with XPOS or UPOS.")
-    if name not in layer.columns or not tagged(layer.columns[name]).any():
+    if name not in layer.columns or not has_tags(layer.columns[name]):
         raise InputError("These words have no tags in the column {name}. Choose another column.", name=column)
     return layer.columns[name]
 
@@ -57,6 +58,20 @@ def tags_of(layer: Layer, column: str = "") -> Labels:
 def tagged(tags: Labels) -> Array:
     """Return which rows have a tag."""
     return np.array([bool(value) for value in tags.values], bool)[tags.codes]
+
+
+def has_tags(tags: Labels) -> bool:
+    """Return whether any row has a tag. The first usually does, and the others are then not read."""
+    if "" not in tags.values:
+        return len(tags) > 0
+    blank = tags.values.index("")
+    return any((tags.codes[start:stop] != blank).any() for start, stop in blocks(len(tags)))
+
+
+def frequencies(codes: Ints, count: int) -> Array:
+    """Do as `np.bincount` does, without its 64-bit copy of all the codes."""
+    parts = (np.bincount(codes[start:stop], minlength=count) for start, stop in blocks(len(codes), 1 << 22))
+    return sum(parts, np.zeros(count, np.int64))
 
 
 def top_level_tags(tags: Labels) -> Labels:
@@ -80,7 +95,7 @@ def score_tags(reference: Layer, predicted: Layer, *, column: str = "", top_leve
     gold = tags_of(reference, column)
     shared = (column or tag_column(reference) or "").lower()
     comparable = CLASS not in predicted.columns and shared in predicted.columns
-    classes = tags_of(predicted, shared if comparable and tagged(predicted.columns[shared]).any() else "")
+    classes = tags_of(predicted, shared if comparable and has_tags(predicted.columns[shared]) else "")
     if top_level:
         gold, classes = top_level_tags(gold), top_level_tags(classes)
     in_reference, in_predicted = same_words(reference, predicted)

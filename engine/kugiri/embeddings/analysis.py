@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from kugiri.arrays import Floats, Ints
+from kugiri.capacity import require_memory
 from kugiri.embeddings import cbow, counts, pairs
 from kugiri.embeddings.ball import inside
 from kugiri.embeddings.cbow_steps import Weights
@@ -24,6 +25,8 @@ from kugiri.monitor import Monitor
 FEWEST_DOCUMENTS = 3
 
 _RANKED_FOR_CURVES = 2000
+_BYTES_A_TOKEN, _BYTES_A_NUMBER = 24, 24
+"""The numbers are those of the vectors."""
 
 
 def word_settings(text: Text, given: EmbeddingSettings) -> EmbeddingSettings:
@@ -60,6 +63,7 @@ def cbow_recipe(text: Text, settings: EmbeddingSettings) -> cbow.Recipe:
 
 def learn_words(text: Text, settings: EmbeddingSettings, tests: Sequence[Test], monitor: Monitor) -> Vectors:
     """Learn with settings that leave nothing open."""
+    _require_memory(text, len(text.words), settings)
     if settings.method != "svd":
         return learn_cbow(text, cbow_recipe(text, settings), settings.seed, tests, monitor)
     points = counts.word_points(text, settings.dimensions, settings.window, settings.seed, monitor)
@@ -94,6 +98,7 @@ def learn_documents(text: Text, ids: Ints, settings: EmbeddingSettings, monitor:
             limit=FEWEST_DOCUMENTS,
             count=filled.sum(),
         )
+    _require_memory(text, len(text.words) + int(filled.sum()), settings)
     text = text._replace(sentences=text.sentences[np.append(True, filled)])
     points = counts.document_points(text, settings.dimensions, settings.seed, monitor)
     names = list(map(str, ids[filled].tolist()))
@@ -109,6 +114,12 @@ def learn_pairs(hierarchy: Hierarchy, settings: EmbeddingSettings, tests: Sequen
         monitor.point(LOSS, epoch, loss)
         _plot_tests(vectors, epoch, tests, monitor)
     return vectors
+
+
+def _require_memory(text: Text, rows: int, settings: EmbeddingSettings) -> None:
+    require_memory(
+        _BYTES_A_TOKEN * len(text.tokens) + _BYTES_A_NUMBER * rows * settings.dimensions, _("Learning vectors")
+    )
 
 
 def _blended(inputs: Floats, outputs: Floats) -> Floats:

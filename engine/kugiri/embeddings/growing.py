@@ -100,7 +100,7 @@ class Candidates:
     """Best first."""
     scores: Floats
     notes: Sequence[str]
-    """A sentence for each seed that could not be used."""
+    """A sentence on any sample, and one for each seed that could not be used."""
 
     def __len__(self) -> int:
         return len(self.nodes)

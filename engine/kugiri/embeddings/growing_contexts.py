@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats
+from kugiri.capacity import require_memory
 from kugiri.embeddings.analysis import learn_words, word_settings
 from kugiri.embeddings.neighbour_graph import Space, neighbour_graph
 from kugiri.embeddings.settings import EmbeddingSettings
@@ -29,6 +30,7 @@ _FRAMES = ((-1,), (1,), (-2, -1), (1, 2), (-1, 1))
 _MOST_USES, _MOST_FRAMES = 2000, 20_000
 """About so many of a word's occurrences are read, and so many frames of each kind are kept."""
 _DIMENSIONS, _LINKS = 128, 15
+_BYTES_A_TOKEN, _BYTES_A_WORD = 40, 4000
 _EDGE = -1
 """The word beyond either end of a sentence."""
 
@@ -47,6 +49,7 @@ class Contexts:
     @classmethod
     def of(cls, vocabulary: Vocabulary, min_count: int, monitor: Monitor) -> Self:
         text = common_words(vocabulary, min_count, vocabulary.sentences)
+        require_memory(_BYTES_A_TOKEN * len(text.tokens) + _BYTES_A_WORD * len(text.words), _("Comparing contexts"))
         rank = min(_DIMENSIONS, len(text.words) // 4)
         by_counts = word_settings(text, EmbeddingSettings(method="svd", dimensions=rank))
         topics = learn_words(text, by_counts, (), monitor.part(0, 0.3, _("Comparing contexts")))
@@ -92,8 +95,13 @@ def _frames(vocabulary: Vocabulary, words: Array, monitor: Monitor) -> tuple["cs
             beside = tokens + offset
             inside = (firsts <= beside) & (beside < stops)
             keys = keys * base + np.where(inside, vocabulary.words.take(beside, mode="clip"), _EDGE) + 1
-        pairs, counts = _runs(np.sort(keys * len(words) + own))
-        keys, owners = np.divmod(pairs, len(words))
+        if base**2 * len(words) < 2**63:
+            pairs, counts = _runs(np.sort(keys * len(words) + own))
+            keys, owners = np.divmod(pairs, len(words))
+        else:  # Millions of words leave no room for three in one number.
+            frames, numbers = np.unique(keys, return_inverse=True)
+            pairs, counts = _runs(np.sort(numbers * len(words) + own))
+            keys, owners = frames[pairs // len(words)], pairs % len(words)
         found, spreads = _runs(keys)
         chosen = np.sort(np.argsort(-spreads, kind="stable")[: min(np.count_nonzero(spreads > 1) + 1, _MOST_FRAMES)])
         columns = csr_array((counts, owners, np.append(0, np.cumsum(spreads))), shape=(len(found), len(words)))

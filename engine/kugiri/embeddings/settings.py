@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kugiri.corpus.sample_settings import sample_setting
 from kugiri.messages import N_
 from kugiri.settings import Settings, setting
 
@@ -63,4 +64,5 @@ class EmbeddingSettings(Settings):
         maximum=100,
         advanced=True,
     )
+    sample: int = sample_setting()
     seed: int = setting(1, "Seed", "Another seed gives other vectors.", minimum=0, maximum=2**31 - 1, advanced=True)

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
+from kugiri.corpus.sample_settings import SAMPLED, Share
 from kugiri.corpus.search_copy import folded
 from kugiri.embeddings.settings import GEOMETRIES, METHODS, MODEL_NAMES
 from kugiri.errors import InputError
@@ -41,6 +42,8 @@ class Vectors:
     """The rows of a child and its parent, for each pair that was given."""
     method: str = ""
     """Empty for vectors from a word2vec file."""
+    share: Share | None = None
+    """If they were learned from a sample."""
 
     def __len__(self) -> int:
         return len(self.words)
@@ -132,7 +135,13 @@ class Vectors:
         return Table.of(columns, len(self))
 
     def to_model(self) -> Model:
-        details = {"words": list(self.words), "geometry": self.geometry, "of": self.kind, "method": self.method}
+        details: dict[str, object] = {
+            "words": list(self.words),
+            "geometry": self.geometry,
+            "of": self.kind,
+            "method": self.method,
+        }
+        details |= {SAMPLED: list(self.share)} if self.share else {}
         optional = {name: array for name in _OPTIONAL if (array := getattr(self, name)) is not None}
         return Model(KIND, details, {"points": self.points, "counts": self.counts, **optional})
 
@@ -148,7 +157,16 @@ class Vectors:
             words, geometry, kind, method = (model.details[name] for name in ("words", "geometry", "of", "method"))
             optional = {name: array(name, dtype) for name, dtype in _OPTIONAL.items() if name in model.arrays}
             points, counts = array("points", np.float32), array("counts", np.int64)
-            vectors = cls(words, points, geometry, counts, kind, method=str(method), **optional)
+            vectors = cls(
+                words,
+                points,
+                geometry,
+                counts,
+                kind,
+                method=str(method),
+                share=Share.recorded(model.details),
+                **optional,
+            )
             if vectors._is_whole():
                 return vectors
         except (KeyError, IndexError, TypeError, ValueError):

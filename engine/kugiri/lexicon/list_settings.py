@@ -5,6 +5,7 @@ import io
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
+from kugiri.corpus.sample_settings import sample_setting
 from kugiri.messages import N_
 from kugiri.settings import Settings, setting
 
@@ -22,6 +23,7 @@ class ListSettings(Settings):
     size_in: str = setting(
         "words", "Sizes in", "What the size of a text is counted in, for rates and dispersion.", choices=SIZES
     )
+    ngram_sample: int = sample_setting()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
+from kugiri.capacity import require_memory
 from kugiri.corpus.hits import Hits
 from kugiri.learning.tally import Stretches, tally
 from kugiri.lexicon.vocabulary import Vocabulary
@@ -14,6 +15,9 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.structures.key_table import gathered, number_keys
 from kugiri.table import Column, SortKey, Table, number_column
+
+_BYTES_A_TOKEN = 100
+"""If nearly every run is new, as long ones are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,7 @@ class Runs:
     @classmethod
     def of(cls, vocabulary: Vocabulary, length: int, sentences: Ints, monitor: Monitor) -> Self:
         """`sentences` has the tokens that no run reaches across, the number of tokens included."""
+        require_memory(_BYTES_A_TOKEN * len(vocabulary.words), _("Counting n-grams"))
         starts = np.flatnonzero(_may_start(length, sentences)).astype(np.int32)
         items, firsts = _numbered(vocabulary, starts, length, monitor.part(0, 0.8))
         bounds = np.searchsorted(starts, vocabulary.document_bounds).astype(np.int32)

@@ -7,15 +7,17 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Symbols, distinct, ranges
+from kugiri.capacity import require_memory
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.search_copy import SearchCopy
-from kugiri.corpus.tag_scores import TAG_COLUMNS, tagged
+from kugiri.corpus.tag_scores import TAG_COLUMNS, has_tags
 from kugiri.intrinsics import unsigned
 from kugiri.jit import kernel
 from kugiri.labels import Labels
+from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.structures.key_table import number_keys
 from kugiri.structures.span_table import number_spans
@@ -25,6 +27,7 @@ ABSENT = -1
 
 _BLOCK = 1 << 16
 _KEY_BITS = 63
+_BYTES_A_TOKEN = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,7 @@ class Spellings:
 
     @classmethod
     def of(cls, index: Index, layer: Layer, monitor: Monitor) -> Self:
+        require_memory(_BYTES_A_TOKEN * len(layer), _("Counting words"))
         layer = _surface(layer, monitor.part(0, 0.1))
         numbers, firsts = _number_tokens(index.corpus, layer.starts, layer.ends, monitor.part(0.1, 0.9))
         tokens = Hits(index, *(_searched(index.copy, places) for places in (layer.starts, layer.ends)))
@@ -106,7 +110,7 @@ def _surface(layer: Layer, monitor: Monitor) -> Layer:
 
     def has(name: str) -> bool:
         labels = layer.columns.get(name)
-        return labels is not None and bool(tagged(labels.take(slice(_BLOCK))).any() or tagged(labels).any())
+        return labels is not None and has_tags(labels)
 
     def is_plain(start: int, stop: int) -> bool:
         starts, ends = layer.starts[start : stop + 1], layer.ends[start : stop + 1]

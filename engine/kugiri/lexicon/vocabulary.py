@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
+from kugiri.capacity import require_memory
 from kugiri.corpus.columns import label_column, shortened, symbol_keys
 from kugiri.corpus.hits import Hits
 from kugiri.corpus.index import Index
@@ -19,6 +20,7 @@ from kugiri.lexicon.groups import WordGroup
 from kugiri.lexicon.spellings import ABSENT, Spellings
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.structures.key_counts import summed
 from kugiri.structures.key_table import gathered
 from kugiri.structures.suffix_search import count_spans
 from kugiri.table import Column, Table, number_column
@@ -57,6 +59,7 @@ class Vocabulary:
     @classmethod
     def counted(cls, spellings: Spellings, selected: Mask, groups: Iterable[WordGroup], monitor: Monitor) -> Self:
         """Count the selected documents. Each of the groups becomes one word, and a word in two goes to the first."""
+        require_memory(_bytes_needed(spellings, selected), _("Counting words"))
         tokens, numbers, sentences, labels = _within(spellings, selected, monitor.part(0, 0.3))
         in_documents = Stretches.between(_document_bounds(tokens))
         spelt = tally(numbers, in_documents, len(spellings.forms), monitor.part(0.3, 0.6))
@@ -192,12 +195,13 @@ class Vocabulary:
         """Most tokens have the label of their word's example, so only the others need a vote."""
         usual, words, codes = labels.codes[self.examples], self.words, labels.codes
 
-        def dissenting(start: int, stop: int) -> Array:
-            return np.flatnonzero(gathered(usual, words[start:stop], Monitor()) != codes[start:stop]) + start
+        def dissenting(start: int, stop: int) -> tuple[Array, Array]:
+            own, given = words[start:stop], codes[start:stop]
+            others = np.flatnonzero(gathered(usual, own, Monitor()) != given)
+            return np.unique(own[others].astype(np.int64) << 32 | given[others], return_counts=True)
 
-        others = np.concatenate([np.empty(0, np.int64), *over_blocks(dissenting, len(words), Monitor(), 1 << 18)])
-        agreeing = self.counts - np.bincount(words[others], minlength=len(self))
-        pairs, votes = np.unique(words[others].astype(np.int64) << 32 | codes[others], return_counts=True)
+        pairs, votes = summed(over_blocks(dissenting, len(words), Monitor()))
+        agreeing = self.counts - np.bincount(pairs >> 32, votes, len(self))
         winning = np.flatnonzero(votes > agreeing[pairs >> 32])
         pairs = pairs[winning[np.argsort(votes[winning], kind="stable")]]
         usual[pairs >> 32] = pairs & 0xFFFFFFFF  # The last to be written has the most votes.
@@ -206,6 +210,13 @@ class Vocabulary:
 
 def _document_bounds(tokens: Hits) -> Ints:
     return np.searchsorted(tokens.starts, tokens.index.copy.starts).astype(np.int32)
+
+
+def _bytes_needed(spellings: Spellings, selected: Mask) -> int:
+    """Each token gets its word. Under a filter its span, its spelling and its labels are copied too."""
+    if selected.all():
+        return 4 * len(spellings.numbers)
+    return 4 * (4 + len(spellings.labels)) * int(np.diff(_document_bounds(spellings.tokens)).sum(where=selected))
 
 
 def _within(spellings: Spellings, selected: Mask, monitor: Monitor) -> tuple[Hits, Ints, Ints, Mapping[str, Labels]]:

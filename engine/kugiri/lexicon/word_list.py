@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Mask
+from kugiri.corpus.sample_settings import Share, counted_note
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.figures.axes import Axis
 from kugiri.figures.scatter import FAINT, Scatter
@@ -37,6 +38,8 @@ class WordList:
     unplaced: int
     """The selected documents that are in no group of the variable, and are left out of the dispersion."""
     hidden: Hidden
+    share: Share | None = None
+    """If only a sample was counted."""
 
     @classmethod
     def of(cls, runs: Runs, settings: ListSettings, over: Variable | None, monitor: Monitor) -> Self:
@@ -90,6 +93,7 @@ class WordList:
             over = ngettext("Dispersion over {count:,} document.", "Dispersion over {count:,} documents.", parts)
         unplaced = ngettext("{count:,} document is in no group.", "{count:,} documents are in no group.", self.unplaced)
         sentences = (
+            counted_note(self.share),
             size.format(size=self.size),
             over.format(count=parts, name=settings.dispersion_over),
             unplaced.format(count=self.unplaced) if self.unplaced else "",

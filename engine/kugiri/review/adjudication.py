@@ -14,6 +14,7 @@ from kugiri.review.ledger import Ledger
 from kugiri.review.marks import grapheme_starts, is_known
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
+from kugiri.review.worked_on import around, decided_spans
 
 
 class Disagreement(NamedTuple):
@@ -31,10 +32,11 @@ class Disagreement(NamedTuple):
 
 
 def disputed_sentences(ledger: Ledger, sentences: Sentences, first: str, second: str) -> list[int]:
-    readings = Readings(ledger)
+    part = around(ledger.corpus, decided_spans(ledger, with_source=False))
+    readings = Readings(ledger, part=part)
     gaps, words = _conflicts(readings.of(first), readings.of(second))
     positions = np.append(np.flatnonzero(gaps), np.array([start for start, _end in words], int))
-    return np.unique(sentences.holding(positions)).tolist()
+    return np.unique(sentences.holding(part.spans.outward(positions))).tolist()
 
 
 def disagreements_in(

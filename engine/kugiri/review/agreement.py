@@ -14,6 +14,7 @@ from kugiri.review.ledger import Ledger
 from kugiri.review.marks import gaps_within, is_known
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
+from kugiri.review.worked_on import around, decided_spans
 from kugiri.table import Table
 
 
@@ -82,7 +83,8 @@ class PairAgreement:
 
 
 def pair_agreement(ledger: Ledger, sentences: Sentences, one_person: str, another: str) -> PairAgreement:
-    first, second = map(Readings(ledger).of, (one_person, another))
+    part = around(ledger.corpus, decided_spans(ledger, with_source=False))
+    (first, second), sentences = map(Readings(ledger, part=part).of, (one_person, another)), sentences.within(part)
     shown = ledger.shown_to(one_person), ledger.shown_to(another)
     shared = np.flatnonzero(decided_in(sentences, first.marks) & decided_in(sentences, second.marks))
     gaps = gaps_within(sentences.corpus, sentences.starts[shared], sentences.ends[shared])

@@ -7,23 +7,43 @@ import numpy as np
 from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import JOIN, UNDECIDED
+from kugiri.corpus.excerpt import Excerpt
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layer_parts import joined_in_turn
+from kugiri.corpus.sampling import is_large
 from kugiri.corpus.tag_scores import CLASS, same_words
 from kugiri.corpus.unknown_gaps import GAP
 from kugiri.labels import Labels
+from kugiri.review.ledger import Ledger
 from kugiri.review.marks import layer_marks, words_of
-from kugiri.review.readings import Reading, Tags
+from kugiri.review.readings import Reading, Readings, Tags
+from kugiri.review.suggested import Suggested
 from kugiri.review.tags import carried, relabelled, tag_name, tagged_tokens, with_tags
+from kugiri.review.worked_on import batches_around, decided_spans
 
 _OF_A_WORD = CLASS, "lemma", "upos", "xpos", "feats"
 _UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 
 
-def corrected(corpus: Corpus, words: Layer, reading: Reading, source: Layer | None = None) -> Layer:
-    """Return the words under a reading, in each document that has words or decisions.
+def corrected(ledger: Ledger, words: Suggested, *, with_source: bool = True) -> Layer:
+    """Return the words under the result of all decisions, in each document that has words or decisions.
 
-    A sentence of `source` that is still cut as it came keeps all its columns, such as lemmas and heads.
+    A sentence of the source files that is still cut as it came keeps all its columns, such as lemmas and heads.
+    In a large corpus only the lines that hold a decision, or such a sentence, are read.
     """
+
+    def correct(part: Excerpt) -> Layer:
+        readings = Readings(ledger, part=part)
+        reading, source = (readings.result, readings.source) if with_source else (readings.logged, None)
+        return part.outward(_corrected(part.corpus, words.within(part), reading, source))
+
+    if not is_large(ledger.corpus):
+        return correct(Excerpt.everything(ledger.corpus))
+    parts = batches_around(ledger.corpus, decided_spans(ledger, with_source=with_source))
+    return words.whole(joined_in_turn(map(correct, parts)))
+
+
+def _corrected(corpus: Corpus, words: Layer, reading: Reading, source: Layer | None) -> Layer:
     cuts, breaks = np.append(words.starts, words.ends), (source or words).sentence_spans
     worked_on = np.zeros(len(corpus), bool)
     worked_on[corpus.documents_at(np.append(words.sentence_spans[0], np.flatnonzero(reading.marks != UNDECIDED)))] = (

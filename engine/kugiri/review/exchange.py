@@ -5,34 +5,42 @@ from dataclasses import replace
 import numpy as np
 
 from kugiri.arrays import Array, Mask
+from kugiri.capacity import require_memory
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED, UNKNOWN, Decision, Role
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import same_words, tagged
 from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
 from kugiri.labels import Labels
+from kugiri.messages import _
 from kugiri.review.edits import Edit, as_decisions
 from kugiri.review.ledger import Ledger
 from kugiri.review.marks import gaps_within, is_known, layer_marks, white_space, words_of
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
+from kugiri.review.suggested import Suggested
 from kugiri.review.tags import tag_name, tagged_tokens, with_tags
+from kugiri.review.worked_on import around, decided_spans
+
+_BYTES_A_CHARACTER = 30
 
 
-def annotation_layer(ledger: Ledger, sentences: Sentences, who: str | None, filling: Layer | None = None) -> Layer:
+def annotation_layer(ledger: Ledger, sentences: Sentences, who: str | None, filling: Suggested | None = None) -> Layer:
     """Return a person's reading, or with None the result. `filling` gives the gaps that it leaves open."""
-    readings = Readings(ledger)
+    part = around(ledger.corpus, decided_spans(ledger, with_source=who is None))
+    require_memory(_BYTES_A_CHARACTER * part.spans.length, _("Reading the decisions"))
+    readings, sentences = Readings(ledger, part=part), sentences.within(part)
     reading = readings.result if who is None else readings.of(who)
     theirs = (each for each in readings.decisions if who is None or (each.who == who and each.role != "ruling"))
     chosen = sentences.touched(each for each in theirs if each.kind in ("accept", "tag"))
     chosen |= decided_in(sentences, reading.marks)
-    if filling:
-        guesses = layer_marks(filling, 0, len(reading.marks))
+    if filling and (words := filling.within(part)):
+        guesses = layer_marks(words, 0, len(reading.marks))
         reading = replace(reading, marks=np.where(is_known(reading.marks), reading.marks, guesses))
     layer = reading_layer(sentences, reading, chosen)
-    if who is None and (source := ledger.source) and tag_name(source) in source.columns:
+    if who is None and (source := readings.source) and tag_name(source) in source.columns:
         own, in_source = same_words(layer, source)
         layer = with_tags(layer, own, source.columns[tag_name(source)].take(in_source))
-    return with_tags(layer, *tagged_tokens(layer, reading.tags))
+    return part.outward(with_tags(layer, *tagged_tokens(layer, reading.tags)))
 
 
 def decided_in(sentences: Sentences, marks: Array) -> Mask:
@@ -71,7 +79,10 @@ def decided_words(sentences: Sentences, reading: Reading) -> Layer:
 
 def layer_decisions(ledger: Ledger, layer: Layer, who: str, role: Role) -> list[list[Decision]]:
     """Return, for each sentence of a layer that says something new, what it adds to a person's reading."""
-    corpus, readings = ledger.corpus, Readings(ledger)
+    part = around(ledger.corpus, [layer.sentence_spans])
+    require_memory(_BYTES_A_CHARACTER * part.spans.length, _("Reading the decisions"))
+    origins = layer.sentence_spans[0].tolist()
+    corpus, readings, layer = part.corpus, Readings(ledger, part=part), part.inward(layer)
     marks, white, old = layer_marks(layer, 0, len(corpus.symbols)), white_space(corpus), readings.of(who)
     marks[white] = UNDECIDED
     spaced = layer.starts[white[layer.starts - 1] & ~white[layer.starts]]
@@ -90,5 +101,5 @@ def layer_decisions(ledger: Ledger, layer: Layer, who: str, role: Role) -> list[
             if tags and with_tag[token] and (span not in old.tags or old.tags[span].value != tags[token]):
                 edits.append(Edit(*span, "tag", tags[token]))
         if edits:
-            found.append(as_decisions(ledger, who, role, 0, edits))
+            found.append(as_decisions(ledger, who, role, origins[number] - start, edits))
     return found

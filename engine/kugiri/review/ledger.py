@@ -101,6 +101,11 @@ class Ledger:
         origin = int(self.corpus.starts[number])
         return int(self.corpus.ids[number]), start - origin, end - origin
 
+    def positions(self, places: Iterable[Sequence[int]]) -> Array:
+        """Return the position of each document's id and offset, leaving out those that the corpus no longer has."""
+        extents = ((*self.extent(document), offset) for document, offset in places)
+        return np.array([origin + offset for origin, length, offset in extents if offset < length], np.int32)
+
     def extent(self, document: int) -> tuple[int, int]:
         """Return the position and length of the document with an id. One that is absent has the length -1."""
         if document not in self._extents:

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from kugiri.arrays import Array, Ints, Mask, distinct, ranges
-from kugiri.corpus.corpus import DOCUMENT_END, Corpus
+from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED
 from kugiri.corpus.layer import WHITE_SPACE, Layer, line_ends
 from kugiri.corpus.unknown_gaps import GAP, UNKNOWN_GAP
@@ -20,10 +20,18 @@ def is_known(marks: Array) -> Mask:
     return (marks == CUT) | (marks == JOIN)
 
 
+class WhiteSpace:
+    """Which positions of a corpus hold white space. It is indexed like a mask, and takes no memory for them."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._symbols, self._white = corpus.symbols, corpus.symbols_matching(WHITE_SPACE)
+
+    def __getitem__(self, positions: Array | slice) -> Mask:
+        return self._white[self._symbols[positions]]
+
+
 def white_space(corpus: Corpus) -> Mask:
-    white = corpus.symbols_matching(WHITE_SPACE)
-    white[DOCUMENT_END] = True
-    return white[corpus.symbols]
+    return WhiteSpace(corpus)[:]
 
 
 def grapheme_starts(text: str) -> Array:
@@ -35,7 +43,7 @@ def gaps_within(corpus: Corpus, starts: Ints, ends: Ints) -> Array:
     """Return the positions, inside ascending spans, that have a grapheme on each side and no white space."""
     text = "\n".join(corpus.extract_all(starts, ends))
     gaps = ranges(starts, ends + 1)[grapheme_starts(text)]
-    white = white_space(corpus)
+    white = WhiteSpace(corpus)
     inner = np.searchsorted(starts, gaps) > np.searchsorted(ends, gaps, "right")
     return gaps[inner & ~white[gaps] & ~white[gaps - 1]]
 

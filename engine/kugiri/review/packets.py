@@ -10,13 +10,18 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from kugiri.arrays import Array, ranges
+from kugiri.capacity import require_memory
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import MERGE, UNDECIDED, Decision, Step
 from kugiri.corpus.layer import Layer
+from kugiri.messages import _
 from kugiri.review.marks import layer_marks, words_of
 from kugiri.review.sentences import Sentences
+from kugiri.review.suggested import Suggested
 from kugiri.review.tags import carried
+from kugiri.review.worked_on import around
 
+_BYTES_A_CHARACTER = 60
 _PASSAGE = 20
 """A share is dealt in runs of at most this many sentences, which are each other's context."""
 
@@ -43,14 +48,16 @@ class Packet:
     steps: Sequence[Step] = ()
 
     @classmethod
-    def of(cls, annotator: str, sentences: Sentences, chosen: Array, words: Layer, shown: str) -> Self:
+    def of(cls, annotator: str, sentences: Sentences, chosen: Array, suggested: Suggested, shown: str) -> Self:
         """Return the packet of some ascending sentences, with no settings yet."""
         starts, ends, documents = sentences.starts[chosen], sentences.ends[chosen], sentences.documents[chosen]
-        lines = sentences.corpus.extract_all(starts, ends)
+        require_memory(_BYTES_A_CHARACTER * int((ends - starts).sum()), _("Making packets"))
+        lines, part = sentences.corpus.extract_all(starts, ends), around(sentences.corpus, [(starts, ends)])
+        words, starts, ends = suggested.within(part), part.spans.inward(starts), part.spans.inward(ends)
         breaks = (np.flatnonzero((np.diff(chosen) > 1) | (np.diff(documents) > 0)) + 1).tolist()
         corpus = Corpus.from_texts(["\n".join(lines[a:b]) for a, b in zip([0, *breaks], [*breaks, None], strict=True)])
         positions, nothing = ranges(starts, ends + 1).astype(np.int32), np.zeros(0, np.int32)
-        layer = words_of(corpus, layer_marks(words, 0, len(sentences.white))[positions], nothing, nothing)
+        layer = words_of(corpus, layer_marks(words, 0, part.spans.length)[positions], nothing, nothing)
         at_home = Layer(positions[layer.starts], positions[layer.ends], layer.sentences)
         layer = replace(layer, columns=carried(at_home, words).columns)
         homes = [Home(*place) for place in sentences.stored(chosen)]

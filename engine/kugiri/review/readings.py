@@ -7,9 +7,12 @@ import numpy as np
 
 from kugiri.arrays import Array, Mask, ranges
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED, Decision
+from kugiri.corpus.excerpt import Excerpt
+from kugiri.corpus.layer import Layer
 from kugiri.review.lazy import lazy
 from kugiri.review.ledger import Ledger
 from kugiri.review.marks import layer_marks, undecided
+from kugiri.review.worked_on import moved_into
 
 Tags = dict[tuple[int, int], Decision]
 """The last decision on the tag of each span. It counts while that span is a word."""
@@ -44,12 +47,13 @@ class Reading:
 
 
 class Readings:
-    """Everyone's readings of a range of positions, or of the whole corpus, as they were when this was made."""
+    """Everyone's readings of a range of positions, of the corpus or of a `part` of it, as they were at the time."""
 
-    def __init__(self, ledger: Ledger, start: int = 0, end: int | None = None) -> None:
-        self.decisions = ledger.decisions(start, end)
-        self._source, self._start = ledger.source, start
-        self._end = len(ledger.corpus.symbols) if end is None else end
+    def __init__(self, ledger: Ledger, start: int = 0, end: int | None = None, *, part: Excerpt | None = None) -> None:
+        self.decisions, self._ledger, self._part = ledger.decisions(start, end), ledger, part
+        self._start, self._end = start, len(ledger.corpus.symbols) if end is None else end
+        if part:
+            self.decisions, self._end = moved_into(part, self.decisions), part.spans.length
         self.people: dict[str, Reading] = defaultdict(self._empty)
         self.rulings = self._empty()
         for decision in self.decisions:
@@ -64,6 +68,12 @@ class Readings:
         return self.result.under(self.of(who)).under(self.rulings)
 
     @lazy
+    def source(self) -> Layer | None:
+        """The source files' words."""
+        source = self._ledger.source
+        return self._part.inward(source) if source and self._part else source
+
+    @lazy
     def disputed(self) -> Mask:
         """The gaps that one person cut and another joined, whether or not there is a ruling."""
         cut, joined = np.zeros((2, self._end - self._start), bool)
@@ -75,7 +85,7 @@ class Readings:
     @lazy
     def result(self) -> Reading:
         """Rulings, over what the annotators do not dispute, over the source files' words."""
-        return self._over(layer_marks(self._source, self._start, self._end) if self._source else self._empty().marks)
+        return self._over(layer_marks(self.source, self._start, self._end) if self.source else self._empty().marks)
 
     @property
     def logged(self) -> Reading:

@@ -108,6 +108,8 @@ class Fix:
     wanted: str
     """Written as `Occurrence.now` is."""
     occurrences: list[Occurrence]
+    note: str = ""
+    """Says so if there are more than are listed."""
 
 
 class Tag(NamedTuple):
@@ -131,3 +133,5 @@ class Retraining:
     score_before: float | None
     score: float | None
     """Word F1 of the suggestions on the reviewed set-aside sentences. None while there are none."""
+    note: str = ""
+    """Says so if only a sample was cut anew."""

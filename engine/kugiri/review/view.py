@@ -1,13 +1,11 @@
 """Puts a sentence together for showing, from the model's suggestions and people's decisions."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Floats, Ints
 from kugiri.corpus.decisions import CUT, JOIN, UNDECIDED, UNKNOWN, Decision
 from kugiri.corpus.layer import Layer
 from kugiri.messages import _
@@ -16,21 +14,12 @@ from kugiri.review.marks import grapheme_starts, layer_marks
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Flag, Gap, SentenceView, State, Word
+from kugiri.review.suggested import Suggested
 from kugiri.review.tags import tag_at
 
 CONTEXT = 200
 
 _STATES: dict[int, State] = {CUT: "cut", JOIN: "join", UNKNOWN: "unknown"}
-
-
-class Suggested(NamedTuple):
-    """What the model holds at one time."""
-
-    layer: Layer
-    doubts: Callable[[int, int], tuple[Ints, Floats]] | None = None
-    """The positions of a range's gaps, and the chance that each is wrong."""
-    taught: Mapping[str, str] = {}
-    """The tag that people give to each word."""
 
 
 def sentence_view(
@@ -81,7 +70,7 @@ def flags_of(decisions: Iterable[Decision], sentences: Sentences) -> list[Flag]:
 
 def _gaps(text: str, previous: str, readings: Readings, reading: Reading, suggested: Suggested, who: str) -> list[Gap]:
     start, end, marks = reading.start, reading.start + len(text), reading.marks.tolist()
-    model = layer_marks(suggested.layer, start, end).tolist()
+    model = layer_marks(suggested.at(start, end), start, end).tolist()
     doubts = _doubts(suggested, start, end)
     disputed = (readings.disputed & (readings.rulings.marks == UNDECIDED)).tolist()
     deciders = _deciders(readings.decisions, reading, who)
@@ -126,6 +115,6 @@ def _words(text: str, gaps: list[Gap], reading: Reading, suggested: Suggested, s
             tag, who = decision.value, decision.who
         else:
             tag, who = tag_at(source, start, end) if source else "", _("the source file")
-        guess = suggested.taught.get(form) or tag_at(suggested.layer, start)
+        guess = suggested.taught.get(form) or tag_at(suggested.at(start, end), start)
         words.append(Word(first, first + len(form), tag, who if tag else "", guess))
     return words

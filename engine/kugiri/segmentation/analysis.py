@@ -1,14 +1,19 @@
 """Learns the words of a corpus, and cuts any corpus with what was learned."""
 
 import importlib
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
 from kugiri.arrays import Ints
+from kugiri.capacity import require_memory
+from kugiri.corpus.excerpt import Excerpt, batches
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layer_parts import joined_in_turn
 from kugiri.corpus.overlay import overlay
+from kugiri.corpus.sampling import text_bytes
 from kugiri.corpus.scores import score_words
 from kugiri.corpus.search_copy import SearchCopy
 from kugiri.messages import _
@@ -23,6 +28,9 @@ from kugiri.segmentation.saved import from_model, to_model
 from kugiri.segmentation.settings import F1, LIKELIHOOD, VOCABULARY_SIZE, SegmentationSettings
 from kugiri.segmentation.units import Units, over_units
 
+_LEARNING_BYTES, _LAYER_BYTES = 26, 2
+"""For each byte of text: at the peak of learning, and in the words that it is cut into."""
+
 
 class Learned(NamedTuple):
     model: Model
@@ -31,6 +39,7 @@ class Learned(NamedTuple):
 
 
 def learn(inputs: Inputs, settings: SegmentationSettings, monitor: Monitor) -> Learned:
+    require_memory(_LEARNING_BYTES * text_bytes(inputs.corpus), _("Learning words"))
     generator = np.random.default_rng(settings.seed)
     rules, start = choose_rules(inputs, settings), None
     if inputs.start:
@@ -59,16 +68,23 @@ def learn(inputs: Inputs, settings: SegmentationSettings, monitor: Monitor) -> L
 
 def apply(model: Model, inputs: Inputs, monitor: Monitor) -> Layer:
     rules, cutter = from_model(model)
-    monitor = monitor.part(0, 1, _("Cutting the text"))
-    copy = SearchCopy.of(inputs.corpus, fold_case=False, monitor=monitor.part(0, 0.1))
+    require_memory(_LAYER_BYTES * text_bytes(inputs.corpus), _("Cutting the text"))
     trie = trie_table(cutter)
 
-    def cut(units: Units) -> tuple[Ints, Ints]:
-        return word_spans(copy, units.starts, units.ends, cut_logits(cutter, trie, units.keys, units.kinds) > 0)
+    def cut_batch(batch: Excerpt, monitor: Monitor) -> Layer:
+        copy = SearchCopy.of(batch.corpus, fold_case=False, monitor=monitor.part(0, 0.1))
 
-    starts, ends = map(np.concatenate, zip(*over_units(copy, rules, cut, monitor.part(0.1, 1)), strict=True))
-    words = Layer.by_line(inputs.corpus, starts, ends)
-    return overlay(inputs.corpus, words, inputs.gold) if inputs.gold else words
+        def cut(units: Units) -> tuple[Ints, Ints]:
+            return word_spans(copy, units.starts, units.ends, cut_logits(cutter, trie, units.keys, units.kinds) > 0)
+
+        starts, ends = map(np.concatenate, zip(*over_units(copy, rules, cut, monitor.part(0.1, 1)), strict=True))
+        words = Layer.by_line(batch.corpus, starts, ends)
+        gold = inputs.gold and batch.inward(inputs.gold)
+        return batch.outward(overlay(batch.corpus, words, gold) if gold else words)
+
+    return joined_in_turn(
+        itertools.starmap(cut_batch, batches(inputs.corpus, monitor.part(0, 1, _("Cutting the text"))))
+    )
 
 
 def _method(name: str) -> Method:

@@ -1,4 +1,4 @@
-"""Cuts a whole corpus anew from the gaps that people have decided. docs/relearning.md gives the method."""
+"""Cuts a corpus anew from the gaps that people have decided. docs/relearning.md gives the method."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,9 +7,12 @@ from typing import Self
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints, Mask
+from kugiri.capacity import require_memory
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sampling import text_bytes
+from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.segmentation.autonomy import autonomies, most_autonomous_cuts
 from kugiri.segmentation.characters import DIGIT, MARK, Rules, describe
@@ -24,6 +27,8 @@ from kugiri.segmentation.stacking import Stack
 from kugiri.segmentation.tight_gaps import TightGaps
 
 _SEED = 1
+_BYTES = 36
+"""For each byte of text, at the peak."""
 _FEW_CORRECTIONS, _SAFE_SHARE = 5, 0.002
 """So many corrections may change this many gaps per word. A change spoils at most two words, so F1 loses under .005."""
 _BOLDNESS = 2
@@ -47,6 +52,7 @@ class Relearner:
 
     @classmethod
     def prepare(cls, corpus: Corpus, base: Layer, monitor: Monitor) -> Self:
+        require_memory(_BYTES * text_bytes(corpus), _("Preparing to learn from corrections"))
         inputs = Inputs(corpus)
         rules = replace(choose_rules(inputs, SegmentationSettings()), whole_katakana=False)
         prepared = prepare(inputs, rules, np.random.default_rng(_SEED), monitor.part(0, 0.6), most_units=2**31)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kugiri.corpus.sample_settings import sample_setting
 from kugiri.messages import N_
 from kugiri.settings import Settings, setting
 
@@ -57,6 +58,7 @@ class SegmentationSettings(Settings):
         maximum=10_000,
         advanced=True,
     )
+    sample: int = sample_setting()
     seed: int = setting(
         1, "Seed", "The same text, settings and seed give the same words.", minimum=0, maximum=2**31 - 1, advanced=True
     )

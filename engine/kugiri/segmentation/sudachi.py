@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import regex
 
+from kugiri.capacity import require_memory
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sampling import text_bytes
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.messages import _
@@ -19,6 +21,8 @@ KIND = "sudachi"
 
 # Sudachi refuses long input, and one character may grow to 33 bytes as it normalises.
 _PIECE = regex.compile(r"[^\s\x1c-\x1f]{1,1400}(?:(?![^\s\x1c-\x1f])|(?<=\p{P}))|[^\s\x1c-\x1f]{1,1400}")
+_BYTES = 8
+"""For each byte of text."""
 
 
 def model() -> Model:
@@ -29,6 +33,7 @@ def model() -> Model:
 
 def apply(inputs: Inputs, monitor: Monitor) -> Layer:
     corpus, tokenizer, monitor = inputs.corpus, _tokenizer(), monitor.part(0, 1, _("Cutting the text"))
+    require_memory(_BYTES * text_bytes(corpus), _("Cutting the text"))
     starts, ends, lemmas, tags = array("i"), array("i"), array("i"), array("i")
     lemma_codes: dict[str, int] = {}
     tag_codes: dict[tuple[str, ...], int] = {}

@@ -53,7 +53,8 @@ class Classification:
     def basis(self) -> dict[str, object]:
         """What is behind the scores, by title, for a report."""
         columns = {_("Label"): self.calibrated.label, _("Domain"): self.calibrated.domain or "–"}
-        return columns | self.settings.by_title()
+        sampled = {_("Notes"): str(self.evaluation.account)} if self.evaluation.account.unsampled else {}
+        return columns | sampled | self.settings.by_title()
 
     @cached_property
     def documents(self) -> Ints:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kugiri.classification.settings import ClassifierSettings
+from kugiri.corpus.sample_settings import sample_setting
 from kugiri.messages import _
 from kugiri.settings import setting
 
@@ -17,6 +18,7 @@ class ClassifySettings(ClassifierSettings):
         maximum=20,
         advanced=True,
     )
+    sample: int = sample_setting()
 
     def by_title(self) -> dict[str, object]:
         """Return the values as a report lists them."""

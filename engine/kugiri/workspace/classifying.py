@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from kugiri.arrays import Array
+import numpy as np
+
+from kugiri.arrays import Array, Ints, Mask
+from kugiri.capacity import require_memory
 from kugiri.classification.calibrated import Calibrated
 from kugiri.classification.classifier import Prepared, prepare
 from kugiri.classification.domain_scores import DomainScores
@@ -12,16 +15,24 @@ from kugiri.classification.examples import Examples
 from kugiri.classification.folds import text_digests
 from kugiri.classification.learner_comparison import LearnerComparison, compare
 from kugiri.classification.trial import Trial
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.excerpt import Excerpt
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import USUAL_MEGABYTES, Share
+from kugiri.corpus.sampling import draw, is_large, text_bytes
 from kugiri.learning.linear.settings import LEARNERS
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
+from kugiri.threads import thread_count
 from kugiri.workspace.classification import Classification, filter_record
 from kugiri.workspace.classify_settings import ClassifySettings
 from kugiri.workspace.document_labels import labelling
 from kugiri.workspace.variables import variable
 from kugiri.workspace.workspace import Workspace
+
+_BYTES = {"n-grams": (6, 8), "substrings": (2, 30)}
+"""For each byte of text: its features, and each classifier that learns at the same time."""
 
 
 class Setup(NamedTuple):
@@ -30,6 +41,8 @@ class Setup(NamedTuple):
     trial: Trial
     words: Layer | None
     layer_name: str
+    part: Excerpt
+    """The trial numbers the documents of this."""
 
     def with_segmenter(self, calibrated: Calibrated, workspace: Workspace) -> Calibrated:
         """Add the model that cut the words, if one did."""
@@ -58,11 +71,11 @@ def classify(
     examples = examples_of(workspace, label, domain, chosen, monitor)
     setup = set_up(workspace, examples, layer, chosen, monitor.part(0, 0.15))
     trial, known, tested_by = setup.trial, set(monitor.curves), 0.5 if domain else 0.98
-    calibrated, evaluation = trial.cross_validated(workspace.corpus.ids, monitor.part(0.15, tested_by, _("Testing")))
+    calibrated, evaluation = trial.cross_validated(setup.part.corpus.ids, monitor.part(0.15, tested_by, _("Testing")))
     by_domain = None
     if domain:
         testing = monitor.part(tested_by, 0.98, _("Testing each domain"))
-        by_domain = DomainScores.of(trial, digests(workspace, monitor), testing)
+        by_domain = DomainScores.of(trial, digests(workspace, monitor)[setup.part.documents], testing)
     record = asdict(chosen) | {
         "layer": setup.layer_name,
         "filter": filter_record(workspace),
@@ -111,8 +124,8 @@ def compare_learners(
     monitor, chosen = monitor or Monitor(), ClassifySettings(**settings)
     examples, comparison = examples_of(workspace, label, "", chosen, monitor), LearnerComparison([])
     trial = set_up(workspace, examples, layer, chosen, monitor.part(0, 0.05)).trial
-    for comparison in compare(trial, learners, monitor.part(0.05, 1)):
-        report(comparison)
+    for found in compare(trial, learners, monitor.part(0.05, 1)):
+        report(comparison := replace(found, account=examples.account))
     return comparison
 
 
@@ -120,7 +133,27 @@ def examples_of(
     workspace: Workspace, label: str, domain: str, settings: ClassifySettings, monitor: Monitor
 ) -> Examples:
     given, domains = labelling(workspace, label), variable(workspace, domain) if domain else None
-    return Examples.of(given, workspace.selected, digests(workspace, monitor), domains, settings.folds, settings.seed)
+
+    def sample(usable: Mask) -> Mask:
+        return drawn_documents(workspace.corpus, usable, settings, given.classes)[0]
+
+    texts = digests(workspace, monitor)
+    return Examples.of(given, workspace.selected, texts, domains, settings.folds, settings.seed, sample)
+
+
+def drawn_documents(
+    corpus: Corpus, among: Mask, settings: ClassifySettings, groups: Ints | None = None
+) -> tuple[Mask, Share | None]:
+    """Return all of some documents, or a sample of them if they are too many."""
+    sample = draw(corpus, settings.sample, settings.seed, among=among, groups=groups, bounds=corpus.starts)
+    return among & sample.spans.holds(corpus.starts[:-1]), sample.share
+
+
+def part_with(corpus: Corpus, documents: Array, settings: ClassifySettings) -> Excerpt:
+    """Return what to find features in. Those of a small corpus are found once, whichever documents have labels."""
+    if is_large(corpus, settings.sample or USUAL_MEGABYTES):
+        return Excerpt.of_pieces(corpus, corpus.starts, np.sort(documents))
+    return Excerpt.everything(corpus)
 
 
 def set_up(
@@ -135,18 +168,26 @@ def set_up(
     """The labels have been checked by now, so no time goes on words and features in vain."""
     words = words_for(workspace, layer, monitor.part(0, 0.5)) if settings.needs_words else None
     finding = monitor.part(0.5 * bool(words), 1, _("Finding features"))
+    part = part_with(workspace.corpus, examples.documents, settings)
     prepared = (
-        features(workspace, words, settings, finding) if cached else prepare(workspace.corpus, words, settings, finding)
+        features(workspace, part, words, settings, finding) if cached else _prepare(part, words, settings, finding)
     )
     name = next((name for name, each in workspace.layers.items() if each is words), "")
-    return Setup(Trial(prepared, examples, settings), words, name)
+    return Setup(Trial(prepared, examples.within(part), settings), words, name, part)
 
 
-def features(workspace: Workspace, words: Layer | None, settings: ClassifySettings, monitor: Monitor) -> Prepared:
-    key = words, settings.features, settings.longest, settings.hash_bits, settings.fold_case
-    return workspace.where().computed(
-        "features", key, lambda: prepare(workspace.corpus, words, settings, monitor), monitor
-    )
+def features(
+    workspace: Workspace, part: Excerpt, words: Layer | None, settings: ClassifySettings, monitor: Monitor
+) -> Prepared:
+    key = part.key, words, settings.features, settings.longest, settings.hash_bits, settings.fold_case
+    return workspace.where().computed("features", key, lambda: _prepare(part, words, settings, monitor), monitor)
+
+
+def _prepare(part: Excerpt, words: Layer | None, settings: ClassifySettings, monitor: Monitor) -> Prepared:
+    counted, learning = _BYTES["substrings" if settings.features == "substrings" else "n-grams"]
+    size = text_bytes(part.whole) * part.spans.length / len(part.whole.symbols)
+    require_memory(size * (counted + learning * min(thread_count(), settings.folds + 1)), _("Classifying"))
+    return prepare(part.corpus, words and part.inward(words), settings, monitor)
 
 
 def digests(workspace: Workspace, monitor: Monitor) -> Array:

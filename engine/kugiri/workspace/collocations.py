@@ -21,9 +21,10 @@ from kugiri.lexicon.word_filter import Hidden
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.searching.settings import SearchSettings
+from kugiri.workspace.known_settings import refuse_unknown
 from kugiri.workspace.phrases import search
 from kugiri.workspace.word_groups import WORD_GROUPS
-from kugiri.workspace.word_lists import refuse_unknown, stop_words_of, unit_bounds
+from kugiri.workspace.word_lists import stop_words_of, unit_bounds
 from kugiri.workspace.words import vocabulary, words_of
 from kugiri.workspace.workspace import Workspace
 

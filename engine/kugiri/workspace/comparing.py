@@ -1,8 +1,13 @@
 """Comparing the words of two layers or two files."""
 
+from dataclasses import replace
+
+from kugiri.capacity import require_memory
 from kugiri.corpus.alignment import align
 from kugiri.corpus.differences import Differences
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import USUAL_MEGABYTES
+from kugiri.corpus.sampling import draw
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
@@ -10,16 +15,22 @@ from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.scoring import read_layer
 from kugiri.workspace.workspace import Workspace
 
+_BYTES_A_TOKEN = 30
 
-def differences(workspace: Workspace, first: Layer, second: Layer, monitor: Monitor | None = None) -> Differences:
-    """Return where two layers cut the selected documents differently."""
+
+def differences(
+    workspace: Workspace, first: Layer, second: Layer, monitor: Monitor | None = None, *, sample: int = USUAL_MEGABYTES
+) -> Differences:
+    """Return where two layers cut the selected documents differently, or a `sample` of so many megabytes of them."""
     watcher, corpus = monitor or Monitor(), workspace.corpus
 
     def compare() -> Differences:
-        one, other = (layer.within(corpus, workspace.selected) for layer in (first, second))
-        return Differences.of(corpus, one, other, watcher.part(0, 1, _("Comparing")))
+        drawn = draw(corpus, sample, among=workspace.selected)
+        one, other = (drawn.clipped(layer).within(corpus, workspace.selected) for layer in (first, second))
+        require_memory(_BYTES_A_TOKEN * (len(one) + len(other)) + len(corpus.symbols), _("Comparing"))
+        return replace(Differences.of(corpus, one, other, watcher.part(0, 1, _("Comparing"))), share=drawn.share)
 
-    return workspace.computed("differences", (first, second), compare, watcher)
+    return workspace.computed("differences", (first, second, sample), compare, watcher)
 
 
 def file_differences(

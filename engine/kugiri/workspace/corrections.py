@@ -8,7 +8,7 @@ import numpy as np
 from kugiri.corpus.layer import Layer
 from kugiri.project.review_settings import BASE, LAYER, SAVED_FROM
 from kugiri.review.corrected import corrected
-from kugiri.review.readings import Readings
+from kugiri.review.suggested import Suggested
 from kugiri.review.tags import renamed
 from kugiri.workspace.journal import Journal
 
@@ -25,15 +25,12 @@ def fingerprint(layer: Layer) -> str:
     return hashlib.sha256(np.ascontiguousarray(layer.starts, "<i4").data).hexdigest()[:16]
 
 
-def latest_suggestions(journal: Journal, base: Layer) -> Layer:
+def latest_suggestions(journal: Journal, base: Layer) -> Suggested:
     """Return the saved suggestions if they were retrained from this base, and otherwise the base."""
     saved = journal.saved_suggestions
-    return renamed(saved, base) if saved and journal.recall(SAVED_FROM, "") == fingerprint(base) else base
-
-
-def under_decisions(journal: Journal, words: Layer) -> Layer:
-    ledger = journal.ledger
-    return corrected(ledger.corpus, words, Readings(ledger).result, ledger.source)
+    if saved and journal.recall(SAVED_FROM, "") == fingerprint(base):
+        return Suggested(renamed(saved, base), under=base)
+    return Suggested(base)
 
 
 def restore_corrected(layers: dict[str, Layer], journal: Journal) -> None:
@@ -41,4 +38,4 @@ def restore_corrected(layers: dict[str, Layer], journal: Journal) -> None:
     if (name := journal.recall(LAYER, "")) and journal.ledger.version:
         journal.saved_suggestions = layers.pop(name, None)
         base = layers.get(base_name(layers, journal), NO_WORDS)
-        layers[name] = under_decisions(journal, latest_suggestions(journal, base))
+        layers[name] = corrected(journal.ledger, latest_suggestions(journal, base))

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
 from kugiri.model import Model
@@ -12,9 +13,12 @@ from kugiri.monitor import Monitor
 from kugiri.project.review_settings import SET_ASIDE
 from kugiri.review.corrected import corrected
 from kugiri.review.exchange import decided_words
+from kugiri.review.ledger import Ledger
 from kugiri.review.marks import is_known
-from kugiri.review.readings import Reading, Readings
+from kugiri.review.readings import Readings
 from kugiri.review.sentences import Sentences
+from kugiri.review.suggested import Suggested
+from kugiri.review.worked_on import around, decided_spans
 from kugiri.segmentation import analysis as segmentation
 from kugiri.segmentation.saved import KIND as CUTS
 from kugiri.workspace.word_analysis import WORDS
@@ -26,7 +30,8 @@ _DECIDED_GAPS = "decided_gaps"
 
 @dataclass(frozen=True, eq=False)
 class Decided:
-    reading: Reading
+    ledger: Ledger
+    gaps: int
     lesson: Layer
     """The decided words outside the set-aside sample."""
 
@@ -36,33 +41,34 @@ class Decided:
         ledger = workspace.journal.ledger
         if not ledger.annotators():
             return None
-        reading, sentences = Readings(ledger).logged, Sentences.of(workspace.corpus)
-        sample = sentences.found(ledger, workspace.journal.recall(SET_ASIDE, []))
-        return cls(reading, decided_words(sentences, reading.without(sentences.starts[sample], sentences.ends[sample])))
+        part = around(workspace.corpus, decided_spans(ledger, with_source=False))
+        reading, sentences = Readings(ledger, part=part).logged, Sentences.of(part.corpus)
+        places = ledger.positions(workspace.journal.recall(SET_ASIDE, []))
+        sample = sentences.holding(part.spans.inward(places[part.spans.holds(places)]))
+        lesson = decided_words(sentences, reading.without(sentences.starts[sample], sentences.ends[sample]))
+        return cls(ledger, int(np.count_nonzero(is_known(reading.marks))), part.outward(lesson))
 
     @property
     def analysis(self) -> Analysis[WordSettings]:
-        return Analysis(WORDS.name, self._learn, self._apply)
+        return Analysis(WORDS.name, WORDS.learn, self._apply)
 
     @property
     def record(self) -> dict[str, int]:
-        return {_DECIDED_GAPS: int(np.count_nonzero(is_known(self.reading.marks)))}
+        return {_DECIDED_GAPS: self.gaps}
 
-    def _learn(self, inputs: Inputs, settings: WordSettings, monitor: Monitor) -> Model:
-        if self.lesson and not inputs.gold and settings.method != "sudachi":
-            inputs = replace(inputs, gold=self.lesson)
-        return WORDS.learn(inputs, settings, monitor)
+    def taught(self, inputs: Inputs) -> Inputs:
+        return replace(inputs, gold=self.lesson) if self.lesson else inputs
 
     def _apply(self, model: Model, inputs: Inputs, monitor: Monitor) -> Layer:
-        return corrected(inputs.corpus, WORDS.apply(model, inputs, monitor), self.reading)
+        return corrected(self.ledger, Suggested(WORDS.apply(model, inputs, monitor)), with_source=False)
 
 
-def before_decisions(workspace: Workspace, name: str, monitor: Monitor) -> Layer | None:
-    """Return a run's words as its model alone cuts them, if decisions were laid over them or documents came later.
+def before_decisions(workspace: Workspace, name: str, corpus: Corpus, monitor: Monitor) -> Layer | None:
+    """Return a corpus as a run's model alone cuts it, if decisions were laid over the run or documents came later.
 
     Retraining starts from these, since the run's layer has the set-aside sample's answers, or lacks those documents.
     """
     run = workspace.runs.get(name)
     if run and (run.out_of_date or run.settings.get(_DECIDED_GAPS)) and (cuts := run.model.part(CUTS)):
-        return segmentation.apply(cuts, Inputs(workspace.corpus), monitor)
+        return segmentation.apply(cuts, Inputs(corpus), monitor)
     return None

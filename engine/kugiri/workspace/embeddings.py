@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import Share
 from kugiri.embeddings import analysis
 from kugiri.embeddings.hierarchy import Hierarchy
 from kugiri.embeddings.quality import Test
@@ -16,6 +17,7 @@ from kugiri.embeddings.vectors import KIND, Vectors
 from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.monitor import Curves, Monitor
 from kugiri.workspace.documents import AnyPath
+from kugiri.workspace.samples import sampled
 from kugiri.workspace.vector_files import read_pairs, read_test, read_vectors, score_vectors, write_vectors
 from kugiri.workspace.vector_origins import origin, staleness
 from kugiri.workspace.words import vocabulary, words_of
@@ -50,10 +52,10 @@ def embed(
     """
     monitor, chosen = monitor or Monitor(), EmbeddingSettings(**settings)
     ready = _ready(tests, monitor)
-    words, source = _words(workspace, layer, monitor.part(0, 0.3))
+    words, source = _words(workspace, layer, chosen, monitor.part(0, 0.3))
     text, new_curves = common_words(words, chosen.min_count, words.sentences), _watching(monitor)
     chosen = analysis.word_settings(text, chosen)
-    vectors = analysis.learn_words(text, chosen, ready, monitor.part(0.3, 1))
+    vectors = replace(analysis.learn_words(text, chosen, ready, monitor.part(0.3, 1)), share=Share.recorded(source))
     if keep:
         keep_vectors(workspace, vectors, asdict(chosen) | source, new_curves(), monitor)
     return vectors
@@ -64,10 +66,11 @@ def embed_documents(
 ) -> Vectors:
     """Learn and keep a vector for each selected document that has a common word, by SVD of tf-idf."""
     monitor, chosen = monitor or Monitor(), EmbeddingSettings(**settings)
-    words, source = _words(workspace, layer, monitor.part(0, 0.6))
+    words, source = _words(workspace, layer, chosen, monitor.part(0, 0.6), whole_documents=True)
     text = common_words(words, chosen.min_count, words.document_bounds)
     chosen = analysis.document_settings(text, chosen)
-    vectors = analysis.learn_documents(text, workspace.corpus.ids, chosen, monitor.part(0.6, 1))
+    vectors = analysis.learn_documents(text, words.tokens.index.corpus.ids, chosen, monitor.part(0.6, 1))
+    vectors = replace(vectors, share=Share.recorded(source))
     keep_vectors(workspace, vectors, asdict(chosen) | source, {}, monitor)
     return vectors
 
@@ -119,11 +122,19 @@ def current_vectors(workspace: Workspace, kind: str, layer: Layer, monitor: Moni
     return vectors if vectors and not staleness(workspace, kind, layer, monitor) else None
 
 
-def _words(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> tuple[Vocabulary, dict[str, Any]]:
-    """Return the words, and a record of where they come from."""
+def _words(
+    workspace: Workspace,
+    layer: Layer | str | None,
+    settings: EmbeddingSettings,
+    monitor: Monitor,
+    *,
+    whole_documents: bool = False,
+) -> tuple[Vocabulary, dict[str, Any]]:
+    """Return the words, or those of a sample, and a record of where they come from."""
     words = words_of(workspace, layer, monitor.part(0, 0.5))
-    source = origin(workspace, words, monitor)
-    return vocabulary(workspace, words, monitor.part(0.5, 1)), source
+    part = sampled(workspace, settings.sample, monitor, seed=settings.seed, whole_documents=whole_documents)
+    source = origin(workspace, words, monitor) | part.sample.record
+    return vocabulary(part.workspace, part.layer(words, monitor), monitor.part(0.5, 1)), source
 
 
 def _ready(tests: Sequence[Test | AnyPath], monitor: Monitor) -> list[Test]:

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import USUAL_MEGABYTES, learned_note
 from kugiri.errors import InputError
 from kugiri.monitor import Monitor
 from kugiri.workspace.definitions import Kind
 from kugiri.workspace.documents import AnyPath
+from kugiri.workspace.samples import sampled
 from kugiri.workspace.word_groups import group_words, word_group, word_groups
 from kugiri.workspace.workspace import Workspace, checked_name
 
@@ -35,21 +38,25 @@ def grow(
     layer: Layer | str | None = None,
     top: int = 50,
     min_count: int = 0,
+    sample: int = USUAL_MEGABYTES,
     monitor: Monitor | None = None,
 ) -> "Candidates":
     """Rank further words for the saved list of this name, or for some `seeds`. This saves nothing.
 
     `classes` is a table of instances and their classes, to use in the place of the workspace's. A `top` of 0 gives
-    every word that a seed reaches.
+    every word that a seed reaches. Of a corpus larger than `sample` megabytes, so much is read.
     """
     from kugiri.embeddings.growing import rank
+    from kugiri.workspace.words import words_of
 
     monitor, wrong = monitor or Monitor(), _listed(rejected)
     if seeds is None:
         group = word_group(workspace, name)
         name, seeds, wrong = group.name, group.words, wrong + rejected_words(workspace, group.name)
-    graph = _graph(workspace, layer, min_count, classes, monitor.part(0, 0.9))
-    return rank(graph, name, _listed(seeds), wrong, top, monitor.part(0.9, 1))
+    words, part = words_of(workspace, layer, monitor.part(0, 0.2)), sampled(workspace, sample, monitor)
+    graph = _graph(part.workspace, part.layer(words, monitor), min_count, classes, monitor.part(0.2, 0.9))
+    found = rank(graph, name, _listed(seeds), wrong, top, monitor.part(0.9, 1))
+    return replace(found, notes=[*filter(None, [learned_note(part.sample.share)]), *found.notes])
 
 
 def judge_words(
@@ -98,15 +105,15 @@ def _listed(words: Iterable[str]) -> list[str]:
 
 
 def _graph(
-    workspace: Workspace, layer: Layer | str | None, min_count: int, classes: AnyPath | Pairs | None, monitor: Monitor
+    workspace: Workspace, layer: Layer, min_count: int, classes: AnyPath | Pairs | None, monitor: Monitor
 ) -> "ListGraph":
     from kugiri.embeddings.growing import ListGraph
     from kugiri.embeddings.growing_contexts import Contexts
-    from kugiri.workspace.words import vocabulary, words_of
+    from kugiri.workspace.words import vocabulary
 
-    words = vocabulary(workspace, words_of(workspace, layer, monitor.part(0, 0.2)), monitor.part(0.2, 0.25))
+    words = vocabulary(workspace, layer, monitor.part(0, 0.1))
     contexts = workspace.computed(
-        "contexts", (words, min_count), lambda: Contexts.of(words, min_count, monitor.part(0.25, 1)), monitor
+        "contexts", (words, min_count), lambda: Contexts.of(words, min_count, monitor.part(0.1, 1)), monitor
     )
     if classes is not None:
         given = read_class_table(classes, monitor.part(1, 1)) if isinstance(classes, str | os.PathLike) else classes

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from kugiri.arrays import Ints
+from kugiri.capacity import require_memory
 from kugiri.comparison.comparison import Comparison
 from kugiri.comparison.groups import Groups
 from kugiri.comparison.settings import ComparisonSettings
@@ -15,6 +16,7 @@ from kugiri.comparison.topic_phrases import word_edges
 from kugiri.comparison.words import compare_words
 from kugiri.corpus import filters
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sampling import draw
 from kugiri.corpus.variables import MISSING, Variable
 from kugiri.errors import InputError
 from kugiri.fixed_terms import FixedTerm
@@ -26,16 +28,20 @@ from kugiri.monitor import Monitor
 from kugiri.substrings.maximal import MaximalSubstrings, maximal_substrings
 from kugiri.substrings.phrases import passing
 from kugiri.substrings.settings import PhraseFilter
+from kugiri.workspace.known_settings import refuse_unknown
+from kugiri.workspace.samples import sampled
 from kugiri.workspace.text_units import text_units
 from kugiri.workspace.two_corpora import side_by_side
 from kugiri.workspace.variables import variable
-from kugiri.workspace.word_lists import refuse_unknown, stop_words_of
+from kugiri.workspace.word_lists import stop_words_of
 from kugiri.workspace.words import vocabulary, words_of
 from kugiri.workspace.workspace import Workspace
 
 _FEW_DOCUMENTS = 5
 _LONG_DOCUMENT = 20
 """Paragraphs."""
+_BYTES_A_CHARACTER = 30
+"""To compare substrings."""
 
 
 def compare(
@@ -54,6 +60,7 @@ def compare(
 
     With a `group`, that one is compared with all the others together. Words and topics are those of `layer`, or
     else are learned. The settings are those of `ComparisonSettings`, and of `PhraseFilter` or `WordFilter`.
+    A large corpus is sampled, unless its groups are compared by words.
     """
     refuse_unknown(settings, ComparisonSettings, WordFilter if over == "words" else PhraseFilter)
     chosen, monitor = ComparisonSettings.from_mapping(settings), monitor or Monitor()
@@ -61,14 +68,21 @@ def compare(
         raise InputError("Give either a variable to compare by, or another corpus to compare against.")
     if over not in ("substrings", "words"):
         raise InputError("A comparison is over substrings or words, not {value}.", value=over)
-    needs_words = over == "words" or chosen.rows == "topics"
+    needs_words, size, left_out = chosen.needs_words(over), chosen.compare_sample, 0
     if against:
-        workspace, grouping, layer = side_by_side(
-            workspace, against, layer if needs_words else None, monitor.part(0, 0)
-        )
+        samples = [draw(each.corpus, size, among=each.selected) for each in (workspace, against)]
+        layer = layer if needs_words else None
+        workspace, grouping, layer = side_by_side(workspace, against, samples, layer, monitor.part(0, 0))
+        grouping = _one_against_the_rest(grouping, group)
     else:
-        grouping = variable(workspace, by or "").within(workspace.selected)
-    grouping = grouping if group is None else _one_against_the_rest(grouping, group)
+        grouping = _one_against_the_rest(variable(workspace, by or "").within(workspace.selected), group)
+        part = sampled(workspace, size if over == "substrings" else 0, monitor, by=grouping)
+        if not part.sample.is_whole:
+            left_out = int(np.count_nonzero(workspace.selected & (grouping.groups == MISSING)))
+            layer = part.layer(words_of(workspace, layer, monitor.part(0, 0)), monitor) if needs_words else None
+        workspace, grouping, samples = part.workspace, part.sample.variable(grouping), [part.sample]
+    if over == "substrings":
+        require_memory(_BYTES_A_CHARACTER * int(workspace.corpus.lengths.sum(where=workspace.selected)), _("Comparing"))
     groups = _groups(workspace, grouping, chosen.count_in, monitor.part(0, 0.2))
     words = None
     if needs_words:
@@ -84,10 +98,13 @@ def compare(
         allowed = passing(index, found, PhraseFilter.from_mapping(settings))
         substrings = Substrings(index, suffixes, found, edges)
         result = compare_substrings(substrings, allowed, groups, chosen, comparing.part(0.55, 1))
-    return replace(result, left_out=0 if against else int(np.count_nonzero(workspace.selected & ~groups.used)))
+    left_out += 0 if against else int(np.count_nonzero(workspace.selected & ~groups.used))
+    return replace(result, left_out=left_out, samples=samples)
 
 
-def _one_against_the_rest(grouping: Variable, value: str) -> Variable:
+def _one_against_the_rest(grouping: Variable, value: str | None) -> Variable:
+    if value is None:
+        return grouping
     [value, *_alike], own = filters.having(grouping.name, [value], [Labels([*grouping.values, ""], grouping.groups)])
     groups = np.where(grouping.groups == MISSING, MISSING, ~own).astype(np.int32)
     return Variable(grouping.name, [value, FixedTerm(N_("not {value}"), value=value)], groups)

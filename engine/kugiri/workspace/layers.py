@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from kugiri.classes.settings import CLASS_METHODS
+from kugiri.corpus.sample_settings import Share
 from kugiri.corpus.tag_scores import CLASS
 from kugiri.messages import _, ngettext
 from kugiri.project.review_settings import LAYER
@@ -39,6 +40,8 @@ def describe_layer(workspace: Workspace, name: str) -> str:
     if (classes := run.layer.columns.get(CLASS)) is not None:
         count = len(classes.values)
         parts.append(ngettext("{count} class", "{count} classes", count).format(count=count))
+    if share := Share.recorded(run.settings):
+        parts.append(_("from {sample}").format(sample=share))
     parts += _knowledge(run.settings)
     if "seed" in run.settings:
         parts.append(_("seed {seed}").format(seed=run.settings["seed"]))

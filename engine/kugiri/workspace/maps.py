@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from kugiri.arrays import Array
+from kugiri.capacity import require_memory
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.variables import Variable
+from kugiri.corpus.sample_settings import USUAL_MEGABYTES
+from kugiri.corpus.variables import MISSING, Variable
 from kugiri.embeddings.map_colours import NONE, Colouring
 from kugiri.embeddings.map_figure import MapFigure, title_of
 from kugiri.embeddings.map_layout import lay_out
@@ -22,8 +24,11 @@ from kugiri.lexicon.topics import topic_words
 from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.structures.galloping import last_at_most
+from kugiri.structures.key_counts import summed
 from kugiri.threads import over_blocks
 from kugiri.workspace.embeddings import current_vectors, embed
+from kugiri.workspace.samples import sampled
 from kugiri.workspace.variables import variable
 from kugiri.workspace.word_groups import word_groups
 from kugiri.workspace.words import vocabulary, words_of
@@ -31,6 +36,7 @@ from kugiri.workspace.workspace import Workspace
 
 _OPENING = 24
 """A document is labelled by so many of its first characters."""
+_BYTES_AN_ITEM = 3000
 _TYPICAL = 3.84
 """The least G² at which a word counts as typical of a group: p = .05 for one test."""
 
@@ -60,11 +66,13 @@ def make_map(
         monitor = monitor.part(0.5, 1)
     if found := kept_map(workspace, vectors, chosen):
         return found
+    require_memory(len(vectors) * (_BYTES_AN_ITEM + 12 * vectors.dimensions), _("Making the map"))
     topical = labels = None
     if vectors.kind == "documents":
         labels = _openings(workspace, vectors)
     elif vectors.kind == "words" and vectors.method and layer is not None:
-        words = vocabulary(workspace, words_of(workspace, layer), monitor.part(0, 0))
+        part = sampled(workspace, USUAL_MEGABYTES, monitor)
+        words = vocabulary(part.workspace, part.layer(words_of(workspace, layer), monitor), monitor.part(0, 0))
         topical = np.append(topic_words(words), True)[words.find_all(vectors.words)]
     made = lay_out(vectors, chosen, monitor, topical=topical, labels=labels)
     workspace.models.keep(_name(vectors, chosen), made.to_model(), _record(vectors, chosen), {}, monitor)
@@ -169,14 +177,19 @@ def _typical_groups(words: Vocabulary, rows: Array, groups: Variable, monitor: M
     """Return the group in which each of some words is most overused, by G² on tokens."""
     from scipy.sparse import coo_array
 
-    def count(start: int, stop: int) -> "coo_array":
-        in_groups = groups.groups[words.tokens.documents[start:stop]] + 1
-        cells = np.ones(stop - start), (words.words[start:stop], in_groups)
-        return coo_array(cells, shape=(len(words), len(groups.values) + 1)).tocsr()
+    copy, shape = words.tokens.index.copy, (len(words), len(groups.values))
 
-    typical = np.full(len(words) + 1, NONE)
-    if parts := over_blocks(count, len(words.words), monitor):
-        counts = sum(parts[1:], parts[0])[:, 1:].tocoo()
+    def count(start: int, stop: int) -> tuple[Array, Array]:
+        in_groups = groups.groups[last_at_most(copy.starts, words.tokens.starts[start:stop])]
+        pairs = words.words[start:stop].astype(np.int64) << 32 | in_groups
+        return np.unique(pairs[in_groups != MISSING], return_counts=True)
+
+    typical, (pairs, uses) = (
+        np.full(len(words) + 1, NONE),
+        summed(over_blocks(count, len(words.words), monitor, 1 << 22)),
+    )
+    if len(pairs):
+        counts = coo_array((uses.astype(float), (pairs >> 32, pairs & 0xFFFFFFFF)), shape=shape)
         here, sizes, everywhere = counts.data, counts.sum(axis=0)[counts.col], counts.sum(axis=1)[counts.row]
         scores = log_likelihood(here, sizes, everywhere - here, here.sum() - sizes)
         best_last = np.argsort(scores, kind="stable")

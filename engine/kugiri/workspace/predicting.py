@@ -1,16 +1,18 @@
 """Applying a classifier, and finding the documents that are worth a person's time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Ints
+from kugiri.arrays import Floats, Ints, Mask
 from kugiri.classification.calibrated import Calibrated
+from kugiri.classification.fitted import Classifier
 from kugiri.classification.labelling import Labelling
 from kugiri.classification.usefulness import doubt, most_useful
 from kugiri.corpus.columns import document_column
+from kugiri.corpus.excerpt import Excerpt
 from kugiri.corpus.filters import spellings
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
@@ -22,7 +24,7 @@ from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri.workspace.classification import Classification
 from kugiri.workspace.classify_settings import ClassifySettings
-from kugiri.workspace.classifying import digests, examples_of, set_up, words_for
+from kugiri.workspace.classifying import Setup, digests, drawn_documents, examples_of, set_up, words_for
 from kugiri.workspace.document_labels import labelling
 from kugiri.workspace.predictions import Predictions, text_of
 from kugiri.workspace.variables import variable, variable_names
@@ -33,6 +35,8 @@ class Offer(NamedTuple):
     documents: Ints
     predictions: Predictions | None
     """None while there are too few labels to learn from."""
+    note: str = ""
+    """Says so if the documents were chosen from a sample."""
 
 
 def apply_classifier(
@@ -78,9 +82,18 @@ def mislabelled(workspace: Workspace, result: Classification, monitor: Monitor |
     return found.listed(suspects[workspace.selected[suspects]])
 
 
-def useful_documents(workspace: Workspace, label: str, count: int = 100, **arguments: Any) -> Table:
+def useful_documents(
+    workspace: Workspace,
+    label: str,
+    count: int = 100,
+    *,
+    tell: Callable[[str], object] = lambda note: None,
+    **arguments: Any,
+) -> Table:
     """Return the unlabelled documents that a classifier would learn most from, with its predictions if it has any."""
-    chosen, found = offer(workspace, label, count, **arguments)
+    chosen, found, note = offer(workspace, label, count, **arguments)
+    if note:
+        tell(note)
     return found.listed(chosen) if found else Table([document_column(workspace.corpus), text_of(workspace)], chosen)
 
 
@@ -99,6 +112,7 @@ def offer(
     labelled, texts = labelling(workspace, label).classes != MISSING, digests(workspace, monitor)
     open_to, found = workspace.selected & ~labelled, None
     open_to[list(passed_over)] = False
+    open_to, share = drawn_documents(workspace.corpus, open_to, chosen)
     try:
         examples = examples_of(workspace, label, "", chosen, monitor)
     except InputError:  # too few labels so far
@@ -106,12 +120,23 @@ def offer(
     if examples and open_to.any():
         setup = set_up(workspace, examples, layer, chosen, monitor.part(0, 0.4))
         calibrated = setup.trial.calibrated(monitor.part(0.4, 0.7, _("Learning")))
-        scores = setup.trial.every_score(calibrated.classifier, len(labelled), monitor.part(0.7, 0.8))
+        scores = _scores(setup, calibrated.classifier, open_to, monitor.part(0.7, 0.8))
         probabilities = calibrated.probabilities(scores, texts)
         found = Predictions(workspace, calibrated, setup.words, probabilities, Labelling.empty(len(scores)))
     doubts = doubt(found.probabilities) if found else np.ones(len(labelled))
     choosing = monitor.part(0.8, 1, _("Choosing documents"))
-    return Offer(most_useful(workspace.corpus, texts, open_to, labelled, doubts, count, chosen.seed, choosing), found)
+    documents = most_useful(workspace.corpus, texts, open_to, labelled, doubts, count, chosen.seed, choosing)
+    return Offer(documents, found, _("They are chosen from {sample}.").format(sample=share) if share else "")
+
+
+def _scores(setup: Setup, classifier: Classifier, wanted: Mask, monitor: Monitor) -> Floats:
+    """Return a row for each document. In a large corpus, only those that are wanted are scored."""
+    if setup.part.is_whole:
+        return setup.trial.every_score(classifier, len(wanted), monitor)
+    corpus, scores = setup.part.whole, np.zeros((len(wanted), len(classifier.class_names)), np.float32)
+    part = Excerpt.of_pieces(corpus, corpus.starts, np.flatnonzero(wanted))
+    scores[wanted] = classifier.apply(part.corpus, setup.words and part.inward(setup.words), monitor)
+    return scores
 
 
 def _words_like(segmenter: Model | None, workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> Layer:

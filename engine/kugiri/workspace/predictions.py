@@ -20,7 +20,7 @@ from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.table import Column, Table, number_column
 from kugiri.workspace.classification import Classification
-from kugiri.workspace.classifying import features
+from kugiri.workspace.classifying import features, part_with
 from kugiri.workspace.document_labels import labelling, named_column
 from kugiri.workspace.documents import documents
 from kugiri.workspace.workspace import Workspace
@@ -117,9 +117,11 @@ class Predictions:
         known = (tested.folds != tested.folds[rows[0]]) & (result.documents != MISSING)
 
         def again() -> Classifier:
-            prepared = features(self.workspace, self.words, settings, monitor.part(0, 0.3))
-            chosen, labels = result.documents[known], tested.labels[known]
-            return learn(prepared, chosen, labels, self.names, settings, monitor.part(0.3, 1), domains=self.domains)
+            part = part_with(self.corpus, result.documents[result.documents != MISSING], settings)
+            prepared = features(self.workspace, part, self.words, settings, monitor.part(0, 0.3))
+            chosen, labels = part.documents.searchsorted(result.documents[known]), tested.labels[known]
+            domains = self.domains and part.variable(self.domains)
+            return learn(prepared, chosen, labels, self.names, settings, monitor.part(0.3, 1), domains=domains)
 
         if not known.any():
             return self.calibrated.classifier

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,23 +19,25 @@ from kugiri.project.review_settings import BASE, CURVE, LAYER, PACKET, SAVED_FRO
 from kugiri.project.revising import delete_replaced
 from kugiri.review import tags
 from kugiri.review.agreement import word_agreement
+from kugiri.review.corrected import corrected
 from kugiri.review.marks import gaps_within, is_known, layer_marks, undecided
 from kugiri.review.readings import Reading, Readings
 from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Retraining
-from kugiri.review.view import Suggested
+from kugiri.review.suggested import Suggested
 from kugiri.threads import sparing_a_core
-from kugiri.workspace.corrections import NO_WORDS, base_name, fingerprint, latest_suggestions, under_decisions
+from kugiri.workspace.corrections import NO_WORDS, base_name, fingerprint, latest_suggestions
+from kugiri.workspace.relearned_part import RelearnedPart, part_to_relearn
 from kugiri.workspace.workspace import Workspace, holding
 
 if TYPE_CHECKING:
-    from kugiri.segmentation.relearning import Relearner, Suggestions
+    from kugiri.segmentation.relearning import Suggestions
 
 CORRECTED = "corrected"
 
 
 class Trainer:
-    def __init__(self, workspace: Workspace, sentences: Sentences, base: str) -> None:
+    def __init__(self, workspace: Workspace, sentences: Sentences, base: str, megabytes: int | None) -> None:
         self._workspace, self._journal, self._sentences = workspace, workspace.journal, sentences
         self.layer_name: str = self._journal.recall(LAYER, "") or workspace.free_name(CORRECTED)
         self.base = base if base and base != self.layer_name else base_name(workspace.layers, self._journal)
@@ -45,9 +48,9 @@ class Trainer:
             packet["shown"] if packet.get("base") == self._own_fingerprint else self._own_fingerprint
         )
         """Of the suggestions that the review began from: in a packet, of the lead's whole layer."""
-        self._suggested = Suggested(latest_suggestions(self._journal, self._base))
-        self._relearner: Relearner | None = None
-        self._learned: Suggestions | None = None
+        self._suggested, self._megabytes = latest_suggestions(self._journal, self._base), megabytes
+        self._part: RelearnedPart | None = None
+        self._learned: tuple[RelearnedPart, Suggestions] | None = None
         self._is_saved = True
         self._training, self._publishing = threading.Lock(), threading.Lock()
 
@@ -55,10 +58,8 @@ class Trainer:
     def suggested(self) -> Suggested:
         base = self._workspace.layers.get(self.base, self._base)
         if base is not self._base and base.starts is self._base.starts:  # Its classes were named.
-            self._base, self._suggested = (
-                base,
-                self._suggested._replace(layer=tags.renamed(self._suggested.layer, base)),
-            )
+            now, self._base = self._suggested, base
+            self._suggested = now._replace(layer=tags.renamed(now.layer, base), under=now.under and base)
         return self._suggested
 
     @property
@@ -68,42 +69,50 @@ class Trainer:
         return [(key, value) for key, value in wanted if self._journal.recall(key, None) != value]
 
     def ranked(self, candidates: Array, count: int) -> list[int]:
-        if not self._learned or not len(candidates):
-            return candidates[:count].tolist()
-        starts, ends = self._sentences.starts[candidates], self._sentences.ends[candidates]
-        return candidates[self._learned.queue(starts, ends, count)].tolist()
+        """Those outside the part that was learned from come last, in text order."""
+        best: list[int] = []
+        if self._learned and len(places := (part := self._learned[0]).places(candidates)):
+            order = self._learned[1].queue(part.sentences.starts[places], part.sentences.ends[places], count)
+            best = part.numbers[places[order]].tolist()
+        return list(dict.fromkeys([*best, *candidates[:count].tolist()]))[:count]
 
-    def retrain(self, reviewed: Mask, sample: Array, monitor: Monitor) -> Retraining:
+    def retrain(self, reviewed: Mask, set_aside: Array, monitor: Monitor) -> Retraining:
         if not len(self._sentences):
             raise InputError("There is no text to learn from.")
         with holding(self._training, monitor):
-            corpus, share = self._workspace.corpus, 0.0 if self._relearner else 0.7
-            relearner = self._prepared(monitor.part(0, share, _("Preparing to learn from corrections")))
-            monitor = monitor.part(share, 1, _("Learning from corrections"))
-            result, before = Readings(self._journal.ledger).result, self.suggested.layer
-            lesson = result.without(self._sentences.starts[sample], self._sentences.ends[sample])
-            positions = np.flatnonzero(is_known(lesson.marks) & ~self._sentences.white).astype(np.int32)
+            part, monitor = self._prepared(set_aside, monitor)
+            sample, sentences, aside = part.sample, part.sentences, part.places(set_aside)
+            result, before = Readings(self._journal.ledger, part=sample).result, self.suggested.within(sample)
+            lesson = result.without(sentences.starts[aside], sentences.ends[aside])
+            positions = np.flatnonzero(is_known(lesson.marks)).astype(np.int32)
+            positions = positions[~sentences.white[positions]]
             with sparing_a_core():
-                learned = relearner.update(positions, lesson.marks[positions] == CUT, monitor.part(0, 0.8))
-            words = Layer(learned.layer.starts, learned.layer.ends, learned.layer.sentences)
-            layer, taught = tags.suggest(corpus, words, self._base, lesson.tags, monitor.part(0.8, 0.9))
-            tested = sample[reviewed[sample]]
-            earlier = self._learned.layer if self._learned else relearner.base
-            scores = [self._score(each, result, tested) for each in (earlier, layer)]
+                learned = part.relearner.update(positions, lesson.marks[positions] == CUT, monitor.part(0, 0.8))
+            words, base = Layer(learned.layer.starts, learned.layer.ends, learned.layer.sentences), self._base
+            layer, taught = tags.suggest(sample.corpus, words, sample.inward(base), lesson.tags, monitor.part(0.8, 0.9))
+            tested, earlier = aside[reviewed[part.numbers[aside]]], before if self._learned else part.relearner.base
+            scores = [_score(sentences, each, result, tested) for each in (earlier, layer)]
             cuts, joins = _changes(before, layer, result.marks)
             monitor.check()
             if scores[1] is not None:
                 self._journal.remember(CURVE, [int(reviewed.sum()) - len(tested), round(scores[1], 4)])
-            self._learned, self._suggested, self._is_saved = learned, Suggested(layer, learned.doubts, taught), False
+            under = None if sample.is_whole else base
+            self._suggested = Suggested(sample.outward(layer), partial(part.doubts, learned), taught, under)
+            self._learned, self._is_saved = (part, learned), False
             if self._journal.ledger.version:
                 self.corrected()
-            changed = distinct(self._sentences.holding(np.append(cuts, joins))).tolist()
-            return Retraining(len(positions), len(cuts), len(joins), changed, *scores)
+            changed = part.numbers[distinct(sentences.holding(np.append(cuts, joins)))].tolist()
+            note = (
+                _("Only {sample} is cut anew. Learn words again to teach the rest.").format(sample=sample.share)
+                if sample.share
+                else ""
+            )
+            return Retraining(len(positions), len(cuts), len(joins), changed, scores[0], scores[1], note)
 
     def corrected(self) -> Layer:
         with self._publishing:
             version = self._journal.ledger.version
-            layer = under_decisions(self._journal, self.suggested.layer)
+            layer = corrected(self._journal.ledger, self.suggested)
             if version:
                 self._workspace.layers[self.layer_name] = layer
             self._journal.corrected_at = version
@@ -125,25 +134,25 @@ class Trainer:
         self._journal.append([], [*self.settings, (SAVED_FROM, self._own_fingerprint)])
         self._is_saved = True
 
-    def _prepared(self, monitor: Monitor) -> "Relearner":
-        from kugiri.segmentation.relearning import Relearner  # These import numba, which deciding does not need.
-        from kugiri.workspace.decided import before_decisions
+    def _prepared(self, set_aside: Array, monitor: Monitor) -> tuple[RelearnedPart, Monitor]:
+        """Return the part to learn from, and the monitor of what is left. A decision outside it makes it anew."""
+        sample, share = part_to_relearn(self._journal.ledger, self._sentences, set_aside, self._megabytes), 0.0
+        if not self._part or self._part.sample.key != sample.key:
+            preparing, share = monitor.part(0, 0.7, _("Preparing to learn from corrections")), 0.7
+            self._part = RelearnedPart.of(self._workspace, sample, self._sentences, self.base, self._base, preparing)
+        return self._part, monitor.part(share, 1, _("Learning from corrections"))
 
-        if not self._relearner:
-            base = before_decisions(self._workspace, self.base, monitor.part(0, 0.1)) or self._base
-            self._relearner = Relearner.prepare(self._workspace.corpus, base, monitor.part(0.1, 1))
-        return self._relearner
 
-    def _score(self, layer: Layer, answers: Reading, tested: Array) -> float | None:
-        if not len(tested):
-            return None
-        corpus, tested = self._workspace.corpus, np.sort(tested)
-        starts, ends = self._sentences.starts[tested], self._sentences.ends[tested]
-        guesses = undecided(len(corpus.symbols))
-        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-            guesses[start:end] = layer_marks(layer, start, end)
-        f1 = word_agreement(self._sentences, tested, gaps_within(corpus, starts, ends), answers.marks, guesses).f1
-        return None if math.isnan(f1) else f1
+def _score(sentences: Sentences, layer: Layer, answers: Reading, tested: Array) -> float | None:
+    if not len(tested):
+        return None
+    corpus, tested = sentences.corpus, np.sort(tested)
+    starts, ends = sentences.starts[tested], sentences.ends[tested]
+    guesses = undecided(len(corpus.symbols))
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        guesses[start:end] = layer_marks(layer, start, end)
+    f1 = word_agreement(sentences, tested, gaps_within(corpus, starts, ends), answers.marks, guesses).f1
+    return None if math.isnan(f1) else f1
 
 
 def _changes(before: Layer, after: Layer, marks: Array) -> tuple[Array, Array]:

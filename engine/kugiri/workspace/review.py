@@ -17,7 +17,8 @@ from kugiri.review import edits, everywhere
 from kugiri.review.exchange import annotation_layer, layer_decisions
 from kugiri.review.sentences import Sentences
 from kugiri.review.shown import Fix, Flag, Occurrence, Place, Progress, Retraining, SentenceView, Tag
-from kugiri.review.view import Suggested, flags_of, sentence_view
+from kugiri.review.suggested import Suggested
+from kugiri.review.view import flags_of, sentence_view
 from kugiri.table import Table
 from kugiri.workspace.retraining import Trainer
 from kugiri.workspace.workspace import Workspace, checked_name
@@ -36,16 +37,25 @@ class Review:
     monitor, reads the whole corpus: the window does those in a job. Any thread may call any method.
     """
 
-    def __init__(self, workspace: Workspace, annotator: str = "", base: str = "") -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        annotator: str = "",
+        base: str = "",
+        *,
+        megabytes: int | None = None,
+        monitor: Monitor | None = None,
+    ) -> None:
         """`base` names a layer: by default the one last reviewed, or else the newest.
 
-        In a project made from a packet, the annotator is the one that the packet is for.
+        In a project made from a packet, the annotator is the one that the packet is for. Retraining cuts only so many
+        `megabytes` of the text anew, and with 0 all. By default it cuts all, or 20 of a corpus that is over 100.
         """
         self.workspace, self.journal = workspace, workspace.journal
         self.annotator = checked_name(self.journal.recall(PACKET, {}).get("annotator") or annotator or "annotator")
-        self.sentences = Sentences.of(workspace.corpus)
+        self.sentences = Sentences.of(workspace.corpus, monitor)
         """`len()` of it is their number, and `starts` and `ends` are their positions in the corpus."""
-        self._trainer = Trainer(workspace, self.sentences, base)
+        self._trainer = Trainer(workspace, self.sentences, base, megabytes)
         self._held: tuple[int, Suggested] | None = None
         self._editing = threading.RLock()
         self._reviewed: tuple[int, Mask] | None = None
@@ -156,7 +166,7 @@ class Review:
 
     def occurrences(self, sentence: int, start: int, end: int, monitor: Monitor | None = None) -> Fix:
         """Return a stretch of a sentence, such as a word, as it is shown, with the other places that have its text."""
-        view, words = self.view(sentence), self.suggestions
+        view, words = self.view(sentence), self.suggested
         return everywhere.find(self.journal.ledger, self.sentences, words, view, start, end, monitor or Monitor())
 
     def fix_everywhere(self, fix: Fix, chosen: Iterable[Occurrence]) -> None:
@@ -245,15 +255,22 @@ class Review:
         return self._trainer.base
 
     @property
+    def suggested(self) -> Suggested:
+        return self._trainer.suggested
+
+    @property
     def suggestions(self) -> Layer:
         """The model's words now."""
-        return self._trainer.suggested.layer
+        return self.suggested.whole()
 
     @property
     def suggests_everywhere(self) -> bool:
         """Whether the suggestions reach every document that has text. Those imported later lack them."""
-        corpus = self.workspace.corpus
-        return bool(np.isin(self.sentences.documents, corpus.documents_at(self.suggestions.sentence_spans[0])).all())
+        bounds, suggested = self.workspace.corpus.starts, self.suggested
+        lacking = np.diff(self.sentences.starts.searchsorted(bounds)) > 0
+        for layer in filter(None, [suggested.layer, suggested.under]):
+            lacking &= np.diff(layer.starts.searchsorted(bounds)) == 0
+        return not lacking.any()
 
     @property
     def shown(self) -> str:
@@ -301,7 +318,7 @@ class Review:
         """
         if who is not None and who not in (names := self.annotators()):
             raise InputError("{name} has decided nothing here. These have: {names}.", name=who, names=", ".join(names))
-        return annotation_layer(self.journal.ledger, self.sentences, who, self.suggestions if fill else None)
+        return annotation_layer(self.journal.ledger, self.sentences, who, self.suggested if fill else None)
 
     def import_annotation(self, layer: Layer, who: str = "") -> int:
         """Take such a layer over this corpus as a person's decisions, in one step. Return the sentences changed."""

@@ -3,10 +3,15 @@
 import os
 from pathlib import Path
 
+import numpy as np
+
+from kugiri.capacity import require_memory
 from kugiri.corpus.alignment import Solid, align
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import assemble
+from kugiri.corpus.excerpt import Excerpt, overlapped, piece_bounds
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sampling import is_large
 from kugiri.corpus.scores import WordScores, score_words
 from kugiri.corpus.tag_scores import TagScores, score_tags
 from kugiri.errors import InputError
@@ -16,6 +21,8 @@ from kugiri.monitor import Monitor
 from kugiri.project.folder import is_project
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.workspace import Workspace
+
+_BYTES_A_TOKEN = 60
 
 
 def read_reference(
@@ -32,14 +39,14 @@ def read_reference(
 
 def score(workspace: Workspace, reference: Layer, layer: Layer) -> WordScores:
     """Score a layer's words against a reference's, in the selected documents."""
-    return score_words(reference.within(workspace.corpus, workspace.selected), layer, workspace.corpus)
+    return score_words(*_to_score(workspace, reference, layer), workspace.corpus)
 
 
 def score_classes(
     workspace: Workspace, reference: Layer, layer: Layer, *, column: str = "", top_level: bool = False
 ) -> TagScores:
     """Score a layer's classes against a reference's tags, over the words that both cut alike."""
-    return score_tags(reference.within(workspace.corpus, workspace.selected), layer, column=column, top_level=top_level)
+    return score_tags(*_to_score(workspace, reference, layer), column=column, top_level=top_level)
 
 
 def score_files(gold: AnyPath, predicted: AnyPath, *, encoding: str = "", monitor: Monitor | None = None) -> WordScores:
@@ -59,6 +66,17 @@ def score_tag_files(
     """Score the tags of one CoNLL-U file against another's."""
     reference, words, _corpus = _side_by_side(gold, predicted, encoding, monitor or Monitor())
     return score_tags(reference, words, column=column, top_level=top_level)
+
+
+def _to_score(workspace: Workspace, reference: Layer, layer: Layer) -> tuple[Layer, Layer]:
+    """Return the reference in the selected documents, and the layer, which need only be read where that is."""
+    corpus, reference = workspace.corpus, reference.within(workspace.corpus, workspace.selected)
+    if len(reference) and is_large(corpus):
+        bounds = piece_bounds(corpus)
+        scored = np.flatnonzero(overlapped(bounds, *reference.sentence_spans))
+        layer = Excerpt.of_pieces(corpus, bounds, scored).clipped(layer) or layer
+    require_memory(_BYTES_A_TOKEN * (len(reference) + len(layer)), _("Scoring"))
+    return reference, layer
 
 
 def _side_by_side(gold: AnyPath, predicted: AnyPath, encoding: str, monitor: Monitor) -> tuple[Layer, Layer, Corpus]:

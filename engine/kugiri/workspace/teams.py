@@ -210,7 +210,7 @@ def _packet_paths(annotators: Sequence[str], folder: Path) -> dict[str, Path]:
 
 def _packet(review: Review, annotator: str, own: Array, for_all: Array) -> Packet:
     chosen = np.union1d(own, for_all)
-    packet = Packet.of(annotator, review.sentences, chosen, review.suggestions, review.shown)
+    packet = Packet.of(annotator, review.sentences, chosen, review.suggested, review.shown)
 
     def places(sentences: Array) -> list[tuple[int, int]]:
         return [packet.places[line] for line in np.flatnonzero(np.isin(chosen, sentences)).tolist()]

@@ -1,6 +1,7 @@
 """Lists of a workspace's words and n-grams."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.lexicon.word_list import WordList
 from kugiri.messages import _
 from kugiri.monitor import Monitor
-from kugiri.settings import Settings
 from kugiri.structures.ascending import places_among
+from kugiri.workspace.known_settings import refuse_unknown
+from kugiri.workspace.samples import sampled
 from kugiri.workspace.text_units import text_units
 from kugiri.workspace.variables import VARIABLES, variable
 from kugiri.workspace.word_groups import group_words, word_groups
@@ -42,7 +44,12 @@ def word_list(
     )
     over = variable(workspace, chosen.dispersion_over) if chosen.dispersion_over else None
     stopped = stop_words_of(workspace, where, stop_words)
-    words = vocabulary(workspace, words_of(workspace, layer, watcher), watcher.part(0, 0.5))
+    layer, part = (
+        words_of(workspace, layer, watcher),
+        sampled(workspace, chosen.ngram_sample * (chosen.ngram > 1), watcher),
+    )
+    workspace, over = part.workspace, over and part.sample.variable(over)
+    words = vocabulary(workspace, part.layer(layer, watcher), watcher.part(0, 0.5))
 
     def count_runs() -> Runs:
         counting = watcher.part(0.5, 0.9, _("Counting n-grams"))
@@ -53,7 +60,7 @@ def word_list(
             runs = Runs.of_words(words)
         else:
             runs = workspace.computed("n-grams", (words, chosen.ngram), count_runs, watcher)
-        return WordList.of(runs, chosen, over, watcher.part(0.9, 1))
+        return replace(WordList.of(runs, chosen, over, watcher.part(0.9, 1)), share=part.sample.share)
 
     inputs = words, chosen, workspace.definitions.version(VARIABLES)
     return workspace.computed("word list", inputs, measure, watcher).filtered(where, stopped)
@@ -99,10 +106,3 @@ def add_to_group(workspace: Workspace, name: str, words: Sequence[str], *, spell
             raise InputError("{name} is a group of spellings already. Add the other words to it.", name=word)
     added = [word for word in words if not (spellings and group.words and word == name)]
     return group_words(workspace, name, [*group.words, *added], spellings=spellings)
-
-
-def refuse_unknown(values: Iterable[str], *classes: type[Settings]) -> None:
-    known = [option.name for each in classes for option in each.options()]
-    for name in values:
-        if name not in known:
-            raise InputError("There is no setting {name}. There are: {names}.", name=name, names=", ".join(known))

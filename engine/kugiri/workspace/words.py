@@ -9,6 +9,9 @@ from typing import Any
 from kugiri.corpus.alignment import align_lines
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layer_parts import sentence_blocks
+from kugiri.corpus.sample_settings import SAMPLED
+from kugiri.corpus.sampling import Sample, draw
 from kugiri.corpus.unknown_gaps import known_words
 from kugiri.errors import InputError
 from kugiri.formats.export import write_layer
@@ -57,22 +60,26 @@ def segment(
     keep = [keep] if isinstance(keep, str) else keep
     monitor, chosen = monitor or Monitor(), WordSettings(**settings)
     inputs = Inputs(workspace.corpus, reference and known_words(reference), words=words, start=start, word_list=keep)
-    more = [Inputs(background.corpus)] if background else []
+    more = [Inputs(draw(background.corpus, chosen.sample, chosen.seed).corpus)] if background else []
     if gold is None or isinstance(gold, Layer):
         inputs = replace(inputs, gold=gold and known_words(gold))
     else:
         corpus, gold = read_layer(gold, gold_encoding, monitor.part(0, 0, _("Reading")))
-        inputs = replace(inputs, gold=known_words(align_lines(gold, corpus, workspace.corpus)))
+        inputs = replace(inputs, gold=known_words(align_lines(gold, corpus, workspace.corpus, monitor.part(0, 0))))
         more.append(spaced_like(Inputs(corpus, gold=gold), workspace.corpus, chosen))
-    given = {
+    given: dict[str, Any] = {
         "gold_sentences": gold.sentence_count if gold else 0,
-        "background_characters": int(background.corpus.lengths.sum()) if background else 0,
+        "background_characters": int(more[0].corpus.lengths.sum()) if background else 0,
         "started_from_model": start is not None,
         "kept_words": len(keep),
     }
-    learn_from = None if model else widened(inputs, more, monitor.part(0, 0))
     given = {name: value for name, value in given.items() if value}
-    if words is None and (decided := Decided.of(workspace)):
+    decided, learn_from = Decided.of(workspace) if words is None else None, None
+    if not model:
+        taught = decided.taught(inputs) if decided and not gold and chosen.method != "sudachi" else inputs
+        sample = _sample(taught, chosen)
+        learn_from, given = widened(_within(sample, taught), more, monitor.part(0, 0)), given | sample.record
+    if decided:
         return workspace.run(decided.analysis, model or chosen, monitor, inputs, learn_from, given | decided.record)
     return workspace.run(WORDS, model or chosen, monitor, inputs, learn_from, given)
 
@@ -82,7 +89,13 @@ def words_of(workspace: Workspace, layer: Layer | str | None = None, monitor: Mo
     if layer is not None:
         return workspace.layer(layer) if isinstance(layer, str) else layer
     usual = asdict(WordSettings()) | (decided.record if (decided := Decided.of(workspace)) else {})
-    alike = (run for run in reversed(list(workspace.runs.values())) if run.settings == usual and not run.out_of_date)
+
+    def is_usual(run: Run) -> bool:
+        settings = {"sample": usual["sample"], **run.settings}
+        settings.pop(SAMPLED, None)
+        return settings == usual and not run.out_of_date
+
+    alike = filter(is_usual, reversed(list(workspace.runs.values())))
     return (next(alike, None) or segment(workspace, monitor=monitor)).layer
 
 
@@ -115,12 +128,27 @@ def vocabulary(
 
 def sentences(workspace: Workspace, layer: Layer) -> Iterator[list[str]]:
     """Yield the words of each sentence in the selected documents."""
-    layer = layer.within(workspace.corpus, workspace.selected)
-    surface = layer.surface
-    for tokens in map(slice, layer.sentences[:-1], layer.sentences[1:]):
-        yield workspace.corpus.extract_all(layer.starts[tokens][surface[tokens]], layer.ends[tokens][surface[tokens]])
+    for _first, block in sentence_blocks(layer):
+        block = block.within(workspace.corpus, workspace.selected)
+        starts, ends, surface = block.starts, block.ends, block.surface
+        for tokens in map(slice, block.sentences[:-1], block.sentences[1:]):
+            yield workspace.corpus.extract_all(starts[tokens][surface[tokens]], ends[tokens][surface[tokens]])
 
 
 def export_words(workspace: Workspace, layer: Layer, path: AnyPath, monitor: Monitor | None = None) -> None:
     """Write the selected documents' words, in the format that the extension names."""
     write_layer(workspace.corpus, layer, Path(path), monitor or Monitor(), workspace.selected)
+
+
+def _sample(inputs: Inputs, settings: WordSettings) -> Sample:
+    """Classes for given words take a sample of their own, and Sudachi learns nothing."""
+    if inputs.words is not None or settings.method == "sudachi":
+        return Sample.everything(inputs.corpus)
+    return draw(
+        inputs.corpus, settings.sample, settings.seed, first=inputs.gold.sentence_spans if inputs.gold else None
+    )
+
+
+def _within(sample: Sample, inputs: Inputs) -> Inputs:
+    reference, gold = (layer and sample.inward(layer) for layer in (inputs.reference, inputs.gold))
+    return replace(inputs, corpus=sample.corpus, reference=reference, gold=gold)

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 import kugiri
 from kugiri.corpus.corpus import Corpus
-from kugiri.review.sentences import LONGEST, Sentences
+from kugiri.review.sentences import Sentences
+from kugiri.review.splitting import LONGEST
 from tests.kugiri.project.samples import write, write_table
 from tests.kugiri.review.reviews import TAXI, corrected, decide, lines, review_of, shown, workspace_of
 from tests.texts import invented_language

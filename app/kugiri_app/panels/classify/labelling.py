@@ -97,11 +97,9 @@ class LabellingTab(Tab):
         """The document being read stays, and only those after it are put in a new order."""
         self._queue = list(dict.fromkeys([*self._queue[:1], *offer.documents.tolist()]))
         self._predictions = offer.predictions
-        self.advice.setText(
-            _("The most doubtful documents come first.")
-            if offer.predictions
-            else _("Typical documents come first, until two classes have two each.")
-        )
+        typical = _("Typical documents come first, until two classes have two each.")
+        advice = _("The most doubtful documents come first.") if offer.predictions else typical
+        self.advice.setText(f"{advice} {offer.note}".strip())
         if self._behind:
             self._retrain()
         self._show_next()

@@ -15,7 +15,7 @@ from kugiri_app.jobs import Job
 from kugiri_app.panels.classify.session import or_problem
 from kugiri_app.panels.classify.tab import Tab
 from kugiri_app.widgets.figure_view import FigureView
-from kugiri_app.widgets.plain import button, column, split
+from kugiri_app.widgets.plain import button, column, label, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import Order, TableView
 
@@ -41,7 +41,8 @@ class LearnersTab(Tab):
         self.table.count.hide()
         self.table.filter_box.hide()
         self.figure = FigureView(state, "learners' curves")
-        self.setLayout(column(split((self.table, 45), (self.figure, 55))))
+        self.note, body = label(faint=True, wrap=True), split((self.table, 45), (self.figure, 55))
+        self.setLayout(column(body, self.note, grow=body))
         self.table.chosen.connect(self._bring_out)
         self.table.filled.connect(lambda: None if self._strong is None else self.table.point_at(self._strong))
         self.figure.chosen.connect(self._point_at)
@@ -57,6 +58,7 @@ class LearnersTab(Tab):
         prompt = _("Each learner is tested on the same features and folds.")
         self.table.clear(changed if self._comparison else prompt)
         self.figure.clear()
+        self.note.hide()
         if self._job:
             self._job.abandon()
         self._job = self._comparison = self._strong = None
@@ -81,6 +83,9 @@ class LearnersTab(Tab):
         if not self._job or self._job.monitor is not monitor:
             return
         self._comparison, table = comparison, comparison.table()
+        self.note.setText(comparison.note)
+        self.note.setVisible(bool(comparison.note))
+        self.table.basis = self.figure.basis = {**self.table.basis, _("Notes"): comparison.note}
         self.table.show_table(replace(table, columns=table.columns[1:]))
         self.figure.show_figure(comparison.figure(self._strong))
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.variables import Variable
@@ -82,7 +84,7 @@ class GroupsTab(LayerView):
             )
 
         self._forget(_("Comparing…"))
-        if question.needs_words:
+        if question.settings.needs_words(question.over):
             work = self.state.with_words(compare, "compare")
         else:
             work = self.state.with_index(lambda workspace, monitor: compare(workspace, None, monitor), "compare")
@@ -137,7 +139,8 @@ class GroupsTab(LayerView):
         self.pictures.point_at(row)
         variable, group, rest = comparison.groups.variable, comparison.rows.keys.groups[row], "rest" in column_name
         chosen = (variable.groups != group) & comparison.groups.used if rest else variable.groups == group
-        own = len(self.state.workspace.corpus)
+        sample = comparison.samples[0]
+        own = len(sample.documents)
         if chosen[own:].any():
             self.pictures.show_other_lines(lambda monitor: _lines(comparison, row, own))
             return
@@ -145,7 +148,10 @@ class GroupsTab(LayerView):
         lookup = Lookup.of_string(text)
         if question.over == "words" and layer is not None:
             lookup = word_lookup([text], self.state.layer_name, layer)
-        self.state.lines_requested.emit(lookup.in_documents(chosen[:own], _scope(variable, group, rest)))
+        documents, scope = np.zeros(len(sample.whole), bool), _scope(variable, group, rest)
+        documents[sample.documents] = chosen[:own]
+        scope = _("{scope}, in the sampled documents").format(scope=scope) if sample.share else scope
+        self.state.lines_requested.emit(lookup.in_documents(documents, scope))
 
 
 def _scope(variable: Variable, group: int, rest: bool) -> str:

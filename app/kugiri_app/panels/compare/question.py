@@ -39,10 +39,6 @@ class Question(NamedTuple):
     over: Literal["substrings", "words"]
     settings: ComparisonSettings
 
-    @property
-    def needs_words(self) -> bool:
-        return self.over == "words" or self.settings.rows == "topics"
-
     def basis(self) -> dict[str, object]:
         sides = {_("Against"): self.other_name} if self.other else {_("Variable"): self.by, _("Group"): self.group}
         return self.settings.described() | sides | {_("Rows"): _(_ROWS[f"{self.over} {self.settings.rows}"])}

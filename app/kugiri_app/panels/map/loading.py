@@ -7,6 +7,7 @@ import numpy as np
 
 from kugiri.arrays import Array, Ints
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.sample_settings import learned_note
 from kugiri.embeddings.map_settings import MapSettings
 from kugiri.embeddings.settings import MODEL_NAMES, EmbeddingSettings
 from kugiri.messages import _
@@ -54,11 +55,17 @@ def load(
         for option in options
         if (value := values.get(option.name))
     }
-    return Loaded(figure, named | {_("Vectors from"): values.get("file", "")}, kept.curves)
+    return Loaded(
+        figure,
+        named | {_("Vectors from"): values.get("file", ""), _("Notes"): learned_note(vectors.share)},
+        kept.curves,
+    )
 
 
 def summary(figure: "MapFigure") -> str:
-    return f"{figure.map.vectors.with_method(figure.title)}. {figure.map.faithfulness}"
+    vectors = figure.map.vectors
+    sentences = f"{vectors.with_method(figure.title)}.", learned_note(vectors.share), figure.map.faithfulness
+    return " ".join(filter(None, sentences))
 
 
 def documents_lookup(vectors: "Vectors", items: Array) -> Lookup:

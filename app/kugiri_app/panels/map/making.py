@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".gz")
 _KINDS = {"words": N_("Words"), "documents": N_("Documents"), "pairs": N_("Table of pairs")}
-_APPLYING = {"documents": ("dimensions", "min_count", "seed"), "pairs": ("dimensions", "epochs", "negatives", "seed")}
+_APPLYING = {
+    "documents": ("dimensions", "min_count", "sample", "seed"),
+    "pairs": ("dimensions", "epochs", "negatives", "seed"),
+}
 _VECTOR_FILES = {".vec": N_("word2vec text")} | exporting.TABLE_KINDS
 
 

@@ -17,7 +17,8 @@ from kugiri.segmentation.lattice import LONGEST_WORD, UNIQUE, Lattice
 from kugiri.segmentation.method import UNKNOWN, Estimate, Sample
 from kugiri.segmentation.methods.description_length import Code, code_of, description_length, flip
 from kugiri.segmentation.methods.gold import best_cuts, clamped_gaps, with_gold
-from kugiri.segmentation.methods.sweeps import cut_after, cut_before, vocabulary_size, word_at
+from kugiri.segmentation.methods.sweeps import cut_after, cut_before, word_at
+from kugiri.segmentation.pieces import string_uses, vocabulary_size
 from kugiri.segmentation.settings import SegmentationSettings
 from kugiri.threads import blocks
 
@@ -41,7 +42,9 @@ def estimates(
 
     def estimate() -> Estimate:
         log_likelihood = -description_length(code) - code.bonus * np.count_nonzero(cuts)
-        return Estimate(with_gold(sample, cuts), log_likelihood, vocabulary_size(sample.lattice, cuts))
+        return Estimate(
+            with_gold(sample, cuts), log_likelihood, vocabulary_size(string_uses(sample.lattice, cuts), cuts)
+        )
 
     yield estimate()
     sweeps, searching = settings.sweeps or SWEEPS, monitor.part(0.3, 1)

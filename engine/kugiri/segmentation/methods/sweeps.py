@@ -8,7 +8,7 @@ from kugiri.arrays import Array, Floats, Ints
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline
 from kugiri.monitor import Monitor
-from kugiri.segmentation.lattice import UNIQUE, Lattice
+from kugiri.segmentation.lattice import Lattice
 
 _BLOCK = 1 << 13
 
@@ -28,11 +28,6 @@ def words_of(lattice: Lattice, cuts: Array) -> tuple[Array, Array, Ints]:
     starts = np.flatnonzero(cuts)
     lengths = np.diff(starts, append=len(cuts))
     return starts, lengths, lattice.strings[starts, lengths - 1]
-
-
-def vocabulary_size(lattice: Lattice, cuts: Array) -> int:
-    words = words_of(lattice, cuts)[2]
-    return int(np.count_nonzero(np.bincount(words[words > 0])) + np.count_nonzero(words == UNIQUE))
 
 
 @inline
