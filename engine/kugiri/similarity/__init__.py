@@ -1,0 +1,1 @@
+"""Documents that resemble one another, by the cosine of tf-idf vectors."""
