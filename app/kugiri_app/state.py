@@ -232,7 +232,10 @@ class State(QObject):
     def _index_anew(self) -> None:
         if self._indexing:
             self._indexing.abandon()
-        self._indexing = self.jobs.start(_("Indexing"), self.with_kernels("phrases", Workspace.index))
+        self._indexing = self.jobs.start(
+            _("Indexing"),
+            self.with_kernels("phrases", lambda workspace, monitor: workspace.index(monitor).cover(monitor)),
+        )
 
     def _note_filter(self, conditions: Filter) -> None:
         self.conditions = conditions

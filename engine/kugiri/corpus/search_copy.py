@@ -18,15 +18,35 @@ _MAY_COMPOSE = r"[\p{NFC_QC=Maybe}\p{ccc=Nukta}]"
 _BLOCK = 1 << 18
 
 
+class Offsets:
+    """Ties a search copy to the stored text, by the few places where two characters became one."""
+
+    def __init__(self, starts: Ints, merges: Ints) -> None:
+        self.starts = starts
+        self.merges = merges
+        """For each stored character that merged into the one before, the position here that follows the result."""
+
+    def stored(self, positions: Array) -> Array:
+        """Return the positions in the stored text of these positions here."""
+        if not len(self.merges):
+            return positions
+        return (positions + np.searchsorted(self.merges, positions, "right")).astype(np.int32)
+
+    def searched(self, positions: Array) -> Array:
+        """Return the positions here of these positions in the stored text."""
+        if not len(self.merges):
+            return positions
+        return (positions - np.searchsorted(self.merges + np.arange(len(self.merges)), positions)).astype(np.int32)
+
+
 @dataclass(frozen=True, eq=False)
-class SearchCopy:
-    """Dense symbols like a corpus's, tied to the stored text by the few places where two characters became one."""
+class SearchCopy(Offsets):
+    """Dense symbols like a corpus's."""
 
     alphabet: Ints
     symbols: Symbols
     starts: Ints
     merges: Ints
-    """For each stored character that merged into the one before, the position here that follows the result."""
     fold_case: bool
 
     @classmethod
@@ -43,24 +63,15 @@ class SearchCopy:
         starts = (corpus.starts - np.searchsorted(merged, corpus.starts)).astype(np.int32)
         return cls(alphabet, symbols, starts, (merged - np.arange(len(merged))).astype(np.int32), fold_case)
 
-    def stored(self, positions: Array) -> Array:
-        """Return the positions in the stored text of these positions here."""
-        if not len(self.merges):
-            return positions
-        return (positions + np.searchsorted(self.merges, positions, "right")).astype(np.int32)
-
-    def searched(self, positions: Array) -> Array:
-        """Return the positions here of these positions in the stored text."""
-        if not len(self.merges):
-            return positions
-        return (positions - np.searchsorted(self.merges + np.arange(len(self.merges)), positions)).astype(np.int32)
-
     def encode(self, text: str) -> list[int] | None:
         """Return the symbols of a string, folded like this text, or None if this text lacks one of them."""
-        code_points = encode(folded(text, fold_case=self.fold_case))
-        symbols = np.searchsorted(self.alphabet[1:], code_points) + 1
-        present = (symbols < len(self.alphabet)).all() and (self.alphabet[symbols] == code_points).all()
-        return symbols.tolist() if present else None
+        return symbols_of(self.alphabet, folded(text, fold_case=self.fold_case))
+
+
+def symbols_of(alphabet: Ints, text: str) -> list[int] | None:
+    code_points = encode(text)
+    symbols = np.searchsorted(alphabet[1:], code_points) + 1
+    return symbols.tolist() if (symbols < len(alphabet)).all() and (alphabet[symbols] == code_points).all() else None
 
 
 def folded(text: str, *, fold_case: bool = False) -> str:
@@ -72,6 +83,7 @@ def folded(text: str, *, fold_case: bool = False) -> str:
     return decode(copy.alphabet[copy.symbols[:-1]])
 
 
+@functools.lru_cache(1 << 16)
 def _fold(character: str, fold_case: bool) -> str:
     """Fold one character into one: ß stays, since `ss` would shift every later offset."""
     tag, _space, narrowed = unicodedata.decomposition(character).partition(" ")

@@ -5,6 +5,7 @@ import math
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ _SIGNATURE = b"KUGIRI\r\n"
 _PREFIX = struct.Struct("<8sIQ")  # the signature, the version, and the length of the JSON
 _CHECKSUM = struct.Struct("<I")
 _ALIGNMENT = 64
+_PIECE = 1 << 22
 _TYPES = {np.dtype(code).name: np.dtype(f"<{code}") for code in "?bBhHiIqQefd"}
 
 
@@ -46,10 +48,16 @@ def pieces(bundle: Bundle) -> Iterator[bytes | memoryview]:
     parts: list[bytes | memoryview] = [_PREFIX.pack(_SIGNATURE, VERSION, len(header)) + header]
     parts += map(_bytes_of, bundle.arrays.values())
     checksum = 0
-    for part in parts:
-        for piece in part, bytes(-len(part) % _ALIGNMENT):
-            checksum = zlib.crc32(piece, checksum)
-            yield piece
+    with ThreadPoolExecutor(1) as pool:  # A large piece is summed while it is being written.
+        for part in parts:
+            whole = len(part) - len(part) % _PIECE
+            for start in range(0, whole, _PIECE):
+                summing = pool.submit(zlib.crc32, piece := part[start : start + _PIECE], checksum)
+                yield piece
+                checksum = summing.result()
+            for piece in part[whole:], bytes(-len(part) % _ALIGNMENT):
+                checksum = zlib.crc32(piece, checksum)
+                yield piece
     yield _CHECKSUM.pack(checksum)
 
 
@@ -61,14 +69,18 @@ def from_bytes(data: bytes, kind: str) -> Bundle:
     return _unpack(np.frombuffer(bytearray(data), np.uint8), kind)
 
 
-def read_bundle(path: Path, kind: str, *, mapped: bool = False) -> Bundle:
-    """Return a file's bundle. Its arrays are aligned, writable and native, as compiled kernels expect them."""
+def read_bundle(path: Path, kind: str, *, mapped: bool = False, trusted: bool = False) -> Bundle:
+    """Return a file's bundle. Its arrays are aligned, writable and native, as compiled kernels expect them.
+
+    The checksum of a `trusted` file is not computed.
+    """
     if path.exists() and not path.is_file():  # a pipe or device might never end
         raise Foreign
     with path.open("rb") as stream:
         _header_length(stream.read(_PREFIX.size))  # before reading gigabytes of some other file
         stream.seek(0)
-        return _unpack(np.asarray(np.memmap(stream, mode="c")) if mapped else np.fromfile(stream, np.uint8), kind)
+        data = np.asarray(np.memmap(stream, mode="c")) if mapped else np.fromfile(stream, np.uint8)
+        return _unpack(data, kind, trusted)
 
 
 def to_json(value: Any) -> bytes:
@@ -103,10 +115,10 @@ def _header_length(prefix: bytes) -> int:
     return length
 
 
-def _unpack(data: Array, kind: str) -> Bundle:
+def _unpack(data: Array, kind: str, trusted: bool = False) -> Bundle:
     end = _PREFIX.size + _header_length(data[: _PREFIX.size].tobytes())
     data, checksum = data[: -_CHECKSUM.size], data[-_CHECKSUM.size :]
-    require(_CHECKSUM.pack(zlib.crc32(data.data)) == checksum.tobytes())
+    require(trusted or _CHECKSUM.pack(zlib.crc32(data.data)) == checksum.tobytes())
     header = json.loads(data[_PREFIX.size : end].tobytes())
     if header["kind"] != kind:
         raise Foreign

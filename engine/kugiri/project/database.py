@@ -113,7 +113,7 @@ def _connection(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
     try:
         file = folder / DATABASE
         if mode == "rw" and folder.exists() and (file.is_symlink() or not file.is_file()):
-            raise _damaged(folder)
+            raise damaged(folder)
         address = f"{sqlite_uri(file)}?mode={mode}"
         with closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=0.05)) as database:
             database.text_factory = lambda data: data.decode("utf-8", "surrogatepass")
@@ -126,7 +126,7 @@ def _connection(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
     except Newer:
         raise InputError("{file} was saved by a newer Kugiri. Update Kugiri to open it.", file=folder.name) from None
     except DAMAGE as error:
-        raise _damaged(folder) from error
+        raise damaged(folder) from error
 
 
 def _begin(database: sqlite3.Connection, write: bool, monitor: Monitor) -> None:
@@ -152,7 +152,7 @@ def _check_version(database: sqlite3.Connection, folder: Path) -> None:
     if version > VERSION:
         raise Newer
     if (application, version) != (APPLICATION_ID, VERSION):
-        raise _damaged(folder)
+        raise damaged(folder)
 
 
 def _code(error: sqlite3.Error) -> int:
@@ -175,7 +175,7 @@ def _explained(error: sqlite3.Error, folder: Path) -> InputError:
                 "A document or layer is larger than the 1,000 MB that {project} can hold in one piece. Split it.",
                 project=folder.name,
             )
-    return _damaged(folder)
+    return damaged(folder)
 
 
 def _inaccessible(folder: Path) -> InputError:
@@ -185,7 +185,7 @@ def _inaccessible(folder: Path) -> InputError:
     )
 
 
-def _damaged(folder: Path) -> InputError:
+def damaged(folder: Path) -> InputError:
     return InputError(
         "{project} is damaged, or is not a Kugiri project. Restore it from a copy, or import its files into a new one.",
         project=folder.name,

@@ -65,8 +65,8 @@ def staged(folder: Path) -> Iterator[Path]:
         shutil.rmtree(draft.parent, ignore_errors=True)
 
 
-def write_expendable(folder: Path, names: Iterable[str], pieces: Iterable[bytes | memoryview]) -> None:
-    """Replace a file that the project can do without. This never fails, and never waits for the disk."""
+def write_expendable(folder: Path, names: Iterable[str], pieces: Iterable[bytes | memoryview]) -> Path | None:
+    """Replace a file that the project can do without, and return it if that worked. This never waits for the disk."""
     *parents, name = names
     with suppress(OSError):
         parent = own(folder, *parents)
@@ -77,9 +77,10 @@ def write_expendable(folder: Path, names: Iterable[str], pieces: Iterable[bytes 
         try:
             with temporary.open("xb") as stream:
                 stream.writelines(pieces)
-            temporary.replace(parent / name)
+            return temporary.replace(parent / name)
         finally:
             temporary.unlink(missing_ok=True)
+    return None
 
 
 def sweep(folder: Path, pattern: str = ".*.partial") -> None:

@@ -1,12 +1,15 @@
 """Puts files that were read into a project, and says what became of each."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from sqlite3 import Connection
 
+import numpy as np
+
+from kugiri.arrays import Ints
 from kugiri.formats.open_file import listed
 from kugiri.formats.outcome import Outcome, Source
 from kugiri.formats.reading import Reading
@@ -17,12 +20,13 @@ from kugiri.monitor import Monitor
 from kugiri.project import sources
 from kugiri.project.locations import Location
 from kugiri.project.recognising import Arrival, Match, recognise
+from kugiri.project.removals import removed_ids
 from kugiri.project.renewing import renew_source
 from kugiri.project.sources import SourceRecord
 from kugiri.table import Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Change:
     """What one file did to the project."""
 
@@ -30,6 +34,8 @@ class Change:
     """Documents that were not in the corpus before."""
     note: str = ""
     was_there: bool = False
+    ids: Ints | None = None
+    """Those of the file's documents, if they were written."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,8 @@ class Import(Reading):
     """What became of every file, in reading it and in the project."""
 
     changes: Mapping[Outcome, Change] = field(default_factory=dict)
+    removed: int = 0
+    """How many of the files' documents stay removed."""
 
     @property
     def added(self) -> int:
@@ -51,7 +59,19 @@ class Import(Reading):
             "{count} files were already in the project, and were not added again: {files}.",
             len(there),
         )
-        return notes + [template.format(count=len(there), files=listed(list(there.values())))] * bool(there)
+        notes += [template.format(count=len(there), files=listed(list(there.values())))] * bool(there)
+        template = ngettext(
+            "{count:,} of the documents was removed from the project, and stays out until you restore it.",
+            "{count:,} of the documents were removed from the project, and stay out until you restore them.",
+            self.removed,
+        )
+        return notes + [template.format(count=self.removed)] * bool(self.removed)
+
+    def without_texts(self) -> "Import":
+        """Return the same account with every text empty. The project has them, and they would double its memory."""
+        emptied = {outcome: _without_texts(outcome) for outcome in self.outcomes}
+        changes = {emptied[outcome]: change for outcome, change in self.changes.items()}
+        return Import(list(emptied.values()), changes, self.removed)
 
     def report(self) -> Table:
         return report_table(list(map(self._noted, self.outcomes)))
@@ -75,12 +95,12 @@ def import_reading(
         if number in matches:
             changes[outcome] = update_source(database, matches[number], arrivals[number], outcome.name, own)
         else:
-            added = add_source(database, arrivals[number], own)
+            ids = add_source(database, arrivals[number], own)
             note = _("{file} was imported before with another sheet or text column. The project now has both.")
             is_known = arrivals[number].record.location.name in known_names
-            changes[outcome] = Change(added, note.format(file=outcome.name) if is_known else "")
+            changes[outcome] = Change(len(ids), note.format(file=outcome.name) if is_known else "", ids=ids)
     sources.check_size(database)
-    return Import(reading.outcomes, changes)
+    return Import(reading.outcomes, changes, still_removed(database, (old.place for old, _copy in matches.values())))
 
 
 def arriving(
@@ -97,12 +117,12 @@ def arriving(
         )
 
 
-def add_source(database: Connection, arrival: Arrival, monitor: Monitor) -> int:
-    """Write a new source, and return how many documents it has."""
+def add_source(database: Connection, arrival: Arrival, monitor: Monitor) -> Ints:
+    """Write a new source, and return the ids of its documents."""
     ids = sources.new_ids(database, len(arrival.documents.texts))
     sources.write_texts(database, ids, arrival.documents.texts, monitor)
     sources.write_source(database, arrival.record, arrival.documents, ids)
-    return len(ids)
+    return ids
 
 
 def update_source(database: Connection, match: Match, arrival: Arrival, name: str, monitor: Monitor) -> Change:
@@ -119,7 +139,21 @@ def update_source(database: Connection, match: Match, arrival: Arrival, name: st
             sources.move_source(database, old.place, new.location)
         return Change(note=_("{file} is already in the project.").format(file=name), was_there=True)
     renewal = renew_source(database, new, arrival.documents, monitor)
-    return Change(renewal.added, note.format(file=name, **renewal._asdict()))
+    return Change(renewal.added, note.format(file=name, **renewal._asdict()), ids=renewal.ids)
+
+
+def still_removed(database: Connection, places: Iterable[int]) -> int:
+    """Count the documents of some sources that have been removed. Reading a file again does not bring them back."""
+    if not len(removed := removed_ids(database)):
+        return 0
+    return sum(int(np.isin(sources.current_ids(database, place), removed).sum()) for place in set(places))
+
+
+def _without_texts(outcome: Outcome) -> Outcome:
+    if not (source := outcome.source):
+        return outcome
+    documents = replace(source.documents, texts=[""] * len(source.documents.texts), words=None)
+    return replace(outcome, source=replace(source, documents=documents))
 
 
 def _parts(location: Location) -> tuple[str, ...]:

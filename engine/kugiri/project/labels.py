@@ -15,11 +15,13 @@ def with_columns(bundle: Bundle, group: str, columns: Mapping[str, Labels]) -> B
     return Bundle(bundle.kind, {**bundle.details, group: values}, {**bundle.arrays, **codes})
 
 
-def columns_of(bundle: Bundle, group: str, rows: int) -> dict[str, Labels]:
+def columns_of(bundle: Bundle, group: str, rows: int | None) -> dict[str, Labels]:
+    """Without the number of `rows`, the codes are trusted and not read."""
     columns = {}
     for name, values in dict(bundle.details[group]).items():
         codes = ints(bundle.arrays[f"{group}.{name}"], rows)
-        require(isinstance(values, list) and set(map(type, values)) <= {str} and all_below(codes, len(values)))
+        require(isinstance(values, list) and set(map(type, values)) <= {str})
+        require(rows is None or all_below(codes, len(values)))
         columns[name] = Labels(values, codes)
     return columns
 

@@ -1,49 +1,29 @@
 """A layer as it is stored: by document id and offsets, so that it stays on its text when the corpus changes."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
+from kugiri.arrays import Array
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layout import Layout as Layout
 from kugiri.project.bundle import Bundle, require
 from kugiri.project.labels import columns_of, ints, with_columns
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """Where documents lie in a corpus: its `ids` and `starts`."""
-
-    ids: Ints
-    starts: Ints
-
-    def numbers(self, ids: Ints) -> Array:
-        """Return the number of the document with each id, or -1 if it is not in the corpus."""
-        if not len(self.ids):
-            return np.full(len(ids), -1)
-        numbers = self._by_id.take(np.searchsorted(self.ids, ids, sorter=self._by_id), mode="clip")
-        return np.where(self.ids[numbers] == ids, numbers, -1)
-
-    @cached_property
-    def _by_id(self) -> Array:
-        return np.argsort(self.ids, kind="stable")
 
 
 def stored_layer(layer: Layer, layout: Layout) -> Bundle:
     """Return the bundle of a layer. One that does not fit the corpus raises one of `DAMAGE`."""
     numbers = np.searchsorted(layout.starts, layer.sentence_spans[0], "right") - 1
     local = layer.shifted(np.repeat(-layout.starts[numbers], np.diff(layer.sentences)))
-    arrays = {
-        "documents": layout.ids[numbers],
-        "sentences": local.sentences,
-        "starts": local.starts,
-        "ends": local.ends,
-    }
-    bundle = Bundle("layer", {}, {name: array.astype(np.int32, copy=False) for name, array in arrays.items()})
-    bundle = with_columns(with_columns(bundle, "columns", layer.columns), "sentence_columns", layer.sentence_columns)
+    bundle = _bundle_of(local, layout.ids[numbers])
     placed_layer(bundle, layout)  # never save what could not be loaded
     return bundle
+
+
+def joined_bundles(first: Bundle, second: Bundle) -> Bundle:
+    """Return the stored layer that has the sentences of two, which are on different documents."""
+    documents = np.append(first.arrays["documents"], second.arrays["documents"])
+    return _bundle_of(Layer.joined([_local_layer(first), _local_layer(second)]), documents)
 
 
 def placed_layer(bundle: Bundle, layout: Layout) -> Layer:
@@ -59,6 +39,12 @@ def placed_layer(bundle: Bundle, layout: Layout) -> Layer:
     layer = local.shifted(np.repeat(layout.starts[numbers], np.diff(local.sentences)))
     require(_ascends(layer.starts))
     return layer
+
+
+def _bundle_of(local: Layer, documents: Array) -> Bundle:
+    arrays = {"documents": documents, "sentences": local.sentences, "starts": local.starts, "ends": local.ends}
+    bundle = Bundle("layer", {}, {name: array.astype(np.int32, copy=False) for name, array in arrays.items()})
+    return with_columns(with_columns(bundle, "columns", local.columns), "sentence_columns", local.sentence_columns)
 
 
 def _local_layer(bundle: Bundle) -> Layer:

@@ -16,7 +16,7 @@ from kugiri.monitor import Monitor
 from kugiri.project import sources
 from kugiri.project.database import transaction
 from kugiri.project.folder import absolute
-from kugiri.project.importing import Import, arriving, update_source
+from kugiri.project.importing import Import, arriving, still_removed, update_source
 from kugiri.project.locations import Location
 from kugiri.project.recognising import Match
 from kugiri.project.sources import SourceRecord
@@ -47,8 +47,10 @@ def reload_files(project: Path, paths: Iterable[Path], monitor: Monitor) -> Impo
                 [arrival] = arriving([outcome.source], record.settings, [], project, own)
                 changes[outcome] = update_source(database, Match(current[record.place]), arrival, outcome.name, own)
         sources.check_size(database)
-    found = {record.place for record in read.values()}
-    return Import([*read, *(_missing(record) for record in chosen if record.place not in found)], changes)
+        found = {record.place for record in read.values()}
+        removed = still_removed(database, found)
+    missing = [_missing(record) for record in chosen if record.place not in found]
+    return Import([*read, *missing], changes, removed).without_texts()
 
 
 def _records(project: Path, monitor: Monitor) -> list[SourceRecord]:

@@ -16,8 +16,9 @@ _NO_ID = 0
 
 
 class Renewal(NamedTuple):
-    """Counts of documents."""
+    """The new version's ids, and counts of documents."""
 
+    ids: Ints
     kept: int
     added: int
     set_aside: int
@@ -37,7 +38,7 @@ def renew_source(database: Connection, record: SourceRecord, documents: Document
     write_texts(database, ids[fresh], map(documents.texts.__getitem__, fresh.tolist()), monitor)
     write_source(database, record, documents, ids)
     kept = int(np.isin(ids, versions[0]).sum())
-    return Renewal(kept, len(ids) - kept, len(versions[0]) - kept)
+    return Renewal(ids, kept, len(ids) - kept, len(versions[0]) - kept)
 
 
 def _keys(documents: Documents, columns: Sequence[str]) -> Iterable[Hashable]:

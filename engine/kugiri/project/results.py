@@ -14,13 +14,15 @@ from typing import NamedTuple
 
 from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layout import Layout
 from kugiri.errors import InputError
 from kugiri.formats.atomic import atomic_write
 from kugiri.monitor import Monitor
 from kugiri.project.bundle import DAMAGE, Bundle, from_bytes, pieces, read_bundle, to_bytes, to_json
+from kugiri.project.cache import Cache
 from kugiri.project.database import transaction, utf8
 from kugiri.project.folder import own, sweep, unwritable
-from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.project.layers import placed_layer, stored_layer
 from kugiri.project.models import load_model, save_model
 from kugiri.project.run import Run
 from kugiri.project.sources import check_descent
@@ -59,13 +61,15 @@ def result_rows(database: Connection) -> list[ResultRow]:
     return list(map(ResultRow._make, rows))
 
 
-def load_result(project: Path, row: ResultRow, layout: Layout) -> Result | InputError:
+def load_result(cache: Cache, row: ResultRow, layout: Layout) -> Result | InputError:
     """Return a run or layer, or why it is left out. Its damage is no reason to refuse the rest of the project."""
+    project = cache.project
     try:
         if row.tokens is not None:
             return NamedLayer(str(row.name), placed_layer(from_bytes(row.tokens, "layer"), layout))
         model_file, layer_file = run_paths(project, row.files)
-        model, layer = load_model(model_file), placed_layer(read_bundle(layer_file, "layer"), layout)
+        model = load_model(model_file)
+        layer = cache.placed(layer_file, lambda: placed_layer(read_bundle(layer_file, "layer"), layout))
         curves = {
             name: [(float(x), float(y)) for x, y in points] for name, points in dict(json.loads(row.curves)).items()
         }

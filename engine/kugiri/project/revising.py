@@ -10,6 +10,7 @@ from typing import Any
 from kugiri.errors import InputError
 from kugiri.monitor import Monitor
 from kugiri.project.bundle import to_json
+from kugiri.project.cache import discard
 from kugiri.project.database import transaction, utf8
 from kugiri.project.results import layer_names, run_paths
 
@@ -36,6 +37,7 @@ def delete_result(project: Path, name: str, monitor: Monitor) -> None:
         for path in run_paths(project, files):
             with suppress(OSError):
                 path.unlink()
+            discard(project, path.name)
 
 
 def delete_replaced(project: Path, name: str) -> None:

@@ -3,25 +3,27 @@
 import dataclasses
 import itertools
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kugiri.arrays import Ints
 from kugiri.corpus.corpus import MAX_POSITIONS, document_starts
 from kugiri.corpus.documents import Documents
+from kugiri.corpus.layout import Layout
 from kugiri.errors import InputError
 from kugiri.formats.outcome import Source
 from kugiri.formats.settings import ReadSettings
+from kugiri.labels import Labels
 from kugiri.monitor import Monitor
 from kugiri.project.bundle import Bundle, from_bytes, require, to_bytes
 from kugiri.project.database import utf8
 from kugiri.project.labels import columns_of, ints, with_columns
-from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.project.layers import stored_layer
 from kugiri.project.locations import Location
 from kugiri.threads import blocks
 
@@ -46,6 +48,16 @@ class SourceRecord:
         return ReadSettings.from_mapping(self.reading["settings"])
 
 
+class Listing(NamedTuple):
+    """The documents of a source, but for their texts."""
+
+    origin: str
+    positions: int
+    ids: Ints
+    metadata: dict[str, Labels]
+    words: Bundle | None
+
+
 def reading_of(source: Source, settings: ReadSettings) -> dict[str, Any]:
     found = {name: getattr(source, name) for name in ("format", "encoding", "sheet", "text_column")}
     return {"settings": {field.name: getattr(settings, field.name) for field in dataclasses.fields(settings)}, **found}
@@ -54,6 +66,11 @@ def reading_of(source: Source, settings: ReadSettings) -> dict[str, Any]:
 def revision(database: Connection) -> str:
     """Return a random name for the present state of the documents, which no other state or project has."""
     return str(*database.execute("SELECT revision FROM sources ORDER BY id DESC LIMIT 1").fetchone() or [""])
+
+
+def lineage(database: Connection) -> frozenset[str]:
+    """Return every revision that the project has had."""
+    return frozenset(["", *(name for [name] in database.execute("SELECT revision FROM sources"))])
 
 
 def check_descent(database: Connection, project: Path, earlier: str) -> None:
@@ -74,25 +91,29 @@ def source_records(database: Connection) -> list[SourceRecord]:
     return records
 
 
-def read_corpus(database: Connection, monitor: Monitor) -> tuple[list[Documents], Ints]:
-    """Return the documents of each source, and all their ids."""
-    [total] = database.execute("SELECT max(total(positions), 1) FROM sources WHERE current").fetchone()
-    batches, all_ids, done = [], [np.empty(0, np.int32)], 0
-    for positions, *stored in database.execute(
-        "SELECT positions, origin, documents, words FROM sources WHERE current ORDER BY place"
+def read_listings(database: Connection) -> list[Listing]:
+    listings = []
+    for origin, positions, documents, words in database.execute(
+        "SELECT origin, positions, documents, words FROM sources WHERE current ORDER BY place"
     ):
-        documents, ids = _read_source(database, stored, monitor.part(done / total, (done + positions) / total))
-        require(sum(map(len, documents.texts)) + len(ids) == positions)
-        batches.append(documents)
-        all_ids.append(ids)
-        done += positions
-    return _without_shared_folder(batches), np.concatenate(all_ids)
+        require(isinstance(positions, int))
+        marked = from_bytes(words, "layer") if words else None
+        listings.append(Listing(str(origin), positions, *_ids_and_metadata(documents), marked))
+    return listings
 
 
 def read_versions(database: Connection, place: int, monitor: Monitor) -> Iterator[tuple[Documents, Ints]]:
-    """Yield the documents and ids of each version of a source, the current one first."""
-    rows = database.execute("SELECT origin, documents, NULL FROM sources WHERE place = ? ORDER BY id DESC", [place])
-    return (_read_source(database, row, monitor.part(0, 0)) for row in rows.fetchall())
+    """Yield the texts, metadata and ids of each version of a source, the current one first."""
+    for [stored] in database.execute(
+        "SELECT documents FROM sources WHERE place = ? ORDER BY id DESC", [place]
+    ).fetchall():
+        ids, metadata = _ids_and_metadata(stored)
+        yield Documents(read_texts(database, ids, monitor.part(0, 0)), metadata), ids
+
+
+def current_ids(database: Connection, place: int) -> Ints:
+    rows = database.execute("SELECT documents FROM sources WHERE current AND place = ?", [place])
+    return np.concatenate([np.empty(0, np.int32), *(_ids_and_metadata(stored)[0] for [stored] in rows)])
 
 
 def new_ids(database: Connection, count: int) -> Ints:
@@ -131,7 +152,7 @@ def move_source(database: Connection, place: int, location: Location) -> None:
 
 
 def check_size(database: Connection) -> None:
-    """Refuse a change after which the project could not be opened."""
+    """Refuse a change after which the project could not be opened. Removed documents count, as they may return."""
     [positions] = database.execute("SELECT total(positions) FROM sources WHERE current").fetchone()
     if positions > MAX_POSITIONS:
         raise InputError(
@@ -141,16 +162,7 @@ def check_size(database: Connection) -> None:
         )
 
 
-def _read_source(database: Connection, row: Sequence[Any], monitor: Monitor) -> tuple[Documents, Ints]:
-    origin, listing, words = row
-    bundle = from_bytes(listing, "documents")
-    ids = ints(bundle.arrays["ids"])
-    texts = _read_texts(database, ids, monitor)
-    layer = placed_layer(from_bytes(words, "layer"), Layout(ids, document_starts(texts))) if words else None
-    return Documents(texts, columns_of(bundle, "metadata", len(ids)), layer, str(origin)), ids
-
-
-def _read_texts(database: Connection, ids: Ints, monitor: Monitor) -> list[str]:
+def read_texts(database: Connection, ids: Ints, monitor: Monitor) -> list[str]:
     """Ask for each stretch of consecutive ids, of which a source has one until it is reloaded."""
     texts: list[str] = []
     for stretch in np.split(ids, np.flatnonzero(np.diff(ids) != 1) + 1) if len(ids) else []:
@@ -164,8 +176,7 @@ def _read_texts(database: Connection, ids: Ints, monitor: Monitor) -> list[str]:
     return texts
 
 
-def _without_shared_folder(batches: Sequence[Documents]) -> list[Documents]:
-    """The imported folder's name tells documents apart only once another has been imported too."""
-    if len({batch.origin.partition("/")[0] for batch in batches}) > 1:
-        return list(batches)
-    return [dataclasses.replace(batch, origin=batch.origin.partition("/")[2]) for batch in batches]
+def _ids_and_metadata(stored: bytes) -> tuple[Ints, dict[str, Labels]]:
+    bundle = from_bytes(stored, "documents")
+    ids = ints(bundle.arrays["ids"])
+    return ids, columns_of(bundle, "metadata", len(ids))

@@ -1,8 +1,17 @@
 """Making projects, importing files into them, and keeping them up with their sources."""
 
+import itertools
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layout import Layout
+from kugiri.corpus.paging import trim_heap
 from kugiri.errors import InputError
 from kugiri.formats.reading import Reading, read_sources
 from kugiri.formats.settings import ReadSettings
@@ -12,8 +21,8 @@ from kugiri.project.database import create_database, transaction
 from kugiri.project.definitions import append_definitions
 from kugiri.project.folder import absolute, check_vacant, is_project, staged
 from kugiri.project.importing import Import, import_reading
-from kugiri.project.layers import Layout
 from kugiri.project.log import append_log
+from kugiri.project.project import update_cache
 from kugiri.project.reloading import changed_files, reload_files
 from kugiri.project.results import Destination, save_result
 from kugiri.project.run import Run
@@ -27,6 +36,7 @@ __all__ = [
     "import_files",
     "is_project",
     "reload_sources",
+    "reopened",
     "save_as",
     "store_files",
 ]
@@ -59,6 +69,7 @@ def save_as(workspace: Workspace, path: AnyPath, monitor: Monitor | None = None)
         workspace.models.write_to(draft, saving)
         workspace.memory.copy_to(draft)
         saving.check()
+    update_cache(folder, [corpus])
     return _opened(folder).where(workspace.filter).folding_case(workspace.fold_case)
 
 
@@ -74,20 +85,10 @@ def store_files(path: AnyPath, sources: Iterable[AnyPath], settings: ReadSetting
     folder = absolute(path)
     _check_destination(folder, monitor)
     reading = _read([Path(source) for source in sources], settings, monitor.part(0, 0.7, _("Reading")))
-
-    def store(target: Path) -> Import:
-        with transaction(target, monitor, write=True) as database:
-            return import_reading(database, folder, reading, settings, monitor.part(0.7, 1, _("Saving")))
-
-    if not is_project(folder):
-        try:
-            with staged(folder) as draft:
-                create_database(draft)
-                return store(draft)
-        except InputError:
-            if not is_project(folder):  # or else another process has just made it
-                raise
-    return store(folder)
+    imported = _store(folder, reading, settings, monitor)
+    del reading
+    trim_heap()
+    return imported
 
 
 def changed_sources(workspace: Workspace, monitor: Monitor | None = None) -> list[str]:
@@ -102,7 +103,49 @@ def reload_sources(workspace: Workspace, paths: Iterable[AnyPath], monitor: Moni
     if not workspace.project:
         raise InputError("Only a project can reload its files. Open the files again.")
     reading = reload_files(workspace.project.path, map(Path, paths), monitor or Monitor())
+    return reopened(workspace, reading)
+
+
+def reopened(workspace: Workspace, reading: Reading | None = None) -> Workspace:
+    """Open a workspace's project as it is now, with no filter."""
+    assert workspace.project
     return _opened(workspace.project.path, reading).folding_case(workspace.fold_case)
+
+
+def _store(folder: Path, reading: Reading, settings: ReadSettings, monitor: Monitor) -> Import:
+    """Save the texts while other threads code them for the cache, so that they are never read back."""
+    batches, coding = [source.documents.texts for source in reading.sources], Monitor()
+    with ThreadPoolExecutor(1) as pool:
+        coded = pool.submit(Corpus.from_texts, list(itertools.chain(*batches)), monitor=coding)
+        try:
+            imported = _commit(folder, reading, settings, monitor.part(0.7, 1, _("Saving")))
+            written = [imported.changes[outcome].ids for outcome in imported.outcomes if outcome.source]
+            if any(ids is not None for ids in written):
+                ids = [
+                    np.zeros(len(texts), np.int32) if ids is None else ids
+                    for texts, ids in zip(batches, written, strict=True)
+                ]
+                with suppress(InputError, MemoryError):  # The import is saved, and opening can do this too.
+                    update_cache(folder, [replace(coded.result(), ids=np.concatenate(ids))])
+        finally:
+            coding.cancel()
+    return imported.without_texts()
+
+
+def _commit(folder: Path, reading: Reading, settings: ReadSettings, monitor: Monitor) -> Import:
+    def store(target: Path) -> Import:
+        with transaction(target, monitor, write=True) as database:
+            return import_reading(database, folder, reading, settings, monitor)
+
+    if not is_project(folder):
+        try:
+            with staged(folder) as draft:
+                create_database(draft)
+                return store(draft)
+        except InputError:
+            if not is_project(folder):  # or else another process has just made it
+                raise
+    return store(folder)
 
 
 def _check_destination(folder: Path, monitor: Monitor) -> None:

@@ -4,8 +4,7 @@ import copy
 import dataclasses
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
@@ -18,6 +17,8 @@ from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import assemble
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layout import Layout
+from kugiri.corpus.waiting import holding as holding
 from kugiri.errors import InputError
 from kugiri.formats.reading import Reading, read_sources
 from kugiri.formats.settings import ReadSettings
@@ -25,7 +26,6 @@ from kugiri.messages import _, language
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.project.folder import absolute, is_project
-from kugiri.project.layers import Layout
 from kugiri.project.memory import Memory
 from kugiri.project.project import Project, open_project
 from kugiri.project.results import Destination, NamedLayer, Result, free_name, save_result
@@ -38,10 +38,12 @@ from kugiri.workspace.corrections import restore_corrected
 from kugiri.workspace.definitions import Definitions
 from kugiri.workspace.journal import Journal
 from kugiri.workspace.kept_models import KeptModels
+from kugiri.workspace.storage_choice import is_compact
 from kugiri.workspace.variables import VARIABLES, filtered
 
 if TYPE_CHECKING:
     from kugiri.corpus.index import Index
+    from kugiri.corpus.segments import Segment
 
 IMPORTED = "imported"
 """The name of the layer of words that the source files marked."""
@@ -148,7 +150,7 @@ class Workspace:
         return view
 
     def index(self, monitor: Monitor | None = None) -> "Index":
-        """Return the index: a project's cached one, or else a new one."""
+        """Return the index: on a project's cached segments, or else one that sorts nothing until it must."""
         watcher = monitor or Monitor()
         return self._once("index", self.fold_case, lambda: self._find_index(watcher), watcher)
 
@@ -229,6 +231,12 @@ class Workspace:
             self._put(name, dataclasses.replace(run, settings={**run.settings, **values}))
             return self.runs[name]
 
+    def renew_run(self, run: Run, monitor: Monitor) -> None:
+        """Show a run as the project now has it, unless it has been renamed or deleted meanwhile."""
+        with holding(self._keeping, monitor):
+            if run.name in self.runs:
+                self._show(run)
+
     def free_name(self, stem: str) -> str:
         """Return `stem`, or `stem-2` and so on if a layer has that name."""
         return free_name(stem, self.layers)
@@ -284,11 +292,22 @@ class Workspace:
     def _find_index(self, monitor: Monitor) -> "Index":
         from kugiri.corpus.index import Index  # numba takes a while to import, and showing documents needs none
 
-        if self.project and (cached := self.project.cache.index(self.corpus, self.fold_case)):
-            return cached
-        index = Index.build(self.corpus, fold_case=self.fold_case, monitor=monitor.part(0, 1, _("Indexing")))
         if self.project:
-            self.project.cache.keep_index(index)
+            from kugiri.project.segment_files import SegmentFiles
+
+            files, definitions = SegmentFiles(self.project.cache, self.fold_case), self.definitions
+
+            def keep(slot: int, segment: "Segment", keeping: Monitor) -> None:
+                files.keep(slot, segment, keeping, compact=is_compact(definitions))
+
+            stored = files.read()
+            index = Index(self.corpus, fold_case=self.fold_case, stored=stored, keep=keep)
+        else:
+            stored, index = [], Index(self.corpus, fold_case=self.fold_case)
+        if stored:
+            index.cover(monitor)
+        else:
+            index.fold(monitor.part(0, 0.05, _("Indexing")))
         return index
 
     def _once(self, name: str, key: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
@@ -304,13 +323,3 @@ def checked_name(name: str) -> str:
     if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
         raise InputError("A name has from 1 to {limit} characters.", limit=LONGEST_NAME)
     return name
-
-
-@contextmanager
-def holding(lock: threading.Lock, monitor: Monitor) -> Iterator[None]:
-    while not lock.acquire(timeout=0.05):  # waiting for another thread can be cancelled too
-        monitor.check()
-    try:
-        yield
-    finally:
-        lock.release()

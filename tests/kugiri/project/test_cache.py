@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import kugiri
-from kugiri.corpus.index import Index
+from kugiri.corpus.segments import Segment
 from kugiri.project import sources
 from tests.kugiri.project.samples import contents, files_below, write
 
@@ -16,8 +16,8 @@ def counts(workspace):
 def test_reopening_neither_reads_the_texts_nor_builds_the_index(project, monkeypatch):
     first = kugiri.open(project)
     assert counts(first) == [2, 1, 0] and counts(first.folding_case(False)) == [2, 0, 0]
-    monkeypatch.delattr(sources, "read_corpus")
-    monkeypatch.delattr(Index, "build")
+    monkeypatch.delattr(sources, "read_texts")
+    monkeypatch.delattr(Segment, "of")
 
     again = kugiri.open(project)
 

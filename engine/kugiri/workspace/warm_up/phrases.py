@@ -1,5 +1,7 @@
 """The kernels of the index, of searches and of the table of phrases."""
 
+from kugiri.corpus.occurrences import Occurrences
+from kugiri.monitor import Monitor
 from kugiri.workspace.phrases import phrases, search
 from kugiri.workspace.warm_up.samples import sample
 
@@ -10,3 +12,4 @@ def run() -> None:
     list(phrases(workspace, contains="海", starts_with="海", ends_with="い", script="Han"))
     list(search(workspace, "青").concordance().containing("海"))
     list(search(workspace, "青").extensions("left"))
+    Occurrences(workspace.index(), "青", workspace.selected, Monitor()).around(0, 0)
