@@ -73,11 +73,14 @@ class MarkedText:
     def over(self, target: Corpus, monitor: Monitor) -> tuple["MarkedText", int]:
         """Return this over the passages that `target` holds, white space apart, and how many passages it lacks."""
         move = Move(self.passages, self.corpus, target, monitor)
+        return self.moved(move), move.absent
+
+    def moved(self, move: "Move") -> "MarkedText":
         complete = Stretches.merged(*move.spans(*self.complete)[1:])
         rows, starts, ends = move.spans(self.spans.starts, self.spans.ends)
         kept = self.spans.take(rows)
         spans = Spans.of(starts, ends, kept.labels, kept.groups, kept.confidence)
-        return replace(self, corpus=target, spans=spans, complete=complete, words=None), move.absent
+        return replace(self, corpus=move.target, spans=spans, complete=complete, words=None)
 
 
 class Move:
@@ -85,13 +88,16 @@ class Move:
 
     def __init__(self, passages: Stretches, source: Corpus, target: Corpus, monitor: Monitor) -> None:
         self._passages, self._source, self._target = passages, Solid.of(source), Solid.of(target)
+        self.target = target
         numbers = np.arange(len(passages.starts) + 1, dtype=np.int32)
-        one_word_each = Layer(*passages, numbers, {"passage": Labels((), numbers[:-1])})
+        one_word_each = Layer(*passages, numbers, {"passage": Labels.of(map(str, numbers[:-1].tolist()))})
         placed = align(one_word_each, source, target, monitor)
-        found, (starts, ends) = placed.columns["passage"].codes, map(self._source.offsets, passages)
+        found = np.array(placed.columns["passage"].strings() if placed else [], np.int64)
+        starts, ends = map(self._source.offsets, passages)
         self._found, self._shifts = np.zeros(len(starts) + 1, bool), np.zeros(len(starts) + 1, np.int64)
         self._found[found], self._shifts[found] = True, self._target.offsets(placed.starts) - starts[found]
-        self.absent = int(np.count_nonzero(ends > starts)) - len(found)
+        lacking = np.flatnonzero((ends > starts) & ~self._found[:-1])
+        self.absent, self.first_absent = len(lacking), int(lacking[:1].sum())
 
     def spans(self, starts: Array, ends: Array) -> tuple[Array, Ints, Ints]:
         """Return which spans the target holds, and their starts and ends there, with no white space at either end."""

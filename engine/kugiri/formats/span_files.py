@@ -1,22 +1,23 @@
 """Which format holds a file's spans, for reading and for writing."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from kugiri.corpus.corpus import Corpus
-from kugiri.corpus.documents import assemble
+from kugiri.corpus.documents import Documents, assemble
 from kugiri.corpus.marked_text import MarkedText, Stretches
 from kugiri.corpus.spans import Spans
 from kugiri.errors import InputError
 from kugiri.formats.archives import gunzipped
 from kugiri.formats.conll import looks_like_columns
 from kugiri.formats.decoding import decode_error
-from kugiri.formats.finding import find_files
-from kugiri.formats.open_file import Findings, OpenFile
+from kugiri.formats.finding import Entry, find_files
+from kugiri.formats.open_file import Findings, OpenFile, no_text
+from kugiri.formats.outcome import read_entry
 from kugiri.formats.readers import WORD_FORMATS, format_of
-from kugiri.formats.reading import read_sources, read_words
 from kugiri.formats.settings import ReadSettings
 from kugiri.formats.span_lines import read_span_lines
 from kugiri.labels import Labels
@@ -34,24 +35,44 @@ SPAN_KINDS = {
 }
 SPAN_EXTENSIONS = tuple(dict.fromkeys([*SPAN_KINDS, *COLUMN_EXTENSIONS]))
 
+_WORKBOOKS = ("xlsx", "xls", "ods")
+_CONLLU = re.compile(rb"^\d+(?:\t[^\t\n]*){8}\t[^\t\n]*NE=", re.MULTILINE)
 _RECORD = re.compile(r'\s*\{\s*"')
 _HEADER = re.compile(r"document\tstart\tend\tlabel\b")
 
 
-def read_marked(path: Path, encoding: str, monitor: Monitor, corpus: Corpus | None = None) -> MarkedText:
+def one_file(path: Path, monitor: Monitor) -> Entry:
+    if path.is_dir():
+        raise InputError("{file} is a folder or a project. Give one file of marks, such as an export.", file=path)
+    return find_files([path], monitor)[0]
+
+
+def read_marked(entry: Entry, encoding: str, monitor: Monitor, corpus: Corpus | None = None) -> MarkedText:
     """Read a file that marks spans. A table of them has no text of its own, and needs the `corpus` that it is about."""
-    file, format = _opened(path, encoding, monitor), format_of(str(path))
+    file, format = _opened(entry, encoding, monitor), format_of(entry.path)
+
+    def read(**settings: str) -> Documents:
+        outcome = read_entry(
+            replace(entry, load=lambda: file.data), ReadSettings(encoding=encoding, **settings), monitor
+        )
+        if not outcome.source:
+            raise outcome.error or no_text(file.name)
+        return outcome.source.documents
+
     try:
-        first_line = "" if format in ("xlsx", "xls", "ods") else next(file.lines(), "")
+        first_line = next(file.lines(), "") if file.data and format not in _WORKBOOKS else ""
         if format in ("jsonl", "json") or _RECORD.match(first_line):
             return read_span_lines(file)
     except UnicodeError:
         raise decode_error(file.data, file.encoding, file.name) from None
-    if format in ("csv", "xlsx", "xls", "ods") or _HEADER.match(first_line):
-        settings = ReadSettings(encoding=encoding, text="text", format="tsv" if _HEADER.match(first_line) else format)
-        return _read_table(path, settings, corpus, monitor)
-    documents = read_words(path, file.encoding, monitor, format if format in WORD_FORMATS else "conll")
-    return MarkedText.of_words(*assemble([documents], monitor.part(1, 1)))
+    if format in ("csv", *_WORKBOOKS) or _HEADER.match(first_line):
+        if corpus is None:
+            raise InputError(
+                "{file} is a table, which lacks the text around its spans. Give JSON Lines.", file=file.name
+            )
+        return _from_table(read(text="text", format="tsv" if _HEADER.match(first_line) else format), file.name, corpus)
+    format = format if format in WORD_FORMATS else "conllu" if _CONLLU.search(file.data[:20_000]) else "conll"
+    return MarkedText.of_words(*assemble([read(format=format)], monitor.part(1, 1)))
 
 
 def holds_columns(path: Path, encoding: str, monitor: Monitor) -> bool:
@@ -59,27 +80,19 @@ def holds_columns(path: Path, encoding: str, monitor: Monitor) -> bool:
     if not path.is_file() or format_of(str(path)) not in ("", "text"):
         return False
     try:
-        return looks_like_columns(_opened(path, encoding, monitor).lines())
+        return looks_like_columns(_opened(one_file(path, monitor), encoding, monitor).lines())
     except (InputError, UnicodeError):  # Reading it will say what is wrong.
         return False
 
 
-def _opened(path: Path, encoding: str, monitor: Monitor) -> OpenFile:
-    if path.is_dir():
-        raise InputError("{file} is a folder or a project. Give one file of marks, such as an export.", file=path)
-    (entry,) = find_files([path], monitor)
+def _opened(entry: Entry, encoding: str, monitor: Monitor) -> OpenFile:
     data = gunzipped(entry.load(), entry.name, monitor)
     return OpenFile(entry.name, data, ReadSettings(encoding=encoding), monitor, Findings())
 
 
-def _read_table(path: Path, settings: ReadSettings, corpus: Corpus | None, monitor: Monitor) -> MarkedText:
+def _from_table(table: Documents, path: str, corpus: Corpus) -> MarkedText:
     """Read `document start end label text`. Every document counts as complete."""
-    if corpus is None:
-        raise InputError("{file} is a table, which lacks the text around its spans. Give JSON Lines.", file=path)
-    reading = read_sources([path], settings, monitor)
-    if reading.failures:
-        raise reading.failures[0]
-    table, numbers = reading.sources[0].documents, {str(id): number for number, id in enumerate(corpus.ids.tolist())}
+    numbers = {str(id): number for number, id in enumerate(corpus.ids.tolist())}
     if not {"document", "start", "end", "label"} <= set(table.metadata):
         raise InputError("{file} lacks one of the columns document, start, end, label and text.", file=path)
     documents, starts, ends = (table.metadata[name].strings() for name in ("document", "start", "end"))

@@ -1,0 +1,148 @@
+"""`kugiri mark`."""
+
+import argparse
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import kugiri
+from kugiri.marks.settings import MarkSettings
+from kugiri.messages import N_, _
+from kugiri_app.cli.console import Console
+from kugiri_app.cli.options import add_settings
+from kugiri_app.cli.reporting import add_to_report
+from kugiri_app.cli.results import add_top, emit, emit_first, new_file
+from kugiri_app.cli.sources import add_sources, named_layer, open_sources, refuse_overwriting
+
+if TYPE_CHECKING:
+    from kugiri.workspace.mark_results import Marks
+    from kugiri.workspace.workspace import Workspace
+
+NAME = "mark"
+SUMMARY = N_("Mark names, chunks or spans of your own, learned from examples.")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    help = _("Learn from these CoNLL columns, JSON Lines or CoNLL-U. Without it, the source's marks are the examples.")
+    parser.add_argument("--train", type=Path, metavar="FILE", help=help)
+    parser.add_argument("--model", type=Path, metavar="FILE", help=_("Mark with this saved model, and learn nothing."))
+    parser.add_argument("--save-model", type=new_file, metavar="FILE", help=_("Save the learned model."))
+    help = _("Mark this layer's words. By default they are the source's own, or else learned.")
+    parser.add_argument("--layer", metavar="NAME", help=help)
+    help = _("Score the result against this file of marks, which is never learned from.")
+    parser.add_argument("--score-against", type=Path, metavar="FILE", help=help)
+    help = _("The encoding of those files and of the reference, if it is not detected. --encoding is for SOURCE.")
+    parser.add_argument("--other-encoding", default="", metavar="ENCODING", help=help)
+
+    evidence = parser.add_argument_group(_("evidence"))
+    help = _("Use these word vectors: a .vec file, or a saved model.")
+    evidence.add_argument("--vectors", type=Path, metavar="FILE", help=help)
+    help = _("Use this list: a file with an entry a line, or a project's word group. Repeat it for more.")
+    evidence.add_argument("--word-list", action="append", default=[], metavar="LIST", help=help)
+    evidence.add_argument("--tags", metavar="LAYER", help=_("Use the tags or classes of this layer."))
+    help = _("An earlier stage, whose tags the labeller sees: a saved .model, or a file to learn it from.")
+    evidence.add_argument("--earlier", type=Path, metavar="FILE", help=help)
+    help = _("Learn the earlier stage from this column of that file or of the examples, such as upos or 2.")
+    evidence.add_argument("--earlier-column", default="", metavar="COLUMN", help=help)
+    help = _("Self-train on the sentences that keep to this, such as “PER, LOC inside NP”. Repeat it for more.")
+    evidence.add_argument("--constraint", action="append", default=[], metavar="RULE", help=help)
+    help = _("Learn a second labeller from this file, for the constraints to name its labels.")
+    evidence.add_argument("--other", type=Path, metavar="FILE", help=help)
+    add_settings(parser, MarkSettings, _("learning"))
+    add_sources(parser)
+
+    output = parser.add_argument_group(_("output"))
+    help = _("Write to this file, in the format that its extension names.")
+    output.add_argument("--out", type=_export_path, metavar="FILE", help=help)
+    help = _("Write tags in this scheme. By default it is that of the examples, or else iob2.")
+    output.add_argument("--scheme", choices=["io", "iob1", "iob2", "biluo", "iobes"], default="", help=help)
+    shown = output.add_mutually_exclusive_group()
+    shown.add_argument("--strings", action="store_true", help=_("List the marked strings by label, with counts."))
+    shown.add_argument("--spans", action="store_true", help=_("Print a table of spans even for CoNLL columns."))
+    help = _("Give only the marks that people and the source files made, and learn nothing.")
+    output.add_argument("--decided", action="store_true", help=help)
+    add_top(parser)
+    add_to_report(parser)
+
+
+def run(options: argparse.Namespace, console: Console) -> None:
+    from kugiri.formats.export import TABLE_EXTENSIONS, checked_extension
+    from kugiri.formats.span_files import holds_columns
+    from kugiri.workspace.mark_once import decided_marks, mark
+
+    given = [options.train, options.model, options.score_against, options.vectors, options.earlier, options.other]
+    refuse_overwriting([options.out, options.save_model], [*given, *map(Path, options.word_list)])
+    if options.out and (options.strings or options.spans):
+        checked_extension(options.out, TABLE_EXTENSIONS)
+    if not options.format and all(holds_columns(path, options.encoding, console.monitor) for path in options.sources):
+        options.format = "conll"
+    workspace = open_sources(options, console)
+    layer = named_layer(workspace, options.layer) if options.layer else None
+    if options.decided:
+        marks = decided_marks(workspace, layer, console.monitor)
+    else:
+        settings = asdict(MarkSettings.from_mapping(vars(options)))
+        marks = mark(workspace, layer=layer, monitor=console.monitor, **_given(workspace, options), **settings)
+    for number, (waiting, consistent, joined) in enumerate(marks.labeller.rounds if marks.labeller else (), 1):
+        template = _("Round {number}: {consistent:,} of {waiting:,} sentences passed, and {joined:,} joined.")
+        console.note(template.format(number=number, consistent=consistent, waiting=waiting, joined=joined))
+    if options.save_model:
+        kugiri.save_model(marks.model, options.save_model)
+    _emit(marks, options, console)
+    if options.score_against:
+        _report(marks, options, console)
+
+
+def _given(workspace: "Workspace", options: argparse.Namespace) -> dict[str, Any]:
+    encoding, groups = options.other_encoding, kugiri.word_groups(workspace)
+    is_saved = options.earlier and options.earlier.suffix.lower() == ".model"
+    return {
+        "train": options.train,
+        "model": options.model and kugiri.load_model(options.model),
+        "tags": options.tags and named_layer(workspace, options.tags),
+        "vectors": options.vectors and kugiri.read_vectors(options.vectors, encoding=encoding),
+        "word_lists": {
+            name: groups[name].words if name in groups else kugiri.read_word_list(name, encoding=encoding)
+            for name in options.word_list
+        },
+        "earlier": kugiri.load_model(options.earlier) if is_saved else options.earlier,
+        "earlier_column": options.earlier_column,
+        "constraints": "\n".join(options.constraint),
+        "other": options.other,
+        "encoding": encoding,
+    }
+
+
+def _emit(marks: "Marks", options: argparse.Namespace, console: Console) -> None:
+    from kugiri.workspace.mark_columns import in_columns
+
+    if options.strings:
+        emit_first(marks.strings(), options, console)
+    elif options.spans or not (options.out or options.scheme or in_columns(marks.words)):
+        emit(marks.table(), options, console)
+    else:
+        if not options.out:
+            console.clear()
+            sys.stdout.writelines(marks.columns(options.scheme))
+        for loss in marks.export(options.out, options.scheme, console.monitor) if options.out else marks.losses():
+            console.note(loss)
+
+
+def _report(marks: "Marks", options: argparse.Namespace, console: Console) -> None:
+    from kugiri.workspace.mark_scoring import score_marks
+
+    scored = score_marks(marks, options.score_against, encoding=options.other_encoding, monitor=console.monitor)
+    if scored.absent:
+        template = _("{count} sentences of {file} are not in the corpus, and are not scored.")
+        console.note(template.format(count=scored.absent, file=options.score_against))
+    total, template = scored.total, _("Span F1 {f1:.4f}, precision {precision:.4f}, recall {recall:.4f}.")
+    console.note(template.format(f1=total.f1, precision=total.precision, recall=total.recall))
+
+
+def _export_path(name: str) -> Path:
+    from kugiri.formats.export import checked_extension
+    from kugiri.formats.span_files import SPAN_EXTENSIONS
+
+    checked_extension(Path(name), SPAN_EXTENSIONS)
+    return new_file(name)
