@@ -22,6 +22,7 @@ POSITION = 2**31 - 1
 # An entry is 64 bits with a position in the lowest 31. Above it stands its first key and, once that is sorted, how many
 # symbols it shares with the rest of its tie and whether it is tied with the entry before.
 _POSITION_BITS = 31
+_FIRST_KEY = 2**KEY_BITS - 1 - POSITION
 _TIED = 1 << 62
 _MOST_BUCKET_BITS = 12
 _AT_ONCE = 1 << 13
@@ -112,7 +113,7 @@ def _deal(
         if next_is_smaller > is_smaller:
             bucket = unsigned(key >> (KEY_BITS - bucket_bits))
             if len(entries):
-                entries[unsigned(cursors[bucket])] = key << bucket_bits & ~POSITION & (2**KEY_BITS - 1) | position
+                entries[unsigned(cursors[bucket])] = key << bucket_bits & _FIRST_KEY | position
                 prefetch(entries, cursors[bucket] + 8)
             cursors[bucket] += 1
         key, next_is_smaller = prepend(code, symbol, key), is_smaller
