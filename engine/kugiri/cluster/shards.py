@@ -25,7 +25,7 @@ from kugiri.labels import Labels
 from kugiri.monitor import Monitor
 from kugiri.project.database import transaction
 from kugiri.project.log import Log
-from kugiri.project.sources import _read_texts as read_texts
+from kugiri.project.sources import read_texts
 from kugiri.workspace.journal import Journal
 from kugiri.workspace.workspace import IMPORTED, Workspace
 
