@@ -28,6 +28,8 @@ SUMMARY = N_("Learn to shorten sentences by dropping words, and print each sente
 def add_options(parser: argparse.ArgumentParser) -> None:
     help = _("Learn from records with text and compression (or compressions), or from a table of two columns.")
     parser.add_argument("--train", type=Path, metavar="PAIRS", help=help)
+    help = _("Learn only from the pairs with this value, such as split=train.")
+    parser.add_argument("--train-where", metavar="COLUMN=VALUE", help=help)
     help = _("Choose the best epoch on these pairs. By default a few training pairs are held out.")
     parser.add_argument("--dev", type=Path, metavar="PAIRS", help=help)
     help = _("Learn from the words, tags and trees of this saved parser too.")
@@ -83,14 +85,17 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
 def _model(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Model":
     from kugiri.workspace.compression import train_compressor
+    from kugiri.workspace.compression_pairs import read_compressions
     from kugiri.workspace.syntax_models import chosen_model, describe_model
 
     if not options.train:
         return chosen_model(workspace, SHORTENER, kugiri.load_model(options.model) if options.model else None)
+    column, _equals, value = (options.train_where or "").partition("=")
+    pairs = read_compressions(options.train, where={column: value} if column else None, monitor=console.monitor)
     settings = dataclasses.asdict(CompressionSettings.from_mapping(given_settings(options)))
     parser = kugiri.load_model(options.parser) if options.parser else None
     kept = train_compressor(
-        workspace, options.train, development=options.dev, parser=parser, monitor=console.monitor, **settings
+        workspace, pairs, development=options.dev, parser=parser, monitor=console.monitor, **settings
     )
     console.note(describe_model(workspace, kept))
     return kept.model

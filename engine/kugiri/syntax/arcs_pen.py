@@ -52,7 +52,7 @@ class Pen:
         lift, along = np.array([0, 36 + abs(end[0] - start[0]) / 12]), np.linspace(0, 1, 40)[:, None]
         points = start + (end - start) * along**2 * (3 - 2 * along) - 3 * along * (1 - along) * lift
         self.canvas.path(points, self.inks.accent, 2, dashed=True)
-        self._arrow(*end, -1, self.inks.accent)
+        self._arrow(end[0], end[1], -1, self.inks.accent)
 
     def _emphasis(self, arc: Arc) -> float:
         return 2.2 if arc.word == self.figure.chosen else 1.4 if (arc.word, "head") in self.figure.tree.decided else 1

@@ -71,41 +71,41 @@ def accepted_tree(decision: Decision) -> Tree | None:
     rows = _loaded(decision.value)
     if not rows or not all(_is_row(row, decision.end - decision.start, len(rows)) for row in rows):
         return None
-    starts, ends, *rest = map(list, zip(*rows, strict=True))
-    spans = ([decision.start + offset for offset in edge] for edge in (starts, ends))
-    return Tree(*spans, *rest) if starts == sorted(starts) and ends == sorted(ends) else None
+    starts, ends, words, upos, xpos, heads, deprels = map(list, zip(*rows, strict=True))
+    starts, ends = ([decision.start + offset for offset in edge] for edge in (starts, ends))
+    return (
+        Tree(starts, ends, words, upos, xpos, heads, deprels)
+        if [starts, ends] == [sorted(starts), sorted(ends)]
+        else None
+    )
 
 
 def corrected(tree: Tree, decisions: Iterable[Decision]) -> Tree:
     """Return a sentence under the decisions that touch it, oldest first. Decided heads always leave one tree."""
     words = _words(tree)
-    numbers = {word: number for number, word in enumerate(words)}
-    labels: dict[Field, list[str]] = {"upos": list(tree.upos), "xpos": list(tree.xpos), "deprel": list(tree.deprels)}
-    arcs: list[tuple[int, int]] = []
-    decided: set[tuple[int, Field]] = set()
-    accepted = False
+    numbers: dict[_Word | None, int] = {None: ROOT} | {word: number for number, word in enumerate(words)}
+    cells = {name: list(tree.cells(name)) for name in FIELDS}
+    arcs, decided, accepted = list[tuple[int, int]](), set[tuple[int, Field]](), False
     for decision in decisions:
         whole = accepted_tree(decision) if decision.kind == "tree" else None
         accepted |= whole is not None and _words(whole) == words
-        for word, name, value in _said_of_all(whole) if whole else _said_of_one(decision):
-            if word in numbers and name != "head":
-                labels[name][numbers[word]] = value
-                decided.add((numbers[word], name))
-            elif word in numbers and (value is None or value in numbers):
-                arcs.append((numbers[word], ROOT if value is None else numbers[value]))
-    heads, deprels = tree.heads, labels["deprel"]
-    if arcs:
-        heads, held = _one_tree(tree.heads, arcs)
-        decided.update((word, "head") for word in held)
-    top = root_label(tree)
+        for about, name, value in _said_of_all(whole) if whole else _said_of_one(decision):
+            if about in numbers and name != "head":
+                cells[name][numbers[about]] = value
+                decided.add((numbers[about], name))
+            elif about in numbers and value in numbers:
+                arcs.append((numbers[about], numbers[value]))
+    heads, held = _one_tree(tree.heads, arcs) if arcs else (tree.heads, [])
+    decided.update((word, "head") for word in held)
+    deprels, top = cells["deprel"], root_label(tree)
     for word, head in enumerate(heads):
-        if (head != tree.heads[word] or (word, "deprel") in decided) and (head == ROOT) != (deprels[word] == top):
+        changed = head != tree.heads[word] or (word, "deprel") in decided
+        if changed and head != NO_HEAD and (not deprels[word] or (head == ROOT) != (deprels[word] == top)):
             deprels[word] = top if head == ROOT else UNSPECIFIED
             decided.discard((word, "deprel"))
-        elif arcs and not deprels[word]:
-            deprels[word] = UNSPECIFIED
-    changes = {"upos": labels["upos"], "xpos": labels["xpos"], "heads": heads, "deprels": deprels}
-    return replace(tree, **changes, decided=frozenset(decided), accepted=accepted)  # type: ignore[arg-type]
+    return Tree(
+        tree.starts, tree.ends, tree.words, cells["upos"], cells["xpos"], heads, deprels, frozenset(decided), accepted
+    )
 
 
 def is_one_tree(tree: Tree) -> bool:

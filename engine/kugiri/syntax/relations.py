@@ -17,7 +17,7 @@ from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.syntax.relations_query import FAMILIES, RelationQuery
 from kugiri.syntax.trees import column_of, heads_of, universal, where
-from kugiri.table import Column, Table, number_column
+from kugiri.table import Table, number_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,9 @@ class Relations:
     """The tokens of each arc."""
     bounds: Array
     """The first arc of each row, then the number of arcs."""
-    columns: Sequence[Column]
+    pairs: Sequence[Labels]
+    """The head, the relation and the dependent of each row."""
+    documents: Array
     searched: int
     """The words of the selected documents."""
 
@@ -90,19 +92,43 @@ class Relations:
 
     def table(self) -> Table:
         """Return `head relation dependent count documents`, commonest first."""
-        return Table.of(self.columns, len(self.bounds) - 1).sorted_by("count", descending=True)
+        titles = {"head": _("Head"), "relation": _("Relation"), "dependent": _("Dependent")}
+        columns = [
+            *(
+                label_column(name, title, labels)
+                for (name, title), labels in zip(titles.items(), self.pairs, strict=True)
+            ),
+            number_column("count", _("Count"), np.diff(self.bounds)),
+            number_column("documents", _("Documents"), self.documents),
+        ]
+        return Table.of(columns, len(self.documents)).sorted_by("count", descending=True)
+
+    def row(self, head: str, relation: str, dependent: str) -> int:
+        """Return the number of the row with these cells, or else one past the last, which has no arcs."""
+        alike = (
+            where(labels, cell.__eq__) for labels, cell in zip(self.pairs, (head, relation, dependent), strict=True)
+        )
+        return int(np.append(np.logical_and.reduce(list(alike)), True).argmax())
 
     def hits(self, row: int | None = None) -> Hits:
-        """Return the text from one word to the other: for a row's number in `table().rows`, or for every arc."""
-        arcs = slice(None) if row is None else slice(*self.bounds[row : row + 2])
-        ends = self.heads[arcs], self.dependents[arcs]
+        """Return the text from one word to the other: for a row's arcs, or for all."""
+        ends = self.heads[self._arcs(row)], self.dependents[self._arcs(row)]
         spans = np.sort(np.minimum(*ends).astype(np.int64) << 32 | np.maximum(*ends))
         index = self.names.vocabulary.tokens.index
         return Hits.of_spans(index, self.layer.starts[spans >> 32], self.layer.ends[spans & 0xFFFFFFFF])
 
+    def marked(self, row: int | None = None) -> Mask:
+        """Return which of the layer's words are the dependents of a row, or of any."""
+        words = np.zeros(len(self.layer), bool)
+        words[self.dependents[self._arcs(row)]] = True
+        return words
+
     def summary(self) -> str:
         template = ngettext("{count:,} arc in {words:,} words.", "{count:,} arcs in {words:,} words.", len(self))
         return template.format(count=len(self), words=self.searched)
+
+    def _arcs(self, row: int | None) -> slice:
+        return slice(None) if row is None else slice(*self.bounds.take([row, row + 1], mode="clip"))
 
 
 def find_relations(names: Names, layer: Layer, selected: Mask, query: RelationQuery, monitor: Monitor) -> Relations:
@@ -135,15 +161,11 @@ def find_relations(names: Names, layer: Layer, selected: Mask, query: RelationQu
     firsts = np.flatnonzero(opens)
     bounds, examples = np.append(firsts, len(keys)), dependents[firsts]
     new_documents = (opens | (np.diff(documents[order], prepend=-1) != 0)).astype(np.int32)
-    columns = [
-        label_column("head", _("Head"), names.labels(numbers[heads[examples]])),
-        label_column("relation", _("Relation"), relations.take(examples)),
-        label_column("dependent", _("Dependent"), names.labels(numbers[examples])),
-        number_column("count", _("Count"), np.diff(bounds)),
-        number_column("documents", _("Documents"), np.add.reduceat(new_documents, firsts)),
-    ]
+    pairs = names.labels(numbers[heads[examples]]), relations.take(examples), names.labels(numbers[examples])
     searched = int(np.diff(layer.starts.searchsorted(corpus.starts))[selected].sum())
-    return Relations(names, layer, heads[dependents], dependents, bounds, columns, searched)
+    return Relations(
+        names, layer, heads[dependents], dependents, bounds, pairs, np.add.reduceat(new_documents, firsts), searched
+    )
 
 
 def _alternatives(text: str) -> list[str]:

@@ -9,9 +9,7 @@ from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.sentence_ends import text_spans
 from kugiri.monitor import Monitor
-
-LONGEST_SENTENCE = 1000
-"""In words. Text with neither stops nor lines is cut into pieces of this length."""
+from kugiri.syntax.trees import LONGEST_SENTENCE
 
 _LISTED = 0.9
 """Where this share of the lines have one sentence, the text is a list of sentences, and the rest are false alarms."""

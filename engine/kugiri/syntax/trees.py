@@ -17,12 +17,17 @@ ROOT, NO_HEAD = -1, -2
 Field = Literal["upos", "xpos", "head", "deprel"]
 FIELDS: tuple[Field, ...] = "upos", "xpos", "head", "deprel"
 
+FaultKind = Literal["number", "head", "roots", "no root", "cycle", "label"]
+
+LONGEST_SENTENCE = 1000
+"""In words. Text with neither stops nor lines is cut into pieces of this length."""
+
 _LONGEST_NUMBER = 9
 
 
 class Fault(NamedTuple):
     token: int
-    kind: Literal["number", "head", "label", "no root", "roots", "cycle"]
+    kind: FaultKind
 
 
 @dataclass(frozen=True)
@@ -110,22 +115,16 @@ def first_fault(layer: Layer) -> Fault | None:
     headed = np.logical_or.reduceat(where(column_of(layer, "head"), bool), firsts)[sentences]
     tokens, ids, roots = np.arange(len(layer)), _numbers(column_of(layer, "id")), heads == ROOT
     roots_before = np.append(0, np.cumsum(roots))
-    faults = [
-        (Fault(int(found[0]), kind), rank)
-        for rank, (kind, wrong) in enumerate(
-            [
-                ("number", (ids >= 0) & (ids != tokens - firsts[sentences] + 1)),
-                ("head", heads == NO_HEAD),
-                ("roots", roots & (roots_before[:-1] > roots_before[firsts][sentences])),
-                ("no root", (np.diff(roots_before[layer.sentences]) == 0)[sentences]),
-                ("cycle", _on_cycles(heads, int(np.diff(layer.sentences).max(initial=0)))),
-                ("label", ~where(column_of(layer, "deprel"), bool)),
-            ]
-        )
-        if len(found := np.flatnonzero(wrong & headed))
-    ]
-    # Within a sentence, one fault may be the cause of those that rank after it.
-    return min(faults, key=lambda each: (sentences[each[0].token], each[1]))[0] if faults else None
+    wrong: dict[FaultKind, Mask] = {  # Within a sentence, a fault may be the cause of those after it here.
+        "number": (ids >= 0) & (ids != tokens - firsts[sentences] + 1),
+        "head": heads == NO_HEAD,
+        "roots": roots & (roots_before[:-1] > roots_before[firsts][sentences]),
+        "no root": (np.diff(roots_before[layer.sentences]) == 0)[sentences],
+        "cycle": _on_cycles(heads, int(np.diff(layer.sentences).max(initial=0))),
+        "label": ~where(column_of(layer, "deprel"), bool),
+    }
+    faults = [Fault(int(token), kind) for kind, words in wrong.items() for token in np.flatnonzero(words & headed)[:1]]
+    return min(faults, key=lambda fault: sentences[fault.token], default=None)
 
 
 def _on_cycles(heads: Ints, longest: int) -> Mask:

@@ -20,6 +20,7 @@ from kugiri.syntax.analysis import Annotated
 from kugiri.syntax.pairs import aligned_pairs, spaced_words
 from kugiri.syntax.settings import COMPRESSOR, CompressionSettings
 from kugiri.syntax.shortened import Shortened
+from kugiri.syntax.trees import sentence_numbers
 from kugiri.table import Table
 from kugiri.workspace.compression_pairs import Pairs, read_compressions
 from kugiri.workspace.documents import AnyPath
@@ -98,8 +99,8 @@ def compress(
     words = every.take_sentences(np.arange(numbers.start, numbers.stop, numbers.step))
     kept = np.zeros(0, bool)
     if len(words):
-        words, part = _parsed(shortener, corpus, words, watcher.part(0.1, 0.5)), watcher.part(0.5, 1, _("Compressing"))
-        kept = compression.compress(part_of(shortener, COMPRESSOR), corpus, words, part, share=share, beam=beam)
+        words = _parsed(shortener, corpus, words, watcher.part(0.1, 0.5))
+        kept = _kept(shortener, corpus, words, watcher.part(0.5, 1, _("Compressing")), share, beam)
     return Shortened(corpus, words, kept, every.sentence_count)
 
 
@@ -116,13 +117,20 @@ def score_compressor(
     monitor, shortener = monitor or Monitor(), chosen_model(workspace, SHORTENER, model)
     given = _read(pairs, monitor.part(0, 0.1))
     (corpus, words), right, unusable = _aligned(shortener, given, monitor.part(0.1, 0.5))
-    kept = compression.compress(
-        part_of(shortener, COMPRESSOR), corpus, words, monitor.part(0.5, 1), share=share, beam=beam
-    )
+    kept = _kept(shortener, corpus, words, monitor.part(0.5, 1), share, beam)
     found = Agreement(int(right.sum()), int(kept.sum()), int((kept & right).sum()))
     shares = {"share_kept": float(kept.mean()), "gold_share_kept": float(right.mean())}
     counts = {"pairs": len(given.texts) - unusable, "unusable_pairs": unusable}
     return measure_table({"precision": found.precision, "recall": found.recall, "f1": found.f1} | shares | counts)
+
+
+def _kept(
+    shortener: Model, corpus: Corpus, words: Layer, monitor: Monitor, share: float | None, beam: int | None
+) -> Mask:
+    """A sentence of which only punctuation would be left stays whole."""
+    kept = compression.compress(part_of(shortener, COMPRESSOR), corpus, words, monitor, share=share, beam=beam)
+    lettered = corpus.symbols_matching(r"[\p{L}\p{N}]")[corpus.symbols[words.starts]]
+    return kept | ~np.logical_or.reduceat(kept & lettered, words.sentences[:-1])[sentence_numbers(words)]
 
 
 def _read(pairs: Pairs | AnyPath, monitor: Monitor) -> Pairs:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +15,8 @@ from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.workspace import Workspace
 
 _NAMES = "compression", "compressions"
-_LONGEST_HEADER = 30
-"""In bytes. A first row whose text is longer, or ends as a sentence does, is a pair."""
+
+Where = Mapping[str, Sequence[str] | str] | None
 
 
 class Pairs(NamedTuple):
@@ -30,32 +29,51 @@ class Pairs(NamedTuple):
 def read_compressions(
     path: AnyPath,
     *,
-    where: Mapping[str, Sequence[str] | str] | None = None,
+    where: Where = None,
     encoding: str = "",
     monitor: Monitor | None = None,
 ) -> Pairs:
     """Read records with `text` and `compression` or `compressions`, or a table whose longer column is the text."""
     monitor, format = monitor or Monitor(), format_of(str(path))
     settings = ReadSettings(encoding=encoding, format="tsv" if format in ("", "text") else "")
-    table = Workspace.open([path], settings, monitor)
-    header = table.reading.sources[0].text_column if table.reading else ""
-    if len(header.encode()) > _LONGEST_HEADER or header.endswith((".", "。", "?", "？", "!", "！")):
-        table = Workspace.open([path], replace(settings, header="none"), monitor)
-    if table.reading and table.reading.failures:
-        raise table.reading.failures[0]
-    corpus, table = table.corpus, table.where(where)
-    named = [labels for name, labels in corpus.metadata.items() if folded(name) in _NAMES]
-    columns = named or sorted(corpus.metadata.values(), key=lambda labels: prose(labels.values))[-1:]
+    texts, shorter = _columns(path, settings, where, monitor)
+    if any(_is_pair(texts.name, each.name) for each in shorter):
+        texts, shorter = _columns(path, replace(settings, header="none"), where, monitor)
     pairs = [
-        (" ".join(corpus.text(document).split("\n")), compression)
-        for document in np.flatnonzero(table.selected).tolist()
-        for labels in columns
-        for compression in labels[document].split("\n")
+        (text.replace("\n", " "), compression)
+        for text, *cells in zip(texts.cells, *(each.cells for each in shorter), strict=True)
+        for compression in "\n".join(cells).split("\n")
         if compression.strip()
     ]
     if not pairs:
         raise InputError(
-            "{file} has no pairs. Give each record a text and a compression, or put them in two columns.",
-            file=Path(path),
+            "{file} has no pairs. Give each record a text and a compression, or put them in two columns.", file=path
         )
     return Pairs(*zip(*pairs, strict=True))
+
+
+class _Column(NamedTuple):
+    name: str
+    cells: Sequence[str]
+
+
+def _columns(path: AnyPath, settings: ReadSettings, where: Where, monitor: Monitor) -> tuple[_Column, list[_Column]]:
+    """Return the column of texts and those of compressions: by their names, or else the two with most prose."""
+    table = Workspace.open([path], settings, monitor).where(where)
+    if table.reading and table.reading.failures:
+        raise table.reading.failures[0]
+    corpus, rows = table.corpus, np.flatnonzero(table.selected)
+    own = _Column(table.reading.sources[0].text_column if table.reading else "text", list(map(corpus.text, rows)))
+    others = [_Column(name, labels.strings(rows)) for name, labels in corpus.metadata.items()]
+    columns = [own, *sorted(others, key=lambda column: -prose(column.cells))]
+    named = [column for column in columns if folded(column.name) in _NAMES]
+    rest = [column for column in columns if folded(column.name) not in _NAMES] or [own]
+    if not named and folded(own.name) != "text":
+        rest = sorted(rest[:2], key=lambda column: -sum(map(len, column.cells)))
+    return rest[0], named or rest[1:2]
+
+
+def _is_pair(text: str, compression: str) -> bool:
+    """Tell whether the names of two columns are rather the first pair of a table with no header."""
+    letters = iter(folded(text))
+    return all(letter in letters for letter in folded(compression) if letter.isalnum())

@@ -1,6 +1,7 @@
 """A parsed layer's sentences as a table, its scores against gold, and its figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from kugiri.workspace.syntax_decisions import TreeEditor, tree_layer
 from kugiri.workspace.workspace import Workspace
 
 UNTOUCHED, CORRECTED, ACCEPTED = range(3)
+
+_STATUSES, _SIGNS = ("", "corrected", "accepted"), ("", "•", "✓")
 
 
 def score_trees(
@@ -70,26 +73,26 @@ def sentence_table(workspace: Workspace, layer: Layer, statuses: Array, errors: 
     def has_status(rows: Ints, text: str) -> Mask:
         return np.array([name.casefold() == text.casefold() for name in names])[statuses[rows]]
 
-    def cells(read: Callable[..., list[str]]) -> Callable[[Ints], list[str]]:
-        return lambda rows: read(*spans(rows))
+    def status(cells: Sequence[str]) -> Callable[[Ints], list[str]]:
+        return lambda rows: [cells[each] for each in statuses[rows]]
 
-    previews = cells(lambda first, last: shortened(corpus, first, last))
+    text = Column(
+        "text", _("Text"), lambda rows: corpus.extract_all(*spans(rows)), symbol_keys(corpus.symbols, spans), holds
+    )
+    help = _("✓ is accepted, and • corrected. Filter the rows by “{accepted}” or “{corrected}”.")
+    help = help.format(corrected=names[CORRECTED], accepted=names[ACCEPTED])
     columns = [
-        number_column("sentence", "#", np.arange(1, len(starts) + 1), _("The sentence's number in the layer.")),
-        Column(
-            "text", _("Text"), cells(corpus.extract_all), symbol_keys(corpus.symbols, spans), holds, preview=previews
-        ),
-        *([] if errors is None else [number_column("errors", _("Errors"), errors)]),
-        Column(
-            "status", _("Status"), lambda rows: [names[each] for each in statuses[rows]], [statuses.take], has_status
-        ),
+        number_column("sentence", _("Number"), np.arange(1, len(starts) + 1)),
+        replace(text, preview=lambda rows: shortened(corpus, *spans(rows))),
+        *([] if errors is None else [number_column("errors", _("Errors"), errors, _("Wrong heads or relations."))]),
+        Column("status", "✓", status(_STATUSES), [statuses.take], has_status, help, status(_SIGNS)),
     ]
     return Table.of(columns, len(starts)).where(workspace.selected[documents])
 
 
-def error_counts(layer: Layer, wrong: Mask) -> Array:
-    """Return how many words of each sentence are wrong."""
-    return np.add.reduceat(wrong.astype(np.int32), layer.sentences[:-1])
+def word_counts(layer: Layer, marked: Mask) -> Array:
+    """Return how many words of each sentence are marked."""
+    return np.add.reduceat(marked.astype(np.int32), layer.sentences[:-1])
 
 
 def parse_notes(workspace: Workspace, name: str) -> str:

@@ -1,0 +1,1 @@
+"""The Syntax panel."""

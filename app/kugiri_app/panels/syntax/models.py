@@ -1,0 +1,148 @@
+"""The kept parsers or compressors: training one, choosing among them, and their files."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+import kugiri
+from kugiri.messages import N_, _
+from kugiri.monitor import Monitor
+from kugiri.workspace.kept_models import KeptModel
+from kugiri.workspace.syntax_models import add_model, describe_model
+from kugiri_app import exporting
+from kugiri_app.dialogs import files, messages
+from kugiri_app.jobs import Job, Latest, Status, Work
+from kugiri_app.panels.syntax.layer_menus import fill
+from kugiri_app.panels.syntax.session import Session
+from kugiri_app.widgets.plain import ElidedLabel, button, menu_box, tool_tip
+
+_MODEL_KINDS = {".model": N_("Kugiri model")}
+
+
+class Models(QObject):
+    changed = Signal()
+    """Another model is chosen, or a job has begun or ended."""
+
+    def __init__(self, session: Session, parent: QWidget, kind: str, title: str) -> None:
+        super().__init__(parent)
+        self._session, self._state, self._parent, self._kind = session, session.state, parent, kind
+        self._reading = Latest(self._state.jobs, _("Reading"))
+        self._job: Job | None = None
+        self._before: list[str] = []
+        self.menu, self.description = menu_box(title, fits=True), ElidedLabel(faint=True)
+        self.menu.setPlaceholderText(_("None yet"))
+        self.cancel_button = button(_("Cancel"), self._cancel, help=_("Stop, and keep the best model so far."))
+        self.button, actions = button(_("Model")), QMenu(parent)
+        self.open_action = actions.addAction(_("Open a saved model…"), self._open)
+        self.save_action = actions.addAction(_("Save this model…"), self._save)
+        self.curves_action = actions.addAction(_("Show its training curves"), self._show_curves)
+        self.delete_action = actions.addAction(_("Delete this model…"), self._delete)
+        self.button.setMenu(actions)
+        self.menu.activated.connect(lambda: self._choose(self.menu.currentData()))
+        self._state.jobs.ended.connect(self._follow_job)
+        self._state.opened.connect(self._forget)
+
+    @property
+    def names(self) -> list[str]:
+        return self._session.workspace.models.names(self._kind)
+
+    @property
+    def name(self) -> str:
+        return chosen_name(self._session, self._kind)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def start(self, title: str, work: Work[Any], done: Callable[[Any], object] = lambda result: None) -> None:
+        """Start a job. If it keeps a model, even on being cancelled, that becomes the chosen one."""
+
+        def land(result: object) -> None:
+            self._follow_job(self._job)  # first, since `done` may start another
+            done(result)
+
+        self._before = self.names
+        self._job = self._state.analyse(title, work, land)
+        self.changed.emit()
+
+    def refresh(self) -> None:
+        name, workspace = self.name, self._session.workspace
+        fill(self.menu, {each: each for each in self.names}, name)
+        self.menu.setEnabled(bool(name))
+        self.cancel_button.setVisible(self.busy)
+        self.open_action.setEnabled(not self.busy)
+        self.save_action.setEnabled(bool(name))
+        self.curves_action.setEnabled(bool(name))
+        self.delete_action.setEnabled(bool(name) and not self.busy)
+        self._reading.start(
+            lambda monitor: describe_model(workspace, workspace.models.get(name)) if name else "",
+            self._describe,
+            lambda job: self._describe(job.outcome),
+        )
+
+    def _describe(self, text: str) -> None:
+        self.description.setText(text)
+        self.description.setToolTip(tool_tip(text))
+
+    def _choose(self, name: str) -> None:
+        self._state.remember(self._kind, name)
+        self.changed.emit()
+
+    def _follow_job(self, job: Job | None) -> None:
+        if job and job is self._job:
+            self._job = None
+            new = [name for name in self.names if name not in self._before]
+            if new and job.status is Status.CANCELLED:
+                self._state.announced.emit(_("The best model so far was kept as {name}.").format(name=new[-1]))
+            self._choose(new[-1] if new else self.name)
+
+    def _forget(self) -> None:
+        self._job = None
+
+    def _cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _kept(self) -> Work[KeptModel]:
+        models, name = self._session.workspace.models, self.name
+        return lambda monitor: models.get(name)
+
+    def _open(self) -> None:
+        workspace = self._session.workspace
+        if path := files.choose_file(self._parent, _("Open a saved model"), _MODEL_KINDS):
+
+            def read(monitor: Monitor) -> None:
+                add_model(workspace, self._kind, kugiri.load_model(path), path.name, monitor)
+
+            self.start(_("Reading {file}").format(file=path.name), read)
+
+    def _save(self) -> None:
+        kept = self._kept()
+        exporting.export(
+            self._parent,
+            self._state,
+            self.name,
+            _MODEL_KINDS,
+            lambda path, job: kugiri.save_model(kept(job).model, path),
+        )
+
+    def _show_curves(self) -> None:
+        def show(kept: KeptModel) -> None:
+            self._state.curves_requested.emit(kept.name, kept.curves)
+            self._state.announced.emit(_("The curves are under Jobs (Ctrl+J)."))
+
+        self._state.jobs.start(_("Reading"), self._kept(), show)
+
+    def _delete(self) -> None:
+        models, name = self._session.workspace.models, self.name
+        question = _("Delete the model “{name}”? This cannot be undone.").format(name=name)
+        if messages.ask(self._parent, question, _("Delete")) is not None:
+            self.start(_("Deleting a model"), lambda monitor: models.delete(name))
+
+
+def chosen_name(session: Session, kind: str) -> str:
+    """Return the chosen model of a kind, or else the newest, or nothing."""
+    names = session.workspace.models.names(kind)
+    return str(chosen) if (chosen := session.state.recall(kind)) in names else "".join(names[-1:])

@@ -1,0 +1,100 @@
+"""Tags and dependency trees: training, reading, correcting and searching them, and shortening sentences."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from kugiri.messages import N_, _
+from kugiri_app.panels.panel import Panel
+from kugiri_app.widgets.plain import column
+
+if TYPE_CHECKING:
+    from kugiri_app.panels.syntax.session import Session
+
+PARSER, TREES, RELATIONS, SCORES, COMPRESSION = range(5)
+
+
+class SyntaxPanel(Panel):
+    """Nothing is imported or built until it comes into sight, so that the window opens no later for it."""
+
+    title = N_("Syntax")
+
+    @cached_property
+    def session(self) -> "Session":
+        from kugiri_app.panels.syntax.session import Session
+
+        session = Session(self.state, self)
+        session.trees_wanted.connect(lambda: self.tabs.setCurrentIndex(TREES))
+        return session
+
+    @cached_property
+    def tabs(self) -> QTabWidget:
+        from kugiri_app.panels.syntax.layer_menus import LayerMenus
+
+        tabs = QTabWidget(documentMode=True)
+        titles = _("Parser"), _("Trees"), _("Relations"), _("Scores"), _("Compression")
+        for number, title in enumerate(titles):
+            tabs.addTab(_Deferred(partial(self._build, number)), title)
+        self.menus = LayerMenus(self.session)
+        tabs.setCornerWidget(self.menus)
+        tabs.setCurrentIndex(self._remembered_tab())
+        tabs.currentChanged.connect(self._note_tab)
+        self.setLayout(column(tabs))
+        return tabs
+
+    def page(self, number: int) -> Panel:
+        deferred = self.tabs.widget(number)
+        assert isinstance(deferred, _Deferred)
+        return deferred.page
+
+    def reset(self) -> None:
+        if self.layout():
+            self.tabs.setCurrentIndex(self._remembered_tab())
+
+    def refresh(self) -> None:
+        self._note_tab(self.tabs.currentIndex())
+
+    def _note_tab(self, number: int) -> None:
+        self.state.remember("syntax tab", number)
+        self.menus.show_for(trees=number in (TREES, RELATIONS, SCORES), gold=number in (TREES, SCORES))
+
+    def _remembered_tab(self) -> int:
+        number = self.state.recall("syntax tab")
+        return (
+            number
+            if isinstance(number, int) and PARSER <= number <= COMPRESSION
+            else TREES * bool(self.session.layer_name)
+        )
+
+    def _build(self, number: int) -> Panel:
+        page = _kind(number)(self.session)
+        page.room_wanted.connect(self.room_wanted)
+        return page
+
+
+class _Deferred(QWidget):
+    def __init__(self, build: Callable[[], Panel]) -> None:
+        super().__init__()
+        self._build = build
+
+    @cached_property
+    def page(self) -> Panel:
+        page = self._build()
+        page.reset()
+        page.invalidate()
+        self.setLayout(column(page))
+        return page
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.page.show()
+
+
+def _kind(number: int) -> Callable[["Session"], Panel]:
+    from kugiri_app.panels.syntax import compression, relations, scores, training, trees
+
+    return (training.ParserTab, trees.TreesTab, relations.RelationsTab, scores.ScoresTab, compression.CompressionTab)[
+        number
+    ]
