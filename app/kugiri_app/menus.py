@@ -16,6 +16,7 @@ from kugiri_app.faults import log_file
 from kugiri_app.language import LanguageMenu
 from kugiri_app.manual import open_manual
 from kugiri_app.opening import Opening
+from kugiri_app.removing import Removing
 from kugiri_app.text_size import next_scale
 from kugiri_app.widgets.plain import caption, clipped
 
@@ -43,6 +44,10 @@ def _fill_file_menu(menu: QMenu, window: "Window") -> None:
     save = _add(menu, _("Save as project…"), opening.save_as, "Ctrl+S")
     add = _add(menu, _("Add files to the project…"), opening.choose_files)
     report = _add(menu, _("Import report…"), opening.show_report)
+    removing = Removing(window, state, window.banner, opening)
+    remove = _add(menu, _("Remove the documents under the filter…"), removing.remove)
+    restore = _add(menu, _("Restore removed documents…"), removing.restore)
+    storage = _add(menu, _("Storage…"), partial(_choose_storage, window))
     menu.addSeparator()
     exhibits = _add(menu, _("Report…"), partial(_edit_report, window), "Ctrl+Shift+R")
     menu.addSeparator()
@@ -51,7 +56,9 @@ def _fill_file_menu(menu: QMenu, window: "Window") -> None:
     def enable() -> None:
         save.setEnabled(state.workspace is not None)
         exhibits.setEnabled(window.has_documents)
-        add.setEnabled(bool(state.workspace and state.workspace.project))
+        remove.setEnabled(window.has_documents)
+        for action in add, restore, storage:
+            action.setEnabled(bool(state.workspace and state.workspace.project))
         report.setEnabled(bool(state.workspace and state.workspace.reading))
 
     state.opened.connect(enable)
@@ -62,6 +69,12 @@ def _edit_report(window: "Window") -> None:
     from kugiri_app.dialogs.report_editor import ReportEditor
 
     ReportEditor(window, window.state).open()
+
+
+def _choose_storage(window: "Window") -> None:
+    from kugiri_app.dialogs.storage import StorageDialog
+
+    StorageDialog(window, window.state).open()
 
 
 def _fill_recent(menu: QMenu, opening: Opening) -> None:

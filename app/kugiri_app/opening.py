@@ -93,6 +93,10 @@ class Opening(QObject):
         if not (self._may_stop(self._state.analyses) and self._save(then, stopped)):
             then()
 
+    def change_documents(self, title: str, change: Work[Workspace], then: Callable[[], object] = lambda: None) -> None:
+        """Run a job that changes the open project's documents, and open what comes of it."""
+        self.when_safe(lambda: self._start(title, change, then=then))
+
     def show_report(self) -> None:
         if self._state.workspace and (reading := self._state.workspace.reading):
             report.ReportDialog(self._window, self._state, reading).open()
@@ -147,7 +151,7 @@ class Opening(QObject):
     def _add(self, sources: Sources) -> None:
         assert self._state.workspace and self._state.workspace.project
         path, title = self._state.workspace.project.path, _("Adding {file}").format(file=sources.name)
-        self.when_safe(lambda: self._start(title, lambda monitor: projects.import_files(path, *sources, monitor)))
+        self.change_documents(title, lambda monitor: projects.import_files(path, *sources, monitor))
 
     def _save(self, then: Callable[[], object], stopped: Callable[[Job], object] | None = None) -> bool:
         """Return whether saving has begun."""
@@ -221,7 +225,7 @@ class Opening(QObject):
 
     def _offer_reload(self, workspace: Workspace, paths: list[str]) -> None:
         def reload() -> None:
-            self._start(_("Reloading"), lambda monitor: projects.reload_sources(workspace, paths, monitor))
+            self.change_documents(_("Reloading"), lambda monitor: projects.reload_sources(workspace, paths, monitor))
 
         if paths:
             changed = ngettext(
@@ -231,9 +235,7 @@ class Opening(QObject):
             )
             names = Sources(list(map(Path, paths))).name
             earlier = [self._banner.message.text()] * self._banner.isVisible()
-            self._banner.say(
-                " ".join([changed.format(files=names), *earlier]), _("Reload"), lambda: self.when_safe(reload)
-            )
+            self._banner.say(" ".join([changed.format(files=names), *earlier]), _("Reload"), reload)
 
 
 def _opens_at_once(path: Path) -> bool:

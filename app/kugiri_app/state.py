@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,11 +13,16 @@ from kugiri.errors import Cancelled
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.definitions import Kind
+from kugiri.workspace.refreshing import extend_layers, extendable_layers
+from kugiri.workspace.storage_choice import is_compact
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.collecting import Collector
-from kugiri_app.jobs import Job, Jobs, Latest, Work
+from kugiri_app.jobs import Job, Jobs, Latest, Status, Work
 from kugiri_app.kernels import Kernels
 from kugiri_app.preferences import Preferences
+
+if TYPE_CHECKING:
+    from kugiri.corpus.index import Index
 
 _Result = TypeVar("_Result")
 Query = Callable[[Workspace, Monitor], _Result]
@@ -41,6 +46,10 @@ class State(QObject):
     """Decisions have left a layer behind, or it has caught up."""
     project_needed = Signal(object)
     """Something must be saved at once. The function given is called when a project is open, or is not to be."""
+    refreshing_began = Signal()
+    """Documents were added or removed, and the index is being sorted anew in the background."""
+    removal_requested = Signal(object)
+    """An array of the numbers of documents to remove, once the user has confirmed it."""
     review_requested = Signal(int, int)
     """A document's number and an offset in it, to correct."""
     lines_requested = Signal(object)
@@ -66,6 +75,8 @@ class State(QObject):
         self.lagging = ""
         """The name of a layer that does not yet hold the latest decisions."""
         self._filtering = Latest(self.jobs, _("Filtering"))
+        self._merging = Latest(self.jobs, _("Refreshing the index"))
+        self._extending = Latest(self.jobs, _("Cutting the new documents"))
         self._indexing: Job | None = None
         self._learning: Job | None = None
         self._defining: Job | None = None
@@ -80,6 +91,7 @@ class State(QObject):
         self.workspace, self.lagging = workspace, ""
         self._note_filter(workspace.filter)
         self._index_anew()
+        self._extend_layers()
         self.opened.emit()
         self.changed.emit()
         self.layers_changed.emit()
@@ -109,6 +121,10 @@ class State(QObject):
             self.workspace = self.workspace.folding_case(not match_case)
             self._index_anew()
             self.changed.emit()
+
+    @property
+    def is_refreshing(self) -> bool:
+        return self._merging.busy
 
     @property
     def layer_name(self) -> str:
@@ -230,12 +246,40 @@ class State(QObject):
         self.layers_changed.emit()
 
     def _index_anew(self) -> None:
+        assert self.workspace
+        self._merging.abandon()
         if self._indexing:
             self._indexing.abandon()
-        self._indexing = self.jobs.start(
-            _("Indexing"),
-            self.with_kernels("phrases", lambda workspace, monitor: workspace.index(monitor).cover(monitor)),
-        )
+        stages = ["phrases", *["compact"] * is_compact(self.workspace.definitions)]
+
+        def index(workspace: Workspace, monitor: Monitor) -> "Index":
+            for stage in stages:
+                self.kernels.wait_for(stage, monitor)
+            (found := workspace.index(monitor)).cover(monitor)
+            return found
+
+        self._indexing = self.jobs.start(_("Indexing"), partial(index, self.workspace), self._merge)
+
+    def _merge(self, index: "Index") -> None:
+        """Searches answer from the segments meanwhile. Only phrases wait for this."""
+        if not index.is_merged:
+            self._merging.start(index.sort, lambda suffixes: None)
+            self.refreshing_began.emit()
+
+    def _extend_layers(self) -> None:
+        def show(names: list[str]) -> None:
+            self.layers_changed.emit()
+            if names:
+                self.announced.emit(_("Now up to date: {names}.").format(names=", ".join(names)))
+
+        self._extending.abandon()
+        if self.workspace and extendable_layers(self.workspace):
+            self._extending.start(self.with_kernels("words", extend_layers), show, self._tell_of_stop)
+
+    def _tell_of_stop(self, job: Job) -> None:
+        self.layers_changed.emit()
+        if job.status is Status.FAILED:
+            self.warned.emit(job.outcome)
 
     def _note_filter(self, conditions: Filter) -> None:
         self.conditions = conditions

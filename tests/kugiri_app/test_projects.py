@@ -1,4 +1,9 @@
+import numpy as np
+
+import kugiri
+from kugiri.workspace.storage import storage_of
 from kugiri_app.dialogs.importing import ImportDialog
+from kugiri_app.dialogs.storage import StorageDialog
 
 
 def save_as(user, name="study.kugiri"):
@@ -86,3 +91,43 @@ def test_nonsense_remembered_by_a_project_is_ignored(analyst):
     assert len(analyst.corpus.table.table) == 6
     analyst.learn()
     assert analyst.words.layers.menu.currentData() == "words"
+
+
+def test_a_project_grows_shrinks_and_turns_compact(analyst):
+    analyst.learn()
+    save_as(analyst)
+    state, banner, waits = analyst.state, analyst.window.banner, []
+    state.refreshing_began.connect(lambda: waits.append(state.is_refreshing))
+    add(analyst, "more.txt", "山と川と山と川")
+    assert waits == [True] and state.workspace.index().is_merged
+    analyst.turn_to(analyst.phrases)
+    assert "山と川" in analyst.cells(analyst.phrases.table, "substring")
+    assert (
+        not state.workspace.runs["words"].out_of_date and state.layer.ends[-1] == state.workspace.corpus.starts[-1] - 1
+    )
+
+    analyst.choose_menu("Remove the documents under the filter…")
+    assert "Set the filter" in banner.message.text()
+    kugiri.set_labels(state.workspace, "mood", {1: "good", 2: "good"})
+    state.allow("sex", ["女性"])
+    analyst.wait()
+    analyst.will_answer("Remove")
+    analyst.choose_menu("Remove the documents under the filter…")
+    assert "3 of the project's 7" in analyst.questions[0] and "1 decision on them" in analyst.questions[0]
+    assert state.workspace.corpus.ids.tolist() == [2, 4, 6, 7] and not state.conditions
+    analyst.press(banner.action_button)
+    assert len(state.workspace.corpus) == 7
+
+    analyst.choose_menu("Storage…")
+    dialog = analyst.dialog(StorageDialog)
+    assert not dialog.switch_button.isEnabled()
+    dialog.choices["compact"].click()
+    analyst.press(dialog.switch_button)
+    state.removal_requested.emit(np.array([6]))
+    analyst.wait()
+    assert storage_of(state.workspace) == "compact" and "山と川" not in analyst.cells(
+        analyst.phrases.table, "substring"
+    )
+    analyst.will_answer("Restore")
+    analyst.choose_menu("Restore removed documents…")
+    assert "山と川" in analyst.cells(analyst.phrases.table, "substring")

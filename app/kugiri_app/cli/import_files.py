@@ -20,6 +20,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--into", required=True, type=Path, metavar="NAME.kugiri", help=help)
     help = _("Write a table that accounts for every file and row.")
     parser.add_argument("--report", type=new_file, metavar="FILE", help=help)
+    help = _("Cut the new documents with each layer's saved model, so that the layers stay up to date.")
+    parser.add_argument("--extend-layers", action="store_true", help=help)
     add_settings(parser, ReadSettings, _("reading"))
 
 
@@ -37,3 +39,8 @@ def run(options: argparse.Namespace, console: Console) -> None:
     console.note(template.format(count=imported.added, project=options.into))
     if options.report:
         kugiri.export(imported.report(), options.report)
+    if options.extend_layers:
+        from kugiri.workspace.refreshing import extend_layers
+
+        if names := extend_layers(kugiri.open(options.into), console.monitor):
+            console.note(_("Now up to date: {names}.").format(names=", ".join(names)))

@@ -52,6 +52,7 @@ class PhrasesPanel(Panel):
         self.by_count.clicked.connect(lambda: self.table.sort(_BY_COUNT))
         self.where.changed.connect(self._list)
         self.counting.changed.connect(self.invalidate)
+        state.refreshing_began.connect(self._show_waiting)
         self.table.filled.connect(self._follow_order)
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._choose)
@@ -68,14 +69,22 @@ class PhrasesPanel(Panel):
         def find(workspace: Workspace, monitor: Monitor) -> tuple["Phrases", list[str]]:
             from kugiri.workspace.phrases import all_phrases
 
-            phrases = all_phrases(workspace, settings, monitor)
+            index = workspace.index(monitor)
+            share = 0.0 if index.is_merged else 0.6
+            index.sort(monitor.part(0, share))
+            phrases = all_phrases(workspace, settings, monitor.part(share, 1))
             return phrases, phrases.scripts()
 
         self._phrases = None
         self.retry_button.hide()
-        self.table.clear(_("Finding phrases…"))
         self._finding.start(self.state.with_index(find), lambda found: self._show(*found), self._show_stop)
+        self._show_waiting()
         self.details.refresh()
+
+    def _show_waiting(self) -> None:
+        if self._finding.busy:
+            refreshing = _("The documents have changed. Refreshing the phrases… Searches are up to date already.")
+            self.table.clear(refreshing if self.state.is_refreshing else _("Finding phrases…"))
 
     def _filter_row(self) -> QBoxLayout:
         editors = self.where.editors | self.counting.editors

@@ -84,7 +84,7 @@ class Cache:
             layer = place()
             arrays = {"starts": layer.starts, "ends": layer.ends, "sentences": layer.sentences}
             bundle = with_columns(Bundle("placed", {"source": source}, arrays), "columns", layer.columns)
-            self.write(file.name, with_columns(bundle, "sentence_columns", layer.sentence_columns))
+            self.write(file.name, with_columns(bundle, "sentence_columns", layer.sentence_columns), flush=True)
         return layer
 
     def read(self, name: str, take: Callable[[Bundle, bool], _Value], kind: str = "corpus") -> _Value | None:
@@ -101,7 +101,7 @@ class Cache:
             return value
         return None
 
-    def write(self, name: str, bundle: Bundle, monitor: Monitor | None = None) -> None:
+    def write(self, name: str, bundle: Bundle, monitor: Monitor | None = None, *, flush: bool = False) -> None:
         state = {"key": _KEY, "revision": self.revision, "removal": self.removal}
 
         def watched() -> Iterator[bytes | memoryview]:
@@ -111,7 +111,7 @@ class Cache:
 
         if file := write_expendable(self.project, ["cache", name], watched()):
             with suppress(OSError):
-                seals.seal(file, seals.stamp(file), flush=False)
+                seals.seal(file, seals.stamp(file), flush=flush)
 
     def _is_current(self, bundle: Bundle) -> bool:
         return (bundle.details["revision"], bundle.details.get("removal")) == (self.revision, self.removal)

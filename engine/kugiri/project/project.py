@@ -36,7 +36,8 @@ class Project:
 
     @property
     def revision(self) -> str:
-        return self.cache.revision
+        """Names this state of the documents, and no other."""
+        return f"{self.cache.revision} {self.cache.removal}".rstrip()
 
 
 class Contents(NamedTuple):

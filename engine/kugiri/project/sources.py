@@ -75,7 +75,8 @@ def lineage(database: Connection) -> frozenset[str]:
 
 def check_descent(database: Connection, project: Path, earlier: str) -> None:
     """Refuse a project that was never in the earlier state, since that state's ids mean other texts in it."""
-    if earlier and not database.execute("SELECT 1 FROM sources WHERE revision = ?", [earlier]).fetchone():
+    of_sources = earlier.partition(" ")[0]  # The rest names the removals, which change no id.
+    if of_sources and not database.execute("SELECT 1 FROM sources WHERE revision = ?", [of_sources]).fetchone():
         raise InputError("{project} was replaced since it was opened. Open it again.", project=project.name)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from kugiri.arrays import Ints, distinct
 from kugiri.corpus.layout import Layout
 from kugiri.errors import InputError
-from kugiri.messages import _
+from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.project import removals, sources
 from kugiri.project.database import transaction
@@ -79,6 +79,22 @@ def removed_documents(workspace: Workspace, monitor: Monitor | None = None) -> T
             texts = sources.read_texts(database, ids, monitor)
     numbers = Column("document", _("Document"), lambda rows: ids[rows].tolist(), [ids.take])
     return Table.of([numbers, text_column("text", _("Text"), texts)], len(ids))
+
+
+def removal_news(count: int) -> str:
+    return ngettext("{count:,} document was removed.", "{count:,} documents were removed.", count).format(count=count)
+
+
+def restoring_news(count: int) -> str:
+    return ngettext("{count:,} document was restored.", "{count:,} documents were restored.", count).format(count=count)
+
+
+def decisions_news(count: int) -> str:
+    return ngettext(
+        "{count:,} decision on them is set aside with them, and returns if they are restored.",
+        "{count:,} decisions on them are set aside with them, and return if they are restored.",
+        count,
+    ).format(count=count)
 
 
 def _record(workspace: Workspace, project: Path, ids: Ints, monitor: Monitor, *, restores: bool) -> None:

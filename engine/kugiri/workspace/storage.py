@@ -20,6 +20,10 @@ def storage_of(workspace: Workspace) -> str:
     return COMPACT if is_compact(workspace.definitions) else PLAIN
 
 
+def describe_storage(workspace: Workspace) -> str:
+    return _("The index is stored compact.") if is_compact(workspace.definitions) else _("The index is stored plain.")
+
+
 def storage_sizes(workspace: Workspace) -> Table:
     """Return `part megabytes bytes_per_character` for a project's files. An index takes none until it is first used."""
     folder = _project_of(workspace).path

@@ -38,7 +38,30 @@ def test_no_project_is_made_if_nothing_can_be_read(kugiri_command, tmp_path):
     assert status == 2 and err.count("\n") == 1 and [path.name for path in tmp_path.iterdir()] == ["survey.csv"]
 
 
-def test_importing_builds_no_cache_and_loads_no_compiler(tmp_path):
+def test_importing_caches_the_text_but_sorts_nothing_and_loads_no_compiler(tmp_path):
     script = "from kugiri_app.cli.main import main; print(main(sys.argv[1:]), 'numba' in sys.modules)"
     assert output_of(script, "import", write(tmp_path / "a.txt", "海"), "--into", tmp_path / "p.kugiri") == "0 False\n"
-    assert [path.name for path in (tmp_path / "p.kugiri").iterdir()] == ["project.sqlite"]
+    assert [path.name for path in (tmp_path / "p.kugiri/cache").iterdir()] == ["corpus"]
+
+
+def test_documents_are_removed_listed_and_restored_in_a_compact_project(kugiri_command):
+    kugiri_command("import survey.csv --into p.kugiri")
+    status, out, err = kugiri_command("storage p.kugiri compact")
+    assert (status, out.split()[:3], err) == (
+        0,
+        ["part", "megabytes", "bytes_per_character"],
+        "The index is stored compact.\n",
+    )
+    for wrong, message in (
+        ("", "Choose the documents"),
+        ("--document 7", "no document 7"),
+        ("--restore --document 1", "not been"),
+    ):
+        status, _out, err = kugiri_command(f"remove p.kugiri {wrong}")
+        assert status == 2 and message in err
+    assert kugiri_command("remove p.kugiri --where who=a") == (0, "", "1 document was removed.\n")
+    assert kugiri_command("count p.kugiri --phrase 青い")[1].split()[3:] == ["青い", "1", "1"]
+    assert kugiri_command("remove p.kugiri --list")[1].split() == ["document", "text", "1", "海が青い"]
+    assert "stays out until you restore it" in kugiri_command("import survey.csv --into p.kugiri --extend-layers")[2]
+    assert kugiri_command("remove p.kugiri --restore") == (0, "", "1 document was restored.\n")
+    assert kugiri_command("kwic p.kugiri --phrase 青") == kugiri_command("kwic survey.csv --phrase 青")
