@@ -32,7 +32,7 @@ def tint(colour: int | None) -> QColor:
 
 def paint_span(painter: QPainter, box: QRectF, drop: float, colour: int | None, *, decided: bool) -> None:
     """Tint a box, and underline it so far below."""
-    fill, edge = tint(colour), tint(colour).lighter(125 if theme.colours() is theme.DARK else 80)
+    fill, edge = tint(colour), tint(colour).lighter(125 if theme.colours() is theme.DARK else 75)
     if colour is not None:
         fill.setAlphaF(TINT_OPACITY if decided else TINT_OPACITY / 3)
         painter.setPen(Qt.PenStyle.NoPen)

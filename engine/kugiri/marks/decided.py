@@ -6,7 +6,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -100,7 +99,7 @@ def importing(given: MarkedText, decided: MarkedText) -> tuple[list[Edit], int, 
         else:
             contested += old.get(mark[:2]) != mark.label
     fresh = ~decided.complete.holding(*given.complete)
-    whole = map(Edit, given.complete.starts[fresh].tolist(), given.complete.ends[fresh].tolist(), repeat("marked"))
+    whole = [Edit(start, end, "marked") for start, end in np.stack(given.complete, 1)[fresh].tolist()]
     return [*edits, *whole], sum(edit.kind == "mark" for edit in edits), contested
 
 

@@ -35,6 +35,11 @@ def evidence_columns(words: Layer) -> list[str]:
     return [name for name in names if name in words.columns and any(words.columns[name].values)]
 
 
+def column_named(typed: str) -> str:
+    """Return a layer's name for a column such as UPOS, or for one that is counted from the word as 1."""
+    return CLASS if typed == "2" else f"column{typed}" if typed.isdecimal() else typed.lower()
+
+
 def common_values(words: Layer, names: Sequence[str]) -> dict[str, list[str]]:
     def commonest(labels: Labels) -> list[str]:
         return [labels.values[code] for code in np.argsort(-np.bincount(labels.codes))[:_MOST_VALUES].tolist()]

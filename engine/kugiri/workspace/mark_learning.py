@@ -11,7 +11,6 @@ from kugiri.corpus.layer import Layer
 from kugiri.corpus.marked_text import MarkedText
 from kugiri.corpus.span_tags import scheme_of
 from kugiri.corpus.spans import Spans
-from kugiri.corpus.tag_scores import CLASS
 from kugiri.errors import InputError
 from kugiri.formats.conll import column_names
 from kugiri.marks.decided import has_label
@@ -20,7 +19,14 @@ from kugiri.marks.self_training import self_train
 from kugiri.marks.settings import MarkSettings
 from kugiri.model import Model
 from kugiri.monitor import Monitor
-from kugiri.workspace.mark_columns import column_spans, common_values, evidence_columns, in_columns, shared_columns
+from kugiri.workspace.mark_columns import (
+    column_named,
+    column_spans,
+    common_values,
+    evidence_columns,
+    in_columns,
+    shared_columns,
+)
 from kugiri.workspace.mark_examples import examples_of, file_examples, together
 from kugiri.workspace.mark_models import Labeller
 
@@ -41,6 +47,8 @@ class Recipe:
     other: Marked | None = None
     """Examples for a second labeller, whose labels the constraints may name."""
     cutter: Model | None = None
+    guessed: str = ""
+    """A column that the earlier stage stands in for."""
 
 
 def learn(
@@ -50,7 +58,7 @@ def learn(
     own = [examples_of(decided, text.words)] if decided and (decided.spans or len(decided.complete.starts)) else []
     if not recipe.train and not any(has_label(part.spans).any() for part in own):
         raise InputError("There are no marks to learn from. Mark a few examples first.")
-    values = _values(text.words, recipe.train)
+    values = {name: own for name, own in _values(text.words, recipe.train).items() if name != recipe.guessed}
     examples, settings = together([*filter(None, [recipe.train]), *own]), recipe.settings
     if recipe.earlier:
         for words in text.words, examples.words:
@@ -59,10 +67,11 @@ def learn(
         columns=list(values),
         vectors=recipe.vectors,
         word_lists=recipe.word_lists,
-        earlier=recipe.earlier and recipe.earlier.stage,
+        earlier=recipe.earlier.stage if recipe.earlier else None,
         text=text,
     )
-    values, before = {**(recipe.earlier.values if recipe.earlier else {}), **values}, start and start.stage
+    values |= {name: list(own) for name, own in (recipe.earlier.values if recipe.earlier else {}).items()}
+    before = start.stage if start else None
     if recipe.train and not recipe.train.spans and MARK in recipe.train.words.columns:
         file = recipe.train
         stage = learn_tagger(file.corpus, file.words, MARK, settings, monitor, evidence, jackknife=False)
@@ -91,9 +100,7 @@ def learn_stage(
     """Learn an earlier stage for some words: from a file's column, or else its spans, or else its first tags."""
     tagged = evidence_columns(file.words) if file.words else []
     if column or not file.spans:
-        name = {"2": CLASS}.get(column, f"column{column}" if column.isdecimal() else column.lower()) or "".join(
-            tagged[:1]
-        )
+        name = column_named(column) or "".join(tagged[:1])
         if not file.words or name not in tagged:
             raise InputError(
                 "The earlier stage's file has no spans or column {name}. Its columns of tags are: {names}.",

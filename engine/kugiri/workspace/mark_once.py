@@ -1,10 +1,9 @@
 """Marking a workspace in one go, as the command does."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from kugiri.arrays import Floats
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.marked_text import MarkedText
 from kugiri.embeddings.vectors import Vectors
@@ -18,7 +17,14 @@ from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.workspace.documents import AnyPath
-from kugiri.workspace.mark_columns import common_values, evidence_columns, in_columns, laid_out_like, with_tags_of
+from kugiri.workspace.mark_columns import (
+    column_named,
+    common_values,
+    evidence_columns,
+    in_columns,
+    laid_out_like,
+    with_tags_of,
+)
 from kugiri.workspace.mark_examples import cut, cutter_of, file_examples, learn_cutter, with_answers
 from kugiri.workspace.mark_learning import Recipe, learn, learn_stage, remembering_file
 from kugiri.workspace.mark_models import Labeller
@@ -61,7 +67,8 @@ def mark(
     def read(file: File) -> MarkedText:
         return file if isinstance(file, MarkedText) else read_marks(file, encoding=encoding, monitor=monitor.part(0, 0))
 
-    labeller, file = model and Labeller.from_model(model), _taught(read(train), train) if train else None
+    labeller = Labeller.from_model(model) if model else None
+    file = _taught(read(train), train) if train else None
     decided = decided_spans(workspace, with_source=not (file or model))
     if not (labeller or file or decided.spans):
         raise InputError("There are no marks to learn from. Give a file to train on, or mark some in the window.")
@@ -78,13 +85,14 @@ def mark(
         preparing, cuts_files = monitor.part(0.4, 0.4), None if like_file else cutter
         recipe = Recipe(
             settings=chosen,
-            train=file and file_examples(file, cuts_files, preparing),
-            vectors=vectors and vector_evidence(vectors),
+            train=file_examples(file, cuts_files, preparing) if file else None,
+            vectors=(vectors.words, vectors.points) if vectors else None,
             word_lists={name: list(entries) for name, entries in (word_lists or {}).items()},
             earlier=stage,
             constraints=constraints,
             other=file_examples(read(other), cuts_files, preparing) if other else None,
             cutter=cutter,
+            guessed=column_named(earlier_column),
         )
         labeller = learn(Text(corpus, words), decided, recipe, monitor.part(0.4, 0.9))
         labeller = remembering_file(labeller, file or source_marks(workspace))
@@ -97,10 +105,6 @@ def decided_marks(workspace: Workspace, layer: Layer | str | None = None, monito
     """Return only the spans that people and the source files have marked."""
     decided, words = decided_spans(workspace), usual_words(workspace, layer, monitor or Monitor())
     return Marks(words, decided.spans, decided, workspace.selected).without_suggestions()
-
-
-def vector_evidence(vectors: Vectors) -> tuple[Sequence[str], Floats]:
-    return vectors.words, vectors.points
 
 
 def usual_words(workspace: Workspace, layer: Layer | str | None, monitor: Monitor) -> Layer:

@@ -25,7 +25,6 @@ from kugiri.workspace.embeddings import kept_vectors
 from kugiri.workspace.mark_examples import cutter_of, file_examples
 from kugiri.workspace.mark_learning import Recipe, learn_stage
 from kugiri.workspace.mark_models import KIND, Labeller
-from kugiri.workspace.mark_once import vector_evidence
 from kugiri.workspace.marked_files import read_marks
 from kugiri.workspace.word_groups import WORD_GROUPS, word_groups
 from kugiri.workspace.workspace import Workspace
@@ -126,7 +125,7 @@ def recipe_of(workspace: Workspace, words: Layer, monitor: Monitor) -> Recipe:
     return Recipe(
         settings=choices.settings,
         train=examples(TRAIN),
-        vectors=vectors and vector_evidence(vectors),
+        vectors=(vectors.words, vectors.points) if vectors else None,
         word_lists={name: groups[name].words for name in choices.word_lists if name in groups},
         earlier=kept_labeller(workspace, EARLIER),
         constraints=choices.constraints,

@@ -232,12 +232,12 @@ class Marker:
         return bool(self.reviewed()[sentence])
 
     def _summed_up(self) -> tuple[int, Mask, set[str]]:
-        if not (summary := self._summary) or summary[0] != self._ledger.version:
-            with self._editing:
-                version, known, sentences = self._ledger.version, decided_spans(self.workspace), self.sentences
-                summary = version, known.complete.holding(sentences.starts, sentences.ends), labels_in([known.spans])
-                self._summary = summary
-        return summary
+        with self._editing:
+            if not self._summary or self._summary[0] != self._ledger.version:
+                version, known = self._ledger.version, decided_spans(self.workspace)
+                complete = known.complete.holding(self.sentences.starts, self.sentences.ends)
+                self._summary = version, complete, labels_in([known.spans])
+            return self._summary
 
     def _record(self, action: str, edits: Iterable[Edit]) -> None:
         edits = list(edits)

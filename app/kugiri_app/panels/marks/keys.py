@@ -5,7 +5,7 @@ from kugiri_app.panels.review.keys import KeyCommand, keys_from
 from kugiri_app.state import State
 
 KEYS = "mark keys"
-SELECTING = ("Shift+Left", "Shift+Right", "Ctrl+Shift+Left", "Ctrl+Shift+Right")
+FIXED_KEYS = ("Del", "Shift+Left", "Shift+Right", "Ctrl+Shift+Left", "Ctrl+Shift+Right")
 
 
 class Command(KeyCommand):

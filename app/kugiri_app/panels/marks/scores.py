@@ -39,7 +39,7 @@ class ScoresTab(QWidget):
         looks |= {"gold": Look(strong=True, grows=70), "predicted": Look(strong=True, grows=70)}
         self.labels, self.errors = TableView(state, "span scores", compact=True), TableView(state, "span errors", looks)
         top = row(self.own_button, self.file_button, label(" "), self.summary, self.about, grow=self.about)
-        tables = split((self.labels, 1), (self.errors, 2))
+        tables = split((self.labels, 5), (self.errors, 8))
         self.setLayout(column(top, tables, margin=4, grow=tables))
         self.labels.chosen.connect(self._show_label)
         self.errors.chosen.connect(self._show_line)

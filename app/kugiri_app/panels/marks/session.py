@@ -54,6 +54,7 @@ class Session(Sitting[Marker]):
             marker.hold(marker.sentence_stored(place, next(iter(waiting.queue), 0)), monitor)
             return marker, waiting
 
+        self.labels = self.labels if self.awaits_project else []
         self.route.forget()
         self.route.in_text_order = self.state.recall(ORDER) == "text"
         self._prepare(_("Preparing to mark"), self.state.with_kernels(STAGE, begin), listed=False)
@@ -110,11 +111,13 @@ class Session(Sitting[Marker]):
         super().note_step()
 
     def read_labels(self) -> None:
-        """List the labels that were defined, and give a key to any other that is in use."""
-        labels = list(mark_labels(self.workspace).values())
+        """List the labels that were defined, and give any other that is in use a key, which it then keeps."""
+        labels, had = list(mark_labels(self.workspace).values()), {label.name: label for label in self.labels}
         taken = {*chosen_keys(self.state).values(), *(label.key for label in labels)}
-        for name in sorted(self.task.labels_in_use() - {label.name for label in labels}):
-            labels.append(Label(name, free_key(name, taken), colour=len(labels)))
+        others = self.task.labels_in_use() - {label.name for label in labels}
+        for name in [*filter(others.__contains__, had), *sorted(others - set(had))]:
+            keeps = name in had and had[name].key not in taken
+            labels.append(had[name] if keeps else Label(name, free_key(name, taken), colour=len(labels)))
             taken.add(labels[-1].key)
         self.labels = labels
         self.set_up.emit()

@@ -14,7 +14,7 @@ from kugiri.workspace.mark_labels import Label, set_mark_labels
 from kugiri.workspace.marking import Marker
 from kugiri.workspace.workspace import LONGEST_NAME, checked_name
 from kugiri_app import theme
-from kugiri_app.panels.marks.keys import KEYS, SELECTING, chosen_keys
+from kugiri_app.panels.marks.keys import FIXED_KEYS, KEYS, chosen_keys
 from kugiri_app.panels.marks.session import Session
 from kugiri_app.panels.review.key_editors import KeysPage, TagEditor
 from kugiri_app.widgets.plain import button, column, label, row
@@ -71,7 +71,7 @@ class SetUpDialog(QDialog):
     def _save(self) -> None:
         session, renamed = self._session, self.labels.renamed()
         try:
-            if not (problem := self.keys.problem(self.labels.chosen(), SELECTING)):
+            if not (problem := self.keys.problem(self.labels.chosen(), FIXED_KEYS)):
                 session.task.annotator = checked_name(self.name.text().strip() or session.task.annotator)
                 set_mark_labels(session.workspace, self.labels.labels())
         except InputError as error:

@@ -26,7 +26,7 @@ class StringsTab(QWidget):
         self._found: tuple[MarkedStrings, Table, Ints] | None = None
         self.label = menu_box(_("Label"), fits=True)
         hint = label(_("A click shows the lines, and a double click opens one for marking."), faint=True)
-        looks = {"text": Look(grows=160, strong=True)}
+        looks = {"text": Look(strong=True)}
         self.table = TableView(session.state, "marked strings", looks, tools=[self.label, hint])
         self.setLayout(column(self.table, margin=4))
         self.label.activated.connect(self._show_label)
