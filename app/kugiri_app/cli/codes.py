@@ -9,6 +9,7 @@ from kugiri.messages import N_, _
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.renaming import renaming
 from kugiri_app.cli.results import add_figure, add_out, emit, emit_figure, new_file
+from kugiri_app.cli.searching import add_negation, negation_options
 from kugiri_app.cli.sources import add_match_case, add_sources, named_layer, open_sources, refuse_overwriting
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--shade", choices=["residual", "percent"], default="residual", help=help)
     add_figure(parser, _("Draw the cross-table as lines in reading order."), "--chart")
     add_match_case(parser)
+    add_negation(parser)
     add_sources(parser)
     add_out(parser)
 
@@ -81,7 +83,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if cross and options.chart:
         emit_figure(codes.code_chart(cross, options.only), options.chart)
     _explain(coding, console, with_doubts=bool(cross or options.lines or options.list in ("documents", "units")))
-    console.note(cross.summary if cross else coding.summary)
+    console.note(f"{cross.summary} {coding.left_out}".strip() if cross else coding.summary)
 
 
 def _rules(options: argparse.Namespace) -> str | None:
@@ -106,12 +108,13 @@ def _coding(
     from kugiri.workspace.codes import apply_codes
 
     layer, mapping = named_layer(workspace, options.layer) if options.layer else None, dict(options.map)
-    coding = apply_codes(workspace, rules, unit=options.unit, layer=layer, mapping=mapping, monitor=console.monitor)
+    how = {"unit": options.unit, "layer": layer, "monitor": console.monitor, **negation_options(options)}
+    coding = apply_codes(workspace, rules, mapping=mapping, **how)
     if not coding.codes:
         raise InputError("There is no code. Give --rules FILE or --code CONDITION, or open a project that has rules.")
     if options.map_likely:
         mapping |= {str(wanted): str(likely) for wanted, likely in coding.lacking.items() if likely}
-        coding = apply_codes(workspace, rules, unit=options.unit, layer=layer, mapping=mapping, monitor=console.monitor)
+        coding = apply_codes(workspace, rules, mapping=mapping, **how)
     return coding, mapping
 
 

@@ -10,8 +10,9 @@ from kugiri.corpus.filters import spellings
 from kugiri.corpus.layer import Layer
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.negation.settings import KIND as NEGATION
 from kugiri.project.shapes import fits
-from kugiri.searching.settings import SORTED_BY
+from kugiri.searching.settings import ALL, SORTED_BY
 from kugiri.table import Table
 from kugiri.workspace.coding_rules import MAPPING
 from kugiri.workspace.variables import VARIABLES
@@ -21,6 +22,7 @@ from kugiri_app.docks.found import Found
 from kugiri_app.docks.hit_panes import Exclusions, HitPane, Matches
 from kugiri_app.docks.hit_spread import Spread
 from kugiri_app.docks.line_options import Arrangement, LineOptions
+from kugiri_app.docks.polarity_menu import PolarityMenu
 from kugiri_app.docks.query_box import QueryBox
 from kugiri_app.jobs import Job, Latest
 from kugiri_app.lookup import Lookup
@@ -53,7 +55,7 @@ class Concordance(QWidget):
     def _lay_out(self) -> None:
         state = self._state
         self.query, self.options, self.document = QueryBox(state), LineOptions(state), DocumentPane(state)
-        self.search = self.query.text
+        self.search, self.polarity = self.query.text, PolarityMenu(state, "concordance polarity")
         self.scope = button("", self._widen, look="chip")
         self.sorting, self.summary = menu_box(_("Order"), fits=True), ElidedLabel()
         orders = {"": _("Text order"), "left": _("By left context"), "right": _("By right context")}
@@ -69,7 +71,7 @@ class Concordance(QWidget):
             self.spread: _toggle(_("Where"), _("Show where the hits fall, and their trend over a variable.")),
             self.options: _toggle(_("Options"), _("Letter case, sorting on several positions, columns and a sample.")),
         }
-        tools = [self.query, self.scope, self.sorting, self.summary, *self.toggles.values()]
+        tools = [self.query, self.scope, self.polarity, self.sorting, self.summary, *self.toggles.values()]
         self.table = TableView(state, "concordance", LINE_LOOKS, tools=tools, compact=True)
         self.table.bar.setStretchFactor(self.summary, 100)
         cast(QBoxLayout, self.table.layout()).insertWidget(1, self.options)
@@ -88,6 +90,7 @@ class Concordance(QWidget):
         self.options.keys_chosen.connect(lambda: self.table.sort(Order(SORTED_BY)))
         self.options.changed.connect(self._arrange)
         self.exclusions.changed.connect(self._arrange)
+        self.polarity.activated.connect(self._arrange)
         self.spread.hit_chosen.connect(self._point_at)
         self.spread.group_chosen.connect(lambda documents, title: self._narrow((documents, title)))
         self.table.filled.connect(self._follow_order)
@@ -102,7 +105,7 @@ class Concordance(QWidget):
         state.changed.connect(self._find)
 
     def look_up(self, lookup: Lookup | None, *, typed: bool = False) -> None:
-        """Show some lines. A typed search gets the exclusions that it last had; the lines behind a number, none."""
+        """Show some lines. A typed search gets its last exclusions and polarity; the lines behind a number, none."""
         layer = self._state.layer
         if lookup and layer is not None and self._lacks_words(lookup) and lookup.anew:
             lookup = lookup.anew(layer)
@@ -110,6 +113,7 @@ class Concordance(QWidget):
         self._basis = (self._state.layer_name, layer) if lookup and lookup.of_layer else ("", None)
         self.query.show_query(lookup.text if lookup else "", lookup.mode if lookup else self.query.mode)
         self.exclusions.begin(self.search.text(), recall=typed)
+        self.polarity.begin(recall=typed)
         self._find()
 
     def _search_as_typed(self) -> None:
@@ -144,6 +148,9 @@ class Concordance(QWidget):
         elif lookup and lookup.anew and now is not None and now is not before:
             self._lookup, self._basis = lookup.anew(now), (name, now)
             self._find()
+        elif self.polarity.value != ALL:  # Negation may read the layer's tags.
+            self._found = None
+            self._arrange()
         elif self.options.arrangement.keys:
             self._arrange()
         self.exclusions.invalidate()
@@ -152,7 +159,7 @@ class Concordance(QWidget):
     def _follow_definitions(self, kind: str) -> None:
         if kind == WORD_GROUPS.name and self._lookup and self._lookup.mode == "group":
             self.look_up(self.query.lookup if self._typed else self._lookup, typed=self._typed)
-        elif kind in (VARIABLES.name, WORD_GROUPS.name, MAPPING.name):  # A code's or a word's lines may rest on any.
+        elif kind in (VARIABLES.name, WORD_GROUPS.name, MAPPING.name, NEGATION):  # A code's lines may rest on any.
             self._find()
 
     def _narrow(self, group: tuple[Mask, str] | None) -> None:
@@ -188,11 +195,14 @@ class Concordance(QWidget):
             self._show_nothing(self.query.advice)
             return
         arrangement, group, layer = self.options.arrangement, self._group, self._state.layer
+        polarity, kernels = self.polarity.value, self._state.kernels
 
         def find(workspace: Workspace, words: Layer | None, monitor: Monitor) -> tuple[Found, Table]:
             every = before.every if before else lookup.find(workspace, monitor)
-            kept = before and before.excluded == excluded
-            found = before if before and kept else Found(lookup, every, excluded, every.excluding(excluded))
+            if polarity != ALL:
+                kernels.wait_for(NEGATION, monitor)
+            kept = before and (before.excluded, before.polarity) == (excluded, polarity)
+            found = before if before and kept else Found.of(workspace, lookup, every, excluded, polarity, monitor)
             return found, found.lines(workspace, arrangement, group[0] if group else None, words, monitor)
 
         stage = "search" if arrangement.keys else "phrases"

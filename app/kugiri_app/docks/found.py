@@ -7,7 +7,7 @@ from kugiri.arrays import Mask
 from kugiri.corpus.layer import Layer
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
-from kugiri.searching.settings import MODES
+from kugiri.searching.settings import AFFIRMED, ALL, MODES, POLARITIES
 from kugiri.table import Table
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.docks.line_options import Arrangement
@@ -23,8 +23,26 @@ class Found(NamedTuple):
     lookup: Lookup
     every: "Hits"
     excluded: tuple[str, ...]
+    polarity: str
     hits: "Hits"
-    """Those that lie inside no excluded string."""
+    """Those that lie inside no excluded string, and have the polarity."""
+    left_out: int
+    """How many have the other polarity."""
+
+    @classmethod
+    def of(
+        cls,
+        workspace: Workspace,
+        lookup: Lookup,
+        every: "Hits",
+        excluded: tuple[str, ...],
+        polarity: str,
+        monitor: Monitor,
+    ) -> "Found":
+        from kugiri.workspace.phrases import of_polarity
+
+        hits = of_polarity(workspace, remaining := every.excluding(excluded), polarity, monitor)
+        return cls(lookup, every, excluded, polarity, hits, len(remaining) - len(hits))
 
     @property
     def title(self) -> str:
@@ -37,6 +55,7 @@ class Found(NamedTuple):
             _("Search for"): _(MODES[self.lookup.mode]),
             _("Scope"): self.lookup.scope,
             _("Excluded"): ", ".join(self.excluded),
+            _("Negation"): _(POLARITIES[self.polarity]) * (self.polarity != ALL),
         }
         return {title: value for title, value in basis.items() if value}
 
@@ -45,15 +64,19 @@ class Found(NamedTuple):
         hits, documents = len(self.hits), self.hits.document_count()
         in_documents = ngettext("{count:,} document", "{count:,} documents", documents).format(count=documents)
         summary = ngettext("{count:,} hit in {documents}", "{count:,} hits in {documents}", hits)
+        left_out = _("{count:,} negated left out") if self.polarity == AFFIRMED else _("{count:,} affirmed left out")
         parts = [
             (True, summary.format(count=hits, documents=in_documents)),
-            (self.excluded, _("{count:,} excluded").format(count=len(self.every) - hits)),
+            (self.excluded, _("{count:,} excluded").format(count=len(self.every) - hits - self.left_out)),
+            (self.polarity != ALL, left_out.format(count=self.left_out)),
             (shown < hits, _("{count:,} shown").format(count=shown)),
             (matches_case, _("case matched")),
         ]
         return " · ".join(part for applies, part in parts if applies)
 
     def why_none(self, *, filtered: bool, matches_case: bool) -> str:
+        if self.left_out and not len(self.hits):
+            return _("Every hit is negated.") if self.polarity == AFFIRMED else _("No hit is negated.")
         if len(self.every):
             return _("No hit is in this group.") if len(self.hits) else _("Every hit is excluded.")
         if filtered:

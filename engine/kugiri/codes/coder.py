@@ -86,7 +86,7 @@ def _referred(name: str, earlier: Mapping[str, Code], rules: Sequence[Rule]) -> 
 
 def _reason(terms: Mapping[Term, Counted]) -> str:
     """Say which terms find nothing, which are approximate, and why the first of those is."""
-    absent = [term.text for term, counted in terms.items() if counted.is_absent]
+    absent = [term.title for term, counted in terms.items() if counted.is_absent]
     doubted = [term for term, counted in terms.items() if counted.status]
     parts = [_("Absent: {terms}.").format(terms=some(absent, _MOST_NAMED))] if absent else []
     if len(doubted) > 1:

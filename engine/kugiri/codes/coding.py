@@ -10,13 +10,15 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.codes.coder import Code
 from kugiri.codes.findings import Status, some
-from kugiri.codes.syntax import Term, Value
+from kugiri.codes.rule_file import Problem
+from kugiri.codes.syntax import Term, Value, terms_of
 from kugiri.codes.terms import Counted, TermCounter
 from kugiri.codes.values import Target
 from kugiri.corpus.hits import Hits
 from kugiri.errors import InputError
 from kugiri.fixed_terms import FixedTerm, with_fixed_terms
 from kugiri.messages import N_, _, ngettext
+from kugiri.searching.settings import ALL, left_out_note
 from kugiri.table import Cell, Column, Table, number_column, text_column
 
 _OPENING = 12
@@ -87,7 +89,22 @@ class Coding:
             coded[code.units if code.units is not None else []] = True
         text = _("{units}, {count:,} with a code.").format(units=self.counted(self.unit_count), count=coded.sum())
         hidden = len(coded) - self.unit_count
-        return text + (" " + _("The filter leaves out {count:,}.").format(count=hidden)) * bool(hidden)
+        text += (" " + _("The filter leaves out {count:,}.").format(count=hidden)) * bool(hidden)
+        return f"{text} {self.left_out}".strip()
+
+    @property
+    def left_out(self) -> str:
+        """How many hits the choice of affirmed or negated ones leaves out, over the terms that follow that choice."""
+        if (usual := self.counter.polarity.usual) == ALL:
+            return ""
+        counts = {
+            term: code.terms[term].left_out or 0
+            for code in self.codes
+            if not isinstance(code.rule.condition, Problem)
+            for term, _against in terms_of(code.rule.condition)
+            if term.polarity in ("", usual)
+        }
+        return left_out_note(usual, sum(counts.values()))
 
     def table(self) -> Table:
         """Return `code status units percent reason`. Rows are the codes' numbers."""
@@ -102,18 +119,24 @@ class Coding:
         return Table.of(columns, len(self.codes))
 
     def term_table(self, code: str | None = None) -> Table:
-        """Return `code term status hits units reason`, for one code or all. Rows are places in `terms`."""
+        """Return `code term status hits units reason`, for one code or all. Rows are places in `terms`.
+
+        If some term counts only affirmed or only negated hits, `left_out` has the others.
+        """
         found = [counted for _code, _term, counted in self.terms]
         hits = np.array([np.nan if each.hits is None else len(each.hits) for each in found])
         units = np.array([np.nan if each.status is Status.CANNOT_RUN else each.unit_count for each in found])
         columns = [
             text_column("code", _("Code"), [each.name for each, _term, _counted in self.terms]),
-            text_column("term", _("Term"), [term.text for _code, term, _counted in self.terms]),
+            text_column("term", _("Term"), [term.title for _code, term, _counted in self.terms]),
             status_column([FixedTerm(N_("absent")) if each.is_absent else each.status.title for each in found]),
             count_column("hits", _("Hits"), hits, _("Its occurrences in the text.")),
             count_column("units", _("Units"), units, _("The units in which it is not zero.")),
             text_column("reason", _("Why"), [each.reason for each in found]),
         ]
+        if any(each.every is not None for each in found):
+            left_out = np.array([each.left_out for each in found], float)
+            columns.insert(4, count_column("left_out", _("Left out"), left_out, _("Hits that negation leaves out.")))
         table = Table.of(columns, len(found))
         return table if code is None else table.where(np.array([each[0].name == code for each in self.terms], bool))
 

@@ -23,7 +23,7 @@ def diagnose(text: str, at: int) -> Mistake:
     before = list(_PIECE.finditer(text, 0, at))
     opened: list[re.Match[str]] = []
     for piece in before:
-        if piece[0] == "(" or piece.lastgroup == "NEAR":
+        if piece[0] == "(" or piece.lastgroup in ("NEAR", "POLARITY"):
             opened.append(piece)
         elif piece[0] == ")" and opened:
             opened.pop()

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from dataclasses import replace
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
@@ -37,6 +38,7 @@ _GRAMMAR = r"""
 ?sum: product ((PLUS | MINUS) product)*
 ?product: atom (TIMES atom)*
 ?atom: "(" any CLOSE -> brackets
+    | POLARITY any CLOSE -> polarity
     | word (JOIN word)+ -> phrase
     | NEAR member (MINUS member)+ CLOSE RANGE? -> near
     | word | text | value | reference | measure | number
@@ -92,6 +94,9 @@ class _Builder(Transformer[Token, Node]):
     def brackets(self, parts: list[Any]) -> Node:
         return _operation((), parts[:1])
 
+    def polarity(self, parts: list[Any]) -> Node:
+        return _operation((), [_with_polarity(parts[1], parts[0].rstrip(" ("))])
+
     def word(self, parts: list[Token]) -> Node:
         lemma = parts[0][1:-1].replace('""', '"') if parts[0].type == "QUOTED" else str(parts[0])
         if len(parts) == 1 and (value := re.fullmatch(r"<>(.+?)-->(.+)", lemma)):
@@ -139,6 +144,15 @@ def _words(parts: list[Any]) -> tuple[Word, ...]:
         if isinstance(part, Value):
             raise Mistake(part.at, len(part.text), _("Only words can stand here. Join a variable with “and”."))
     return tuple(part for part in parts if isinstance(part, Word))
+
+
+def _with_polarity(node: Node, polarity: str) -> Node:
+    if isinstance(node, Operation):
+        return replace(node, operands=tuple(_with_polarity(operand, polarity) for operand in node.operands))
+    if isinstance(node, Value | Reference | Measure):
+        message = _("Only words and strings can be affirmed or negated. Move this out of {name}(…).")
+        raise Mistake(node.at, len(node.text), message.format(name=polarity))
+    return replace(node, polarity=node.polarity or polarity)
 
 
 def _logic(operator: str, operands: list[Node]) -> Operation:

@@ -16,6 +16,12 @@ class Written:
     text: str = field(default="", compare=False)
     at: int = field(default=0, compare=False)
     """Its offset in the condition."""
+    polarity: str = ""
+    """`affirmed` or `negated`, if the rule says which of its hits count."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.polarity}({self.text})" if self.polarity else self.text
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.codes.findings import CannotRun, Found, Status, some
 from kugiri.codes.layer_words import LayerWords
+from kugiri.codes.polarity import Polarity
 from kugiri.codes.sequences import Reach, adjacent, near
 from kugiri.codes.syntax import Measure, Near, Phrase, Reference, Term, Text, Value, Word
 from kugiri.codes.values import Lacking, Target, Values
@@ -17,6 +18,7 @@ from kugiri.corpus.hits import Hits
 from kugiri.corpus.text_units import TextUnits
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.searching.settings import ALL, NEGATED, left_out_note
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,8 @@ class Counted:
     """Whether a mapping could mend it."""
     mapped: Target | None = None
     """What a mapping has made of it."""
+    every: Hits | None = None
+    """With the hits that were left out for being negated, or for being affirmed, if the term leaves any out."""
 
     @classmethod
     def of_values(cls, values: Array, reason: str = "", status: Status = Status.EXACT) -> "Counted":
@@ -44,6 +48,10 @@ class Counted:
         return int(np.count_nonzero(np.diff(self.units, prepend=np.int32(-1))))
 
     @property
+    def left_out(self) -> int | None:
+        return None if self.every is None or self.hits is None else len(self.every) - len(self.hits)
+
+    @property
     def is_absent(self) -> bool:
         return self.status is not Status.CANNOT_RUN and not len(self.units)
 
@@ -52,10 +60,16 @@ class TermCounter:
     """Counts terms under one filter, layer and unit, and remembers them: a keystroke costs only the term it changes."""
 
     def __init__(
-        self, units: TextUnits, smaller: Callable[[str], TextUnits], finder: WordFinder, values: Values
+        self,
+        units: TextUnits,
+        smaller: Callable[[str], TextUnits],
+        finder: WordFinder,
+        values: Values,
+        polarity: Polarity,
     ) -> None:
         """`smaller` gives the sentences or the paragraphs."""
         self.units, self.values, self._smaller, self._finder = units, values, smaller, finder
+        self.polarity = polarity
         self.documents = finder.strings.selected
         self.selected: Mask = units.selected(self.documents)
         self.known: dict[Term, Counted] = {}
@@ -74,13 +88,13 @@ class TermCounter:
         assert not isinstance(term, Reference)
         match term:
             case Word():
-                return self._placed(self._finder.find(term, monitor))
+                return self._sifted(term, self._placed(self._finder.find(term, monitor)), monitor)
             case Phrase():
-                return self._placed(self._phrase(term, monitor))
+                return self._sifted(term, self._placed(self._phrase(term, monitor)), monitor)
             case Near():
-                return self._placed(self._near(term, monitor))
+                return self._sifted(term, self._placed(self._near(term, monitor)), monitor)
             case Text():
-                return self._text(term)
+                return self._once_a_sentence(self._sifted(term, self._placed(self._text(term)), monitor))
             case Value():
                 return self._value(term)
             case Measure():
@@ -91,13 +105,24 @@ class TermCounter:
         hits = found.hits.where(units >= 0)
         return Counted(found.status, " ".join(found.reasons), units[units >= 0], hits)
 
+    def _sifted(self, term: Term, counted: Counted, monitor: Monitor) -> Counted:
+        """Leave out the negated hits, or the others, if the term or the whole coding asks for that."""
+        wanted, hits = term.polarity or self.polarity.usual, counted.hits
+        if wanted == ALL or hits is None:
+            return counted
+        words = self._words(term, monitor)[0] if isinstance(term, Near) else []
+        keep = self.polarity.negated(hits, words, monitor) == (wanted == NEGATED)
+        reason = f"{left_out_note(wanted, len(hits) - int(keep.sum()))} {counted.reason}".strip()
+        return replace(counted, reason=reason, units=counted.units[keep], hits=hits.where(keep), every=hits)
+
     def _words(self, term: Phrase | Near, monitor: Monitor) -> tuple[list[Hits], list[str]]:
         """Return the hits of each of a term's words, and those of the words that are approximate."""
         counted = [self.count(word, monitor) for word in term.words]
         if failed := next((each for each in counted if each.hits is None), None):
             raise CannotRun(failed.reason)
         doubted = [word.text for word, each in zip(term.words, counted, strict=True) if each.status]
-        return [each.hits for each in counted if each.hits is not None], list(dict.fromkeys(doubted))
+        every = (each.hits if each.every is None else each.every for each in counted)
+        return [hits for hits in every if hits is not None], list(dict.fromkeys(doubted))
 
     def _phrase(self, term: Phrase, monitor: Monitor) -> Found:
         (hits, *others), doubted = self._words(term, monitor)
@@ -120,15 +145,20 @@ class TermCounter:
         found = _inheriting(Found(near(words, reach, monitor, ordered=term.ordered)), doubted)
         return found.doubting(doubt) if layer and (doubt := _doubt_of_counting(layer)) else found
 
-    def _text(self, term: Text) -> Counted:
+    def _text(self, term: Text) -> Found:
         everywhere, sentences = self._finder.strings.anywhere(term.string), self._smaller("sentence")
         holding = sentences.holding(everywhere.starts)
         fits = everywhere.ends <= np.append(sentences.ends, np.int32(0))[holding]
-        hits, reason = everywhere.where(fits), ""
-        if len(hits) < len(everywhere):
-            reason = _("Hits left out because they run past the end of a sentence: {count:,}.")
-        firsts = hits.starts[np.diff(holding[fits], prepend=np.int32(-1)) > 0]
-        return Counted(Status.EXACT, reason.format(count=len(everywhere) - len(hits)), self.units.holding(firsts), hits)
+        found, reason = (
+            Found(everywhere.where(fits)),
+            _("Hits left out because they run past the end of a sentence: {count:,}."),
+        )
+        return found if fits.all() else found.noting(reason.format(count=len(everywhere) - len(found.hits)))
+
+    def _once_a_sentence(self, counted: Counted) -> Counted:
+        assert counted.hits is not None
+        sentences = self._smaller("sentence").holding(counted.hits.starts)
+        return replace(counted, units=counted.units[np.diff(sentences, prepend=np.int32(-1)) > 0])
 
     def _value(self, term: Value) -> Counted:
         target = self.values.resolve(term)

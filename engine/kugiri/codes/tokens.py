@@ -12,6 +12,7 @@ TOKENS = {
     "TEXT": r"'[^\n]+?'(?![^\s()&|!<>=+*/-])",
     "QUOTED": r'"(?:[^\n"]|"")+"',
     "NEAR": r"(?:near|seq) *\(",
+    "POLARITY": r"(?:affirmed|negated) *\(",
     "RANGE": r"\[(?:[bd][0-9]{0,6}|[0-9]{1,6})\]",
     "OR": rf"\||[Oo][Rr]{_END}",
     "AND": rf"&|[Aa][Nn][Dd]{_END}",

@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from kugiri.corpus.documents import Documents
+from kugiri.formats.bioscope import read_bioscope
 from kugiri.formats.conll import read_conll
 from kugiri.formats.conllu import read_conllu
 from kugiri.formats.delimited import read_delimited
@@ -17,6 +18,7 @@ from kugiri.formats.open_file import OpenFile
 from kugiri.formats.pdf import read_pdf
 from kugiri.formats.segmented import read_segmented
 from kugiri.formats.spreadsheet import read_spreadsheet
+from kugiri.formats.starsem import read_starsem
 from kugiri.formats.subtitles import read_srt, read_vtt
 from kugiri.formats.tagged import read_tagged
 from kugiri.formats.text import read_text
@@ -50,8 +52,10 @@ READERS = {
     "kytea-partial": Reader(read_kytea_partial, (".part",)),
     "conllu": Reader(read_conllu, (".conllu",)),
     "conll": Reader(read_conll, (".conll", ".iob", ".iob2", ".bio")),
+    "starsem": Reader(read_starsem, (".starsem",)),
+    "bioscope": Reader(read_bioscope, (".bioscope",)),
 }
-WORD_FORMATS = ("segmented", "tagged", "conllu", "conll", "kytea", "kytea-partial", "eaf")
+WORD_FORMATS = ("segmented", "tagged", "conllu", "conll", "kytea", "kytea-partial", "eaf", "starsem", "bioscope")
 """The formats that mark words."""
 
 _FORMAT_OF = {extension: name for name, reader in READERS.items() for extension in reader.extensions}

@@ -28,6 +28,8 @@ FORMATS = {
     "kytea-partial": N_("KyTea partial annotation"),
     "conllu": N_("CoNLL-U"),
     "conll": N_("CoNLL columns"),
+    "starsem": N_("*SEM negation columns"),
+    "bioscope": N_("BioScope XML"),
 }
 
 

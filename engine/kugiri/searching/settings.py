@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kugiri.messages import N_
+from kugiri.messages import N_, _
 from kugiri.settings import Settings, setting
 
 MODES = {
@@ -13,6 +13,8 @@ MODES = {
     "regex": N_("Regular expression"),
     "group": N_("Word group"),
 }
+ALL, AFFIRMED, NEGATED = "all", "affirmed", "negated"
+POLARITIES = {ALL: N_("All hits"), AFFIRMED: N_("Affirmed only"), NEGATED: N_("Negated only")}
 SORTED_BY = "sorted_by"
 """The name of a concordance's column that shows, and sorts by, several keys."""
 
@@ -33,3 +35,18 @@ class SearchSettings(Settings):
         maximum=3600,
         advanced=True,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PolaritySettings(Settings):
+    negation: str = setting(
+        ALL,
+        "Negation",
+        "Count every hit, only those that no cue such as “not” negates, or only the negated ones.",
+        choices=POLARITIES,
+    )
+
+
+def left_out_note(polarity: str, count: int) -> str:
+    template = _("Left out as negated: {count:,}.") if polarity == AFFIRMED else _("Left out as affirmed: {count:,}.")
+    return template.format(count=count)

@@ -9,6 +9,7 @@ from kugiri.codes.coder import apply_rules
 from kugiri.codes.coding import Coding
 from kugiri.codes.cross_table import CrossTable
 from kugiri.codes.layer_words import LayerWords, has_lemmas
+from kugiri.codes.polarity import Polarity
 from kugiri.codes.rule_file import Rule, parse_rules
 from kugiri.codes.strings import Strings
 from kugiri.codes.syntax import Word, code_of
@@ -20,12 +21,15 @@ from kugiri.figures.chart import Chart
 from kugiri.figures.heat_map import HeatMap
 from kugiri.labels import Labels
 from kugiri.messages import _
+from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.project.database import transaction
 from kugiri.project.sources import source_records
+from kugiri.searching.settings import ALL, PolaritySettings
 from kugiri.table import Table
 from kugiri.workspace.coding_rules import MAPPING, checked_rules, saved_rules
 from kugiri.workspace.documents import documents
+from kugiri.workspace.negation_kept import has_negation
 from kugiri.workspace.text_units import text_units
 from kugiri.workspace.variables import VARIABLES, recoded, variable, variable_names
 from kugiri.workspace.word_groups import WORD_GROUPS, word_groups
@@ -39,12 +43,14 @@ def apply_codes(
     unit: str = "document",
     layer: Layer | str | None = None,
     mapping: Mapping[str, str] | None = None,
+    negation: str = ALL,
+    negation_model: Model | None = None,
     monitor: Monitor | None = None,
 ) -> Coding:
     """Apply a text of rules, or else the saved rules and groups of spellings, to each unit.
 
     With no `layer`, the newest that has lemmas is read. Failing that, words are learned if a rule counts them.
-    `mapping` adds to the saved one.
+    `mapping` adds to the saved one. `negation` and `negation_model` are as in `search`.
     """
     monitor = monitor or Monitor()
     parsed = with_groups(workspace, saved_rules(workspace)) if rules is None else [*parse_rules(checked_rules(rules))]
@@ -56,7 +62,7 @@ def apply_codes(
         from kugiri.workspace.words import words_of  # the learners are slow to import, and most rules need none
 
         layer = words_of(workspace, None, monitor)
-    return code_units(workspace, parsed, unit, layer, monitor, mapping)
+    return code_units(workspace, parsed, unit, layer, monitor, mapping, negation, negation_model)
 
 
 def with_groups(workspace: Workspace, text: str) -> list[Rule]:
@@ -79,10 +85,13 @@ def code_units(
     layer: Layer | None,
     monitor: Monitor,
     mapping: Mapping[str, str] | None = None,
+    negation: str = ALL,
+    negation_model: Model | None = None,
 ) -> Coding:
     """Apply parsed rules with exactly this layer, or none."""
     units, definitions = text_units(workspace, unit, monitor), workspace.definitions
     index, mapped = units.index, {**definitions.of(MAPPING), **(mapping or {})}
+    polarity = _polarity(workspace, rules, PolaritySettings(negation=negation).negation, negation_model, monitor)
 
     def readings(name: str) -> list[Labels]:
         steps = recoded(workspace, name)
@@ -94,11 +103,23 @@ def code_units(
             words = workspace.where().computed("coded words", layer, partial(LayerWords, index, layer), monitor)
         finder = WordFinder(Strings(index, workspace.selected), words, word_groups(workspace))
         values = Values(variable_names(workspace), readings, mapped)
-        return TermCounter(units, partial(text_units, workspace), finder, values)
+        return TermCounter(units, partial(text_units, workspace), finder, values, polarity)
 
     inputs = units, layer, tuple(mapped.items()), definitions.version(WORD_GROUPS), definitions.version(VARIABLES)
-    counter = workspace.computed("term counter", inputs, new_counter, monitor)
+    counter = workspace.computed("term counter", (inputs, polarity), new_counter, monitor)
     return Coding(apply_rules(rules, counter, monitor.part(0, 1, _("Coding"))), counter, unit)
+
+
+def _polarity(
+    workspace: Workspace, rules: Sequence[Rule], usual: str, model: Model | None, monitor: Monitor
+) -> Polarity:
+    """With no model, a rule that asks for negation cannot run, and the others still do."""
+    asked = any(term.polarity for rule in rules for term in rule.terms)
+    if usual == ALL and not (asked and (model or has_negation(workspace))):
+        return Polarity()
+    from kugiri.workspace.negation import finder_of  # Most rules need none of its learners.
+
+    return Polarity(usual, finder_of(workspace, model, None, monitor).negated)
 
 
 def cross_table(workspace: Workspace, coding: Coding, by: str) -> CrossTable:

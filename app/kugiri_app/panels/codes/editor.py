@@ -26,7 +26,9 @@ from kugiri_app import theme
 from kugiri_app.widgets.utf16 import Utf16
 
 _INKS = {
-    **dict.fromkeys(["OR", "AND", "NOT", "NEAR", "RANGE", "MEASURE", "JOIN", "TAG", "INFLECTION", "SURFACE"], "accent"),
+    **dict.fromkeys(
+        ["OR", "AND", "NOT", "NEAR", "POLARITY", "RANGE", "MEASURE", "JOIN", "TAG", "INFLECTION", "SURFACE"], "accent"
+    ),
     **dict.fromkeys(["COMPARE", "PLUS", "MINUS", "TIMES"], "accent"),
     **dict.fromkeys(["VALUE", "REFERENCE", "TEXT", "QUOTED"], "missed"),
 }

@@ -9,6 +9,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.searching.settings import ALL, POLARITIES
 from kugiri.workspace.coding_rules import MAPPING
 from kugiri.workspace.word_groups import word_groups
 from kugiri.workspace.workspace import Workspace
@@ -37,6 +38,7 @@ class Question:
     unit: str
     by: str
     layer: Layer | None
+    polarity: str = ALL
 
     def answer(self, workspace: Workspace, monitor: Monitor) -> Answer:
         """Work out here all that the window's thread will read."""
@@ -49,7 +51,7 @@ class Question:
                 cross = cross_table(workspace, coding, self.by)
             except InputError as error:
                 cross = str(error)
-        summaries = coding.summary, "" if isinstance(cross, str) else cross.summary
+        summaries = coding.summary, "" if isinstance(cross, str) else f"{coding.left_out} {cross.summary}".strip()
         needed = self.layer is None and needs_words([code.rule for code in coding.codes])
         return Answer(self, coding, cross, *summaries, needed, self._basis(workspace, coding))
 
@@ -80,7 +82,9 @@ class Question:
     def _coding(self, workspace: Workspace, monitor: Monitor) -> "Coding":
         from kugiri.workspace.codes import code_units, with_groups
 
-        return code_units(workspace, with_groups(workspace, self.rules), self.unit, self.layer, monitor)
+        return code_units(
+            workspace, with_groups(workspace, self.rules), self.unit, self.layer, monitor, negation=self.polarity
+        )
 
     def _basis(self, workspace: Workspace, coding: "Coding") -> dict[str, object]:
         used = {term.lemma for _code, term, _counted in coding.terms if isinstance(term, Word)}
@@ -88,6 +92,7 @@ class Question:
         mapping = [f"{there} = {here}" for there, here in workspace.definitions.of(MAPPING).items()]
         basis = {
             _("Unit"): self.unit,
+            _("Negation"): _(POLARITIES[self.polarity]) * (self.polarity != ALL),
             _("Rules"): self.rules,
             _("Word groups"): "\n".join(groups),
             _("Mapping"): "\n".join(mapping),

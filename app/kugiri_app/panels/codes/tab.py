@@ -1,19 +1,24 @@
 """Coding rules, word groups, and the codes by a variable."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
 from kugiri.codes.syntax import code_of
+from kugiri.codes.tokens import TOKENS
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
+from kugiri.negation.settings import KIND as NEGATION
+from kugiri.searching.settings import ALL
 from kugiri.table import Table
 from kugiri.workspace.coding_rules import MAPPING
 from kugiri.workspace.variables import variable_names
 from kugiri.workspace.word_groups import WORD_GROUPS
 from kugiri.workspace.workspace import Workspace
 from kugiri_app import exporting
+from kugiri_app.docks.polarity_menu import PolarityMenu
 from kugiri_app.jobs import Job, Latest
 from kugiri_app.panels.codes.code_list import CodeList
 from kugiri_app.panels.codes.cross_views import CrossGrid, CrossHeatMap, CrossLines, CrossView
@@ -47,7 +52,7 @@ class CodesTab(LayerView):
             self.pages.addWidget(page)
         self.unit, self.by = menu_box(_("Unit")), VariableMenu(state, "codes by")
         self.unit.setMinimumContentsLength(13)
-        self.summary = ElidedLabel(faint=True)
+        self.polarity, self.summary = PolarityMenu(state, "codes polarity"), ElidedLabel(faint=True)
         self.learn_button = button(_("Learn words"), state.learn_words, help=_("Some rules count words."))
         self.export_button = button(
             _("Export with codes"), help=_("Save the data with a column of 0 and 1 for each code.")
@@ -55,7 +60,7 @@ class CodesTab(LayerView):
         self.export_button.setMenu(QMenu(self))
         self.export_button.menu().addAction(_("The original table…"), partial(self._export, by_unit=False))
         self.export_button.menu().addAction(_("A row for each unit…"), partial(self._export, by_unit=True))
-        choices = label(_("Code each")), self.unit, label(_("by")), self.by
+        choices = label(_("Code each")), self.unit, label(_("by")), self.by, self.polarity
         bar = row(self.views, *choices, self.summary, self.learn_button, self.export_button, grow=self.summary)
         bar.insertSpacing(1, 12)
         self.setLayout(column(bar, self.pages, margin=8, grow=self.pages))
@@ -64,6 +69,7 @@ class CodesTab(LayerView):
         self.editor.edited.connect(self._await_pause)
         self.typing.timeout.connect(self.invalidate)
         self.unit.activated.connect(self._choose_unit)
+        self.polarity.activated.connect(self.invalidate)
         self.by.changed.connect(self._follow_variables)
         self.list.forms_wanted.connect(self._list_forms)
         self.groups.code_wanted.connect(self._use_group)
@@ -78,6 +84,7 @@ class CodesTab(LayerView):
         self.typing.stop()
         self._typed = self._asked_for_words = False
         self._list_units()
+        self.polarity.begin(recall=True)
         self._show_nothing(_("Coding…"))
         self.rules.reset()
         view = self.state.recall("codes view")
@@ -86,9 +93,17 @@ class CodesTab(LayerView):
     def refresh(self) -> None:
         self.typing.stop()
         if self.state.workspace:
-            question = Question(self.editor.text, self.unit.currentData(), self.by.name, self.state.layer)
+            rules, polarity, kernels = self.editor.text, self.polarity.value, self.state.kernels
+            question = Question(rules, self.unit.currentData(), self.by.name, self.state.layer, polarity)
+            negates = self.polarity.is_usable and (polarity != ALL or re.search(TOKENS["POLARITY"], rules))
+
+            def answer(workspace: Workspace, monitor: Monitor) -> Answer:
+                if negates:
+                    kernels.wait_for(NEGATION, monitor)
+                return question.answer(workspace, monitor)
+
             self._mark_stale()
-            self._coding.start(self.state.with_index(question.answer, "codes"), self._show, self._show_stop)
+            self._coding.start(self.state.with_index(answer, "codes"), self._show, self._show_stop)
 
     def _await_pause(self) -> None:
         self._coding.abandon()
@@ -159,7 +174,7 @@ class CodesTab(LayerView):
         self.invalidate()
 
     def _follow_definitions(self, kind: str) -> None:
-        if kind in (WORD_GROUPS.name, MAPPING.name):
+        if kind in (WORD_GROUPS.name, MAPPING.name, NEGATION):
             self.invalidate()
 
     def _list_forms(self, word: str) -> None:

@@ -1,0 +1,1 @@
+"""Negation cues and their scopes."""
