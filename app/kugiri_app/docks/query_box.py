@@ -10,6 +10,7 @@ from kugiri.searching.settings import MODES
 from kugiri.workspace.word_groups import word_groups
 from kugiri_app.lookup import Lookup
 from kugiri_app.state import State
+from kugiri_app.widgets.completing import Completer
 from kugiri_app.widgets.plain import menu_box, row, search_box
 
 _PROMPTS = {
@@ -41,6 +42,7 @@ class QueryBox(QWidget):
         self.text, self.modes = search_box(_(_PROMPTS["string"])), menu_box(_("Search for"), fits=True)
         self.text.setMinimumWidth(170)
         self.text.setCompleter(QCompleter(self._names, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive))
+        self.completer = Completer(state, self.text, lambda: self.mode in ("string", "word", "wildcard"))
         for mode, title in MODES.items():
             self.modes.addItem(_(title), mode)
         self.setLayout(row(self.text, self.modes))

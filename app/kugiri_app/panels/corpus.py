@@ -1,19 +1,18 @@
-"""The documents, and the variables that their metadata gives."""
+"""The documents, those that resemble one another, and the variables that their metadata gives."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTabWidget
 
 from kugiri.messages import N_, _
-from kugiri.table import Table
-from kugiri.workspace.documents import documents
-from kugiri.workspace.workspace import Workspace
+from kugiri_app.panels.corpus_comparing import text_first
+from kugiri_app.panels.corpus_duplicates import DuplicatesTab
+from kugiri_app.panels.corpus_similar import SimilarTab
 from kugiri_app.panels.panel import Panel
 from kugiri_app.panels.variables import Variables
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
-from kugiri_app.widgets.plain import column, holding, split
+from kugiri_app.widgets.plain import button, column, holding, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 from kugiri_app.widgets.values import Values
@@ -29,13 +28,21 @@ class CorpusPanel(Panel):
         super().__init__(state)
         self.values, self.document = Values(state), DocumentPane(state)
         looks = {"text": Look(grows=240, blank=_("(empty)"))}
-        self.table = TableView(state, "documents", looks, filters_by_index=True)
+        self.similar, self.duplicates = SimilarTab(state), DuplicatesTab(state)
+        self.similar_button = button(
+            _("Similar documents"), self._show_similar, look="link", help=_("List those most like the chosen one.")
+        )
+        self.table = TableView(state, "documents", looks, tools=[self.similar_button], filters_by_index=True)
         self.documents = holding(column(split((self.values, 20), (self.table, 51), (self.document, 29)), margin=8))
         self.variables, self.tabs = Variables(state), QTabWidget(documentMode=True)
         self.tabs.addTab(self.documents, _("Documents"))
         self.tabs.addTab(self.variables, _("Variables"))
+        self.tabs.addTab(self.similar, _("Similar"))
+        self.tabs.addTab(self.duplicates, _("Near-duplicates"))
         self.setLayout(column(self.tabs))
-        self.table.chosen.connect(lambda document: self.document.show_document(document))
+        self.table.chosen.connect(self._show)
+        for tab in self.similar, self.duplicates:
+            tab.sides.document_wanted.connect(self._open)
         self.table.filled.connect(self._show_first)
         self.variables.wanted.connect(lambda: self.tabs.setCurrentWidget(self.documents))
         state.document_requested.connect(self._open_at)
@@ -50,7 +57,7 @@ class CorpusPanel(Panel):
         assert workspace
         if self.document.document is not None and not workspace.selected[self.document.document]:
             self.document.clear()
-        self.table.load(lambda monitor: _text_first(workspace), _("No document passes the filter."))
+        self.table.load(lambda monitor: text_first(workspace), _("No document passes the filter."))
 
     def _show_first(self) -> None:
         if self.document.document is None:
@@ -60,13 +67,20 @@ class CorpusPanel(Panel):
 
     def _open_at(self, place: "Place", hits: "Hits") -> None:
         self.document.show_document(*place, hits)
+        self.similar.match(place.document)
         self.table.point_at(place.document)
         self.tabs.setCurrentWidget(self.documents)
         self.wanted.emit()
 
+    def _show(self, document: int) -> None:
+        self.document.show_document(document)
+        self.similar.match(document)
 
-def _text_first(workspace: Workspace) -> Table:
-    """Return the documents with their text ahead of the metadata, of which there may be a hundred columns."""
-    table = documents(workspace)
-    document, *metadata, text = table.columns
-    return replace(table, columns=[document, text, *metadata])
+    def _show_similar(self) -> None:
+        self.similar.text.clear()
+        self.tabs.setCurrentWidget(self.similar)
+
+    def _open(self, document: int) -> None:
+        self._show(document)
+        self.table.point_at(document)
+        self.tabs.setCurrentWidget(self.documents)

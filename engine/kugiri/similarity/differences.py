@@ -4,8 +4,10 @@ import itertools
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
+import numpy as np
 import regex
 
+from kugiri.arrays import Ints
 from kugiri.monitor import Monitor
 
 Span = tuple[int, int]
@@ -14,11 +16,10 @@ _UNITS = regex.compile(r"[^\p{Term}\n]+[\p{Term}\n]*|[\p{Term}\n]+"), regex.comp
 _MOST_COMPARISONS = 4_000_000
 
 
-def differences(one: str, other: str, monitor: Monitor) -> tuple[list[Span], list[Span]]:
-    """Return the stretches of each text that the other lacks at that place."""
+def differences(one: str, other: str, monitor: Monitor) -> Ints:
+    """Return, for each place where they differ, the start and end of it in each text. One of the two may be empty."""
     found = list(_unequal(one, other, (0, len(one)), (0, len(other)), 0, monitor))
-    mine, theirs = ([span for pair in found if (span := pair[side])[0] < span[1]] for side in (0, 1))
-    return mine, theirs
+    return np.array(found, np.int32).reshape(-1, 2, 2)
 
 
 def _unequal(

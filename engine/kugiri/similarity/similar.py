@@ -10,7 +10,7 @@ import numpy as np
 from kugiri.arrays import Array, Floats, Ints, Mask
 from kugiri.corpus.columns import by_document
 from kugiri.messages import _, ngettext
-from kugiri.similarity.vectors import DocumentVectors, Query, shared
+from kugiri.similarity.vectors import DocumentVectors, Query, Shared, shared
 from kugiri.table import Column, Table, number_column
 
 _STRINGS = 6
@@ -35,6 +35,11 @@ class Similar:
         """Return the strings of a found document that add most to its similarity."""
         found = self.vectors.of_document(int(self.documents[place]))
         return shared(found, self.query).strings(found.text, count)
+
+    def stretches(self, place: int) -> tuple[Shared, Shared]:
+        """Return what the query and a found document share, in the one and in the other."""
+        found = self.vectors.of_document(int(self.documents[place]))
+        return shared(self.query, found), shared(found, self.query)
 
     def table(self, documents: Table) -> Table:
         """Return `document similarity shared`, and the other columns of a table of documents."""

@@ -12,14 +12,16 @@ from kugiri.errors import InputError
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.monitor import Monitor
+from kugiri.structures.instructions import COMPARED, first_equal
 from kugiri.structures.louds_building import Louds, build_louds
-from kugiri.structures.louds_keys import Bytes, Keys, alphabet_of, as_bytes, decode_key, place_in
+from kugiri.structures.louds_keys import Bytes, Keys, alphabet_of, as_bytes, decode_key
 from kugiri.structures.rank_select import RankSelect, next_zero, rank1, ranked_bit, select0, select1
 from kugiri.threads import over_blocks
 
 ABSENT = -1
 
-_BLOCK = 1 << 14
+_TEXT, _AT, _FIRST, _COUNT = range(4)
+_BLOCK = 1 << 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +60,8 @@ class Trie:
         texts = [keys] if isinstance(keys, str) else keys if isinstance(keys, list) else list(keys)
 
         def find(start: int, stop: int) -> Ints:
-            coded, passed, _node = self._walk(texts[start:stop])
-            return passed[coded.starts[1:] + np.arange(stop - start)]
+            coded, passed, _nodes = self._walk(texts[start:stop])
+            return self._ids_at(passed[coded.starts[1:] + np.arange(stop - start)])
 
         return np.concatenate([np.empty(0, np.int32), *over_blocks(find, len(texts), Monitor(), _BLOCK)])
 
@@ -76,13 +78,13 @@ class Trie:
 
     def prefixes_of(self, text: str) -> Ints:
         """Return the ids of the keys that a text begins with, shortest first."""
-        passed = self._walk([text[: self.longest]])[1]
-        return passed[passed != ABSENT]
+        ids = self._ids_at(self._walk([text[: self.longest]])[1])
+        return ids[ids != ABSENT]
 
     def completions(self, prefix: str, counts: ArrayLike | None = None, top: int | None = None) -> Ints:
         """Return the ids of the keys that begin with a prefix. Given a count for each id, the commonest come first."""
         levels = np.empty((2, 3 * self.longest + 1), np.int64)
-        depth = _levels_below(self.louds, self._walk([prefix])[2], levels)
+        depth = _levels_below(self.louds, int(self._walk([prefix])[2][0]), levels)
         ids = ranges(levels[0, :depth], levels[1, :depth]).astype(np.int32)
         if counts is None:
             return ids[:top]
@@ -92,10 +94,15 @@ class Trie:
             ids, own = ids[likely], own[likely]
         return ids[np.argsort(-own, kind="stable")[:top]]
 
-    def _walk(self, texts: list[str]) -> tuple[Keys, Ints, int]:
-        coded = as_bytes(Keys.of(texts), self.alphabet)
+    def _walk(self, texts: list[str]) -> tuple[Keys, Ints, Ints]:
+        coded, nodes = as_bytes(Keys.of(texts), self.alphabet), np.zeros(len(texts), np.int32)
         passed = np.full(len(coded.items) + len(texts), ABSENT, np.int32)
-        return coded, passed, _walk(self.louds, *coded, passed)
+        _walk(self.louds, *coded, np.empty((len(texts), 4), np.int64), passed, nodes)
+        return coded, passed, nodes
+
+    def _ids_at(self, nodes: Ints) -> Ints:
+        _replace_by_ids(self.louds.keyed, nodes)
+        return nodes
 
 
 @inline
@@ -125,30 +132,54 @@ def _tail(louds: Louds, node: int) -> tuple[int, int]:
 
 
 @kernel
-def _walk(louds: Louds, text: Bytes, starts: Array, passed: Ints) -> int:
-    """Follow each text down from the root, and return the node under which lie the last one's completions.
+def _walk(louds: Louds, text: Bytes, starts: Array, walks: Array, passed: Ints, nodes: Ints) -> None:
+    """Take each text down from the root, to the node under which its completions lie, or `ABSENT`.
 
-    `passed` has a place for each prefix of each text, the empty ones too, and gets the ids of those that are keys.
+    `passed` has a place for each prefix of each text, the empty ones too, and gets the node that it ends at. All the
+    walks take each step together, so that the processor overlaps their waits.
     """
-    node = ABSENT
-    for number in range(len(starts) - 1):
-        node, at, end = 0, starts[number], starts[number + 1]
-        while at <= end:
-            keyed, rank = ranked_bit(louds.keyed.lines, node)
-            passed[unsigned(at + number)] = rank if keyed else ABSENT
-            if at == end:
-                break
-            first, count = children(louds.shape, node)
-            node = place_in(louds.labels, first, count, wide(text[unsigned(at)]))
-            if node == ABSENT:
-                break
-            tail, tail_end = _tail(louds, node)
-            for offset in range(min(tail_end - tail, end - at - 1)):
-                if louds.tails[unsigned(tail + offset)] != text[unsigned(at + 1 + offset)]:
-                    node, end = ABSENT, at
-                    break
-            at += 1 + tail_end - tail
-    return node
+    going = 0
+    for number in range(len(nodes)):
+        passed[starts[number] + number] = 0
+        walks[going, _TEXT], walks[going, _AT] = number, starts[number]
+        going += starts[number] < starts[number + 1]
+    while going:
+        for walk in range(going):
+            node = wide(nodes[unsigned(walks[walk, _TEXT])])
+            if node + 1 < len(louds.top):
+                first = wide(louds.top[unsigned(node)])
+                walks[walk, _FIRST], walks[walk, _COUNT] = first, louds.top[unsigned(node + 1)] - first
+            else:
+                walks[walk, _FIRST], walks[walk, _COUNT] = children(louds.shape, node)
+        for walk in range(going):
+            first, count, label = walks[walk, _FIRST], walks[walk, _COUNT], wide(text[unsigned(walks[walk, _AT])])
+            while (count > COMPARED) and louds.labels[unsigned(first + COMPARED)] <= label:
+                first, count = first + COMPARED, count - COMPARED
+            child = first_equal(louds.labels, first, label)
+            node = (first + child) | -wide(child >= min(count, COMPARED))
+            nodes[unsigned(walks[walk, _TEXT])] = node
+            walks[walk, _COUNT] = ranked_bit(louds.tailed.lines, max(node, 0))[0]
+        arrived, going = going, 0
+        for walk in range(arrived):
+            number, at = walks[walk, _TEXT], walks[walk, _AT] + 1
+            node, end = wide(nodes[unsigned(number)]), starts[unsigned(number + 1)]
+            if walks[walk, _COUNT]:
+                tail, tail_end = _tail(louds, node)
+                for offset in range(min(tail_end - tail, end - at)):
+                    if louds.tails[unsigned(tail + offset)] != text[unsigned(at + offset)]:
+                        node = nodes[number] = ABSENT
+                        break
+                at += tail_end - tail
+            passed[unsigned(min(at, end) + number)] = node | -wide(at > end)
+            walks[unsigned(going), _TEXT], walks[unsigned(going), _AT] = number, at
+            going += (at < end) & (node != ABSENT)
+
+
+@kernel
+def _replace_by_ids(keyed: RankSelect, nodes: Ints) -> None:
+    for place, node in enumerate(nodes):
+        is_key, rank = ranked_bit(keyed.lines, max(wide(node), 0))
+        nodes[place] = rank if is_key and node != ABSENT else ABSENT
 
 
 @kernel

@@ -8,6 +8,7 @@ from kugiri.arrays import Array, Ints, Mask, ranges
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.monitor import Monitor
+from kugiri.structures.instructions import COMPARED
 from kugiri.structures.louds_keys import Bytes, Keys
 from kugiri.structures.rank_select import RankSelect, rank_select
 
@@ -15,6 +16,7 @@ _FIRST, _STOP, _DEPTH, _DEGREE, _TAIL = range(5)
 _SHORTEST_TAIL = 2
 """A single byte costs less as a node than as a pointer."""
 _FEW = 24
+_TOP_SHARE = 16
 _KEYS_AT_ONCE = 1 << 21
 
 
@@ -23,7 +25,10 @@ class Louds(NamedTuple):
 
     shape: RankSelect
     """10, and then for each node a 1 for each child and a 0."""
+    top: Ints
+    """The first child of each of the first nodes, through which most searches pass."""
     labels: Bytes
+    """With room after them to compare a whole vector."""
     keyed: RankSelect
     """Which nodes end a key. A key's id is its node's rank."""
     tailed: RankSelect
@@ -56,7 +61,9 @@ def build_louds(keys: Keys, monitor: Monitor) -> tuple[Louds, Ints]:
     bits = np.unpackbits(pointers.astype("<u4").view(np.uint8).reshape(-1, 4), 1, width, "little").ravel()
     packed = np.packbits(np.pad(bits, (0, -len(bits) % 32 + 32)), bitorder="little").view(np.uint32)
     shape = rank_select(shape_of(nodes[:, _DEGREE]))
-    louds = Louds(shape, labels, rank_select(keyed), rank_select(tailed), packed, width, tails, tail_ends)
+    top = np.cumsum(np.append(1, nodes[: len(nodes) // _TOP_SHARE, _DEGREE])).astype(np.int32)
+    labels = np.pad(labels, (0, COMPARED))
+    louds = Louds(shape, top, labels, rank_select(keyed), rank_select(tailed), packed, width, tails, tail_ends)
     return louds, (np.cumsum(keyed.astype(np.int32), dtype=np.int32) - 1)[node_of]
 
 

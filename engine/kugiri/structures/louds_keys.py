@@ -3,6 +3,7 @@
 UTF-8 would spend three on every Japanese or Thai character.
 """
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -17,6 +18,7 @@ from kugiri.structures.sparse import read_only
 Bytes = NDArray[np.uint8]
 
 _COMMON = 128
+_RECENT = 1 << 12
 
 
 class Keys(NamedTuple):
@@ -33,7 +35,7 @@ class Keys(NamedTuple):
 
     def texts(self) -> list[str]:
         joined, starts = str(self.items.data, "utf-32-le", "surrogatepass"), self.starts.tolist()
-        return [joined[start:end] for start, end in zip(starts, starts[1:], strict=False)]
+        return [joined[start:end] for start, end in itertools.pairwise(starts)]
 
 
 def alphabet_of(keys: Keys) -> Ints:
@@ -47,7 +49,8 @@ def alphabet_of(keys: Keys) -> Ints:
 def as_bytes(keys: Keys, alphabet: Ints) -> Keys:
     """A character that the alphabet lacks gets a code that no key has."""
     coded = Keys(np.empty(3 * len(keys.items), np.uint8), np.zeros(len(keys.starts), np.int64))
-    _code(read_only(keys.items, np.int32), read_only(keys.starts, np.int64), alphabet, *coded)
+    recent = np.full(_RECENT, -1, np.int64)
+    _code(read_only(keys.items, np.int32), read_only(keys.starts, np.int64), alphabet, recent, *coded)
     return Keys(coded.items[: coded.starts[-1]], coded.starts)
 
 
@@ -64,8 +67,8 @@ def decode_key(coded: Bytes, alphabet: Ints, code_points: Ints, at: int) -> int:
 
 
 @inline
-def place_in(ordered: Array, first: int, count: int, wanted: int) -> int:
-    """Return the place of an item among `count` ascending ones from `first` on, or -1. No step branches."""
+def _place_in(ordered: Array, first: int, count: int, wanted: int) -> int:
+    """Return the place of an item among `count` ascending ones from `first` on, or -1."""
     if count <= 0:
         return -1
     while count > 1:
@@ -76,16 +79,29 @@ def place_in(ordered: Array, first: int, count: int, wanted: int) -> int:
 
 
 @kernel
-def _code(code_points: Ints, starts: Array, alphabet: Ints, coded: Bytes, coded_starts: Array) -> None:
+def _code(code_points: Ints, starts: Array, alphabet: Ints, recent: Array, coded: Bytes, coded_starts: Array) -> None:
+    """`recent` holds code points, each above the length and the bytes of its code."""
     at = 0
     for key in range(len(starts) - 1):
         for place in range(starts[key], starts[key + 1]):
             code_point = wide(code_points[unsigned(place)])
-            code = place_in(alphabet, wide(0), min(len(alphabet), _COMMON), code_point)
-            if code < 0:
-                code = place_in(alphabet, wide(_COMMON), len(alphabet) - _COMMON, code_point)
-                code = len(alphabet) if code < 0 else code
-            while code >= 128:
-                coded[unsigned(at)], code, at = code & 127 | 128, code >> 7, at + 1
-            coded[unsigned(at)], at = code, at + 1
+            slot = unsigned(code_point & (_RECENT - 1))
+            if recent[slot] >> 32 != code_point:
+                recent[slot] = code_point << 32 | _code_of(alphabet, code_point)
+            known = recent[slot]
+            for byte in range(3):
+                coded[unsigned(at + byte)] = known >> 8 * byte
+            at += (known >> 24) & 3
         coded_starts[key + 1] = at
+
+
+@inline
+def _code_of(alphabet: Ints, code_point: int) -> int:
+    code = _place_in(alphabet, wide(0), min(len(alphabet), _COMMON), code_point)
+    if code < 0:
+        code = _place_in(alphabet, wide(_COMMON), len(alphabet) - _COMMON, code_point)
+        code = len(alphabet) if code < 0 else code
+    second, third = wide(code >> 7 > 0), wide(code >> 14 > 0)
+    return (
+        (1 + second + third) << 24 | code >> 14 << 16 | third << 15 | (code >> 7 & 127) << 8 | second << 7 | code & 127
+    )

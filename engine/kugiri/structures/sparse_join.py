@@ -5,6 +5,7 @@ at which that still reaches `threshold - _MARGIN` are indexed and visited, and a
 before it is multiplied in full. Rare columns should come first.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -120,7 +121,7 @@ def _index(matrix: SparseRows, free: Mask, floor: float, monitor: Monitor) -> _P
 
     def sweep(levels: list[float], cursors: Array, rows: Ints, watcher: Monitor) -> None:
         places, left = matrix.starts[:-1].copy(), free.astype(np.float64)
-        for level, (ceiling, least) in enumerate(zip(levels, levels[1:], strict=False)):
+        for level, (ceiling, least) in enumerate(itertools.pairwise(levels)):
             for first, stop in pieces:
                 watcher.progress((level + first / len(free)) / (len(levels) - 1))
                 _place(matrix, first, stop, places, left, ceiling, least, _Prefixes(cursors, rows, rows.view("f")))

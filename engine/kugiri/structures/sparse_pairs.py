@@ -6,7 +6,7 @@ The columns of every row ascend. Costs are in nanoseconds, as `benchmarks/sparse
 from kugiri.arrays import Floats, Ints
 from kugiri.intrinsics import prefetch, unsigned, wide
 from kugiri.jit import inline, kernel
-from kugiri.structures.integer_codes.instructions import bit_length
+from kugiri.structures.instructions import bit_length
 from kugiri.structures.sparse import SparseRows
 
 METHODS = "", "dense", "merge", "skip", "inverted"

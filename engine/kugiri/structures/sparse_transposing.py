@@ -1,5 +1,7 @@
 """Turns rows into columns on every core. The result's rows are in order, whether or not the given ones were."""
 
+import itertools
+
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
@@ -18,7 +20,7 @@ _MOST_SHARES = 4
 def row_blocks(starts: Array, size: int = _ENTRIES_AT_ONCE) -> list[tuple[int, int]]:
     """Cut rows into half-open ranges of about so many entries."""
     cuts = sorted({0, *np.searchsorted(starts, np.arange(0, starts[-1], size)).tolist(), len(starts) - 1})
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(itertools.pairwise(cuts))
 
 
 def transposed(matrix: SparseRows, monitor: Monitor) -> SparseRows:

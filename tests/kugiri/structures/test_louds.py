@@ -15,7 +15,7 @@ def test_the_papers_tree():
     assert "".join(map(str, shape_of(np.array([2, 3, 2, 0, 0, 0, 0, 0])).astype(int))) == bits
     trie = Trie.of(["cb", "ca", "ad", "ac", "ab", "c"])
     assert f"{trie.louds.shape.lines[1]:017b}"[::-1] == bits
-    assert "".join(map(chr, trie.alphabet[trie.louds.labels[1:]])) == "acbcdab"
+    assert "".join(map(chr, trie.alphabet[trie.louds.labels[1:8]])) == "acbcdab"
     assert trie.keys(range(6)) == ["c", "ab", "ac", "ad", "ca", "cb"]
 
 

@@ -13,7 +13,7 @@ from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import kernel
 from kugiri.messages import _
 from kugiri.monitor import Monitor
-from kugiri.structures.integer_codes.instructions import Words
+from kugiri.structures.instructions import Words
 from kugiri.structures.integer_codes.stream import CODES, MOST_IN_A_WORD, PADDING, decode_stream, encode_stream
 from kugiri.structures.sparse import read_only
 from kugiri.threads import in_parallel, over_blocks

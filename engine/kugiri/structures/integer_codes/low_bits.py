@@ -1,14 +1,13 @@
 """The low bits of each value, at a width chosen for each block. Rice and NewPFOR differ in how they keep the rest.
 
-A byte for each block's width comes first. In a block, every fourth value goes to every fourth word, so that four are
-unpacked at a step (Lemire and Boytsov 2015).
+A byte for each block's width comes first, and then the blocks, packed from the lowest bit up.
 """
 
-from kugiri.intrinsics import unsigned, wide
+from kugiri.intrinsics import prefetch, unsigned, wide
 from kugiri.jit import inline
-from kugiri.structures.integer_codes.instructions import COLUMNS, DAMAGED, Words, store_row
+from kugiri.structures.instructions import AHEAD, BLOCK, DAMAGED, Words, store_block
 
-BLOCK = 128
+_WORDS_A_BIT = BLOCK // 32
 
 
 @inline
@@ -33,12 +32,11 @@ def pack_low_bits(values: Words, words: Words, first: int) -> int:
     for block in range(block_count(len(values))):
         width = width_of(words, first, block)
         for place in range(min(BLOCK, len(values) - block * BLOCK) if width else 0):
-            bit = (place >> 2) * width
+            bit = place * width
             field = (wide(values[unsigned(block * BLOCK + place)]) & ((1 << width) - 1)) << (bit & 31)
-            word = at + COLUMNS * (bit >> 5) + (place & 3)
-            words[unsigned(word)] |= field
-            words[unsigned(word + COLUMNS)] |= field >> 32
-        at += COLUMNS * width
+            words[unsigned(at + (bit >> 5))] |= field
+            words[unsigned(at + (bit >> 5) + 1)] = field >> 32
+        at += _WORDS_A_BIT * width
     return at
 
 
@@ -50,11 +48,10 @@ def unpack_low_bits(words: Words, first: int, end: int, values: Words, count: in
         return DAMAGED
     for block in range(block_count(count)):
         width = width_of(words, first, block)
-        if width > 32 or at + COLUMNS * width > end:
+        if width > 32 or at + _WORDS_A_BIT * width > end:
             return DAMAGED
-        mask = (1 << width) - 1
-        for row in range(BLOCK // COLUMNS):
-            bit = row * width
-            store_row(values, block * BLOCK + COLUMNS * row, words, at + COLUMNS * (bit >> 5), bit & 31, mask)
-        at += COLUMNS * width
+        for line in range(0, BLOCK, 16):
+            prefetch(values, block * BLOCK + AHEAD + line)
+        store_block(values, block * BLOCK, words, at, width)
+        at += _WORDS_A_BIT * width
     return at

@@ -6,9 +6,8 @@ a single loop patches them in.
 
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline
-from kugiri.structures.integer_codes.instructions import DAMAGED, Words, bit_length
+from kugiri.structures.instructions import BLOCK, DAMAGED, Words, bit_length
 from kugiri.structures.integer_codes.low_bits import (
-    BLOCK,
     block_count,
     pack_low_bits,
     set_width,

@@ -7,9 +7,8 @@ import numpy as np
 
 from kugiri.intrinsics import popcount, unsigned, wide
 from kugiri.jit import inline
-from kugiri.structures.integer_codes.instructions import DAMAGED, Words, bit_length, field_table, store_fields
+from kugiri.structures.instructions import BLOCK, DAMAGED, Words, bit_length, field_table, store_fields
 from kugiri.structures.integer_codes.low_bits import (
-    BLOCK,
     block_count,
     pack_low_bits,
     set_width,

@@ -6,9 +6,9 @@ word is a whole value. The decoder looks the cut up in a table, where the papers
 
 import numpy as np
 
-from kugiri.intrinsics import popcount, unsigned, wide
+from kugiri.intrinsics import popcount, prefetch, unsigned, wide
 from kugiri.jit import inline
-from kugiri.structures.integer_codes.instructions import DAMAGED, FIELDS, Words, bit_length, field_table, store_fields
+from kugiri.structures.instructions import AHEAD, DAMAGED, FIELDS, Words, bit_length, field_table, store_fields
 
 NINE, SIXTEEN = 0, 16
 """Where each code's selectors begin in the tables."""
@@ -70,9 +70,10 @@ def decode_simple(words: Words, at: int, end: int, values: Words, count: int, co
     while done < count and at < end:
         word = wide(words[unsigned(at)])
         layout = code + (word >> 28)
+        prefetch(values, done + AHEAD)
         store_fields(values, done, word, _FIELDS, 4 * layout)
-        store_fields(values, done + FIELDS, word, _FIELDS, 4 * layout + 1)
-        if _COUNTS[unsigned(layout)] > 2 * FIELDS:
+        if _COUNTS[unsigned(layout)] > FIELDS:
+            store_fields(values, done + FIELDS, word, _FIELDS, 4 * layout + 1)
             store_fields(values, done + 2 * FIELDS, word, _FIELDS, 4 * layout + 2)
             store_fields(values, done + 3 * FIELDS, word, _FIELDS, 4 * layout + 3)
         if word == _ESCAPE:

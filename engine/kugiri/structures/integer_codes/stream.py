@@ -4,7 +4,7 @@ import numpy as np
 
 from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import kernel
-from kugiri.structures.integer_codes.instructions import Words
+from kugiri.structures.instructions import Words
 from kugiri.structures.integer_codes.newpfor import decode_newpfor, encode_newpfor
 from kugiri.structures.integer_codes.rice import decode_rice, encode_rice
 from kugiri.structures.integer_codes.simple import NINE, SIXTEEN, decode_simple, encode_simple
@@ -49,12 +49,15 @@ def _encode(values: Words, code: int, words: Words, spare: Words) -> int:
 
 
 @kernel
-def _decode(words: Words, code: int, values: Words, chunk: Words, spare: Words) -> bool:
+def _decode(words: Words, code: int, values: Words, last_chunk: Words, spare: Words) -> bool:
+    """Decoders write a little past a chunk. The next one covers that, and the last is decoded aside."""
     at, last = 0, len(words) - PADDING
     for first in range(0, len(values), _CHUNK):
         count, end = min(_CHUNK, len(values) - first), at + 1 + wide(words[at])
         if end > last:
             return False
+        aside = first + _ROOM > len(values)
+        chunk = last_chunk if aside else values[first : first + _ROOM]
         if code == _VARBYTE:
             at = decode_varbyte(words, at + 1, end, chunk, count)
         elif code == _RICE:
@@ -65,6 +68,6 @@ def _decode(words: Words, code: int, values: Words, chunk: Words, spare: Words) 
             at = decode_simple(words, at + 1, end, chunk, count, NINE if code == _SIMPLE9 else SIXTEEN)
         if at != end:
             return False
-        for place in range(count):
+        for place in range(count * aside):
             values[unsigned(first + place)] = chunk[place]
     return at == last

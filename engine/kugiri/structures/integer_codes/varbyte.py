@@ -5,9 +5,9 @@ The decoder takes eight bytes at a step. Their top bits choose a row of a table 
 
 import numpy as np
 
-from kugiri.intrinsics import popcount, unsigned, wide
+from kugiri.intrinsics import popcount, prefetch, unsigned, wide
 from kugiri.jit import inline
-from kugiri.structures.integer_codes.instructions import DAMAGED, Words, bit_length, field_table, store_fields
+from kugiri.structures.instructions import AHEAD, DAMAGED, Words, bit_length, field_table, store_fields
 
 _ENDS = [[byte + 1 for byte in range(8) if stops >> byte & 1] for stops in range(256)]
 _FIELDS = field_table([(7 * np.diff([0, *ends, 8])[:8]).tolist() for ends in _ENDS], np.uint64)
@@ -36,6 +36,7 @@ def decode_varbyte(words: Words, at: int, end: int, values: Words, count: int) -
         bits = (eight & 0x007F007F007F007F) | (eight & 0x7F007F007F007F00) >> 1
         bits = (bits & 0x00003FFF00003FFF) | (bits & 0x3FFF00003FFF0000) >> 2
         bits = (bits & 0x000000000FFFFFFF) | (bits & 0x0FFFFFFF00000000) >> 4
+        prefetch(values, done + AHEAD)
         store_fields(values, done, bits, _FIELDS, stops)
         values[unsigned(done)] = begun | (bits & wide(_FIELDS[unsigned(16 * stops + 8)])) << begun_bits
         if not stops:
