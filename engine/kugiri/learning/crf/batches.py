@@ -1,6 +1,7 @@
 """Sequences in batches whose features are resolved into a chain's weights, so that a pass over them never branches."""
 
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,15 @@ from kugiri.arrays import Array, Floats, Ints, ranges
 from kugiri.intrinsics import prefetch, unsigned
 from kugiri.jit import inline, kernel
 from kugiri.learning.crf.chain import DENSE, Chain, Weights
+from kugiri.learning.crf.lane_maths import largest
 from kugiri.learning.lanes import LANES, load, spread, store
+from kugiri.learning.lbfgs import dot
 from kugiri.structures.sparse import SparseRows
 
 _TOKENS = 1 << 12
 _AHEAD = 24
+_NEGLIGIBLE = 1e-4
+"""Most tokens are soon all but certain, and passing over their share of the gradient halves the work."""
 
 
 class Batch(NamedTuple):
@@ -59,6 +64,12 @@ def batched(firsts: Ints, order: Array, tokens: int = _TOKENS) -> list[Array]:
     return [order[start:stop] for start, stop in itertools.pairwise(cuts)]
 
 
+def mean_square(batches: Sequence[Batch]) -> float:
+    """Return the squared length of a token's features, on average, and at least 1. Steps are measured against it."""
+    values = (each for batch in batches for each in (batch.dense_values[: batch.dense_starts[-1]], batch.sparse_values))
+    return max(sum(dot(each, each) for each in values) / sum(len(batch.known) for batch in batches), 1.0)
+
+
 @kernel
 def _resolve(features: SparseRows, tokens: Array, places: Ints, tags: Ints, batch: Batch) -> None:
     """Sparse weights that the batch has no room for are only counted."""
@@ -85,6 +96,8 @@ def score(batch: Batch, first: int, length: int, weights: Weights, scores: Float
     rows, values, width = batch.dense_rows, batch.dense_values, scores.shape[1]
     for step in range(length):
         start, stop = batch.dense_starts[first + step], batch.dense_starts[first + step + 1]
+        for at in range(batch.sparse_starts[first + step], batch.sparse_starts[first + step + 1]):
+            prefetch(weights.sparse, batch.sparse_places[unsigned(at)])
         for lane in range(0, width, LANES):
             even = odd = spread(0)
             for at in range(start, stop - 1, 2):
@@ -99,14 +112,17 @@ def score(batch: Batch, first: int, length: int, weights: Weights, scores: Float
 
 
 @inline
-def credit(batch: Batch, token: int, shares: Floats, row: int, sums: Weights) -> None:
-    """Add a row of `shares`, which has a number for each tag, to the sums of each of a token's features."""
-    rows, values = batch.dense_rows, batch.dense_values
+def credit(batch: Batch, token: int, shares: Floats, row: int, factor: float, sums: Weights) -> None:
+    """Add a multiple of a row of `shares`, which is by tag, to the sums of each of a token's features."""
+    rows, values, wanted = batch.dense_rows, batch.dense_values, False
     for lane in range(0, shares.shape[1], LANES):
         share = load(shares, row, lane)
+        if largest(share * share) < _NEGLIGIBLE**2:
+            continue
+        share, wanted = share * spread(factor), True
         for at in range(batch.dense_starts[token], batch.dense_starts[token + 1]):
             feature = rows[unsigned(at)]
             store(sums.dense, feature, lane, load(sums.dense, feature, lane) + spread(values[unsigned(at)]) * share)
-    for at in range(batch.sparse_starts[token], batch.sparse_starts[token + 1]):
-        part = shares[unsigned(row), unsigned(batch.sparse_tags[unsigned(at)])]
+    for at in range(batch.sparse_starts[token], batch.sparse_starts[token + 1] * wanted):
+        part = np.float32(factor) * shares[unsigned(row), unsigned(batch.sparse_tags[unsigned(at)])]
         sums.sparse[unsigned(batch.sparse_places[unsigned(at)])] += batch.sparse_values[unsigned(at)] * part

@@ -27,11 +27,11 @@ class ChainSettings:
     l2: float = 0.5
     """The penalty is half of this times the sum of squares."""
     iterations: int = 100
-    tolerance: float = 2e-3
+    tolerance: float = 1e-2
     """L-BFGS stops when an iteration lowers the loss by less than this share."""
     passes: int = 8
     """Of the perceptron."""
-    common: int = 12
+    common: int = 30
     """A feature on this many tokens has a weight for every tag."""
     seed: int = 1
 

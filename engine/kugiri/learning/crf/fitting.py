@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from kugiri.arrays import Floats, Ints, Mask
+from kugiri.arrays import Floats, Ints, Mask, ranges
 from kugiri.learning.crf.batches import Batch, batched
 from kugiri.learning.crf.chain import Chain, ChainSettings
 from kugiri.learning.crf.likelihood import Likelihood
@@ -17,7 +17,11 @@ from kugiri.threads import in_parallel
 
 _CURVATURE = 0.05
 """About what each occurrence adds to the second derivative of its weight, once most tags are right."""
-_POWER = 1.0
+_POWER = 0.75
+_PASSES = 6
+"""Of stochastic descent, which finds where L-BFGS starts."""
+_TOGETHER = 8
+"""Sequences are shuffled in runs of this many, whose rare features tend to lie together in memory."""
 
 
 def fit_chain(
@@ -39,12 +43,12 @@ def fit_chain(
     features, tags = features.for_kernels(), tags.astype(np.int32)
     allowed = np.ones((tag_count + 1, tag_count + 1), bool) if allowed is None else allowed
     leanings = np.zeros(tag_count, np.float32) if leanings is None else leanings.astype(np.float32)
-    chain, order = Chain.blank(features, tags, allowed, settings.common), np.arange(len(firsts) - 1)
+    chain = Chain.blank(features, tags, allowed, settings.common)
     if not len(tags):
         return chain
-    if settings.learner == "perceptron":
-        order = np.random.default_rng(settings.seed).permutation(order)
-    runs = batched(firsts, order)
+    generator = np.random.default_rng(settings.seed)
+    stretches = generator.permutation(np.arange(0, len(firsts) - 1, _TOGETHER))
+    runs = batched(firsts, ranges(stretches, np.minimum(stretches + _TOGETHER, len(firsts) - 1)))
     batches = in_parallel(lambda run: Batch.of(chain, features, firsts, tags, run), runs, monitor.part(0, 0.05))
     monitor = monitor.part(0.05, 1)
     if settings.learner == "perceptron":
@@ -52,7 +56,10 @@ def fit_chain(
 
     likelihood = Likelihood(chain, batches, leanings, settings.l2, monitor)
     scales = (max(settings.l2, _CURVATURE) + _CURVATURE * likelihood.counts()) ** -_POWER
-    points = minimise(likelihood, np.zeros_like(scales), l1=settings.l1, tolerance=settings.tolerance, scales=scales)
+    start = likelihood.descended(
+        _PASSES * (not settings.l1), generator
+    )  # OWL-QN keeps zeros sooner than it makes them.
+    points = minimise(likelihood, start, l1=settings.l1, tolerance=settings.tolerance, scales=scales)
     for iteration, point in enumerate(itertools.islice(points, settings.iterations + 1)):
         monitor.progress(max(iteration / max(settings.iterations, 1), 1 - 0.95**iteration))
         monitor.point(N_("Loss"), iteration, point.value / len(tags))

@@ -7,7 +7,7 @@ import numpy as np
 from kugiri.arrays import Floats
 from kugiri.intrinsics import unsigned
 from kugiri.jit import inline, kernel
-from kugiri.learning.crf.batches import Batch, credit, score
+from kugiri.learning.crf.batches import Batch, credit, mean_square, score
 from kugiri.learning.crf.chain import UNKNOWN, Chain, Weights
 from kugiri.learning.crf.trellis import Links, Trellis, constrain, forward_backward
 from kugiri.learning.lanes import LANES, load, padded, spread, store
@@ -15,6 +15,9 @@ from kugiri.learning.lbfgs import add_multiple, dot
 from kugiri.monitor import Monitor
 from kugiri.threads import in_parallel
 
+_FIRST_STEP = 2.0
+"""How far stochastic descent at first moves the score of a token that it got wholly wrong."""
+_TRANSITION_STEP = 0.2
 _MOST_SHARDS = 4
 _BATCHES_IN_A_SHARD = 16
 """At least. Each shard costs a pass over a gradient of its own."""
@@ -49,6 +52,27 @@ class Likelihood:
         np.copyto(chain.transitions[:-1, :-1], transitions.reshape(self._allowed.shape), where=self._allowed)
         return chain
 
+    def descended(self, passes: int, generator: np.random.Generator) -> Floats:
+        """Return the weights after stochastic gradient descent from 0, which at first gains far faster than L-BFGS."""
+        chain, batches, count = self._chain, self._batches, self._chain.tag_count
+        trellis, pairs = Trellis.of(max(batch.longest for batch in batches), count), padded(count, count)
+        transitions, squares = chain.transitions[:-1, :-1], np.ones((count, count), np.float32)
+        first_rate = _FIRST_STEP / mean_square(batches)
+        for number in range(passes):
+            rate = first_rate * (1 - number / passes)
+            for chosen in generator.permutation(len(batches)):
+                self._monitor.check()
+                links, pairs[:] = Links.of(chain.transitions), 0
+                _add_gradient(
+                    batches[chosen], chain.weights, links, self._leanings, trellis, -rate, chain.weights, pairs
+                )
+                slopes = (pairs * links.ahead[:count])[:, :count]
+                squares += slopes**2
+                transitions -= _TRANSITION_STEP * slopes / np.sqrt(squares)
+            for weights in *chain.weights, transitions:
+                weights /= 1 + rate * self._l2
+        return np.concatenate([chain.dense.ravel(), chain.sparse, np.where(self._allowed, transitions, 0).ravel()])
+
     def counts(self) -> Floats:
         """Return how often each weight's feature or transition meets its tag in the examples."""
         sums, count = self._chain.zeros(), self._chain.tag_count
@@ -69,16 +93,26 @@ class Likelihood:
         for batch in batches:
             self._monitor.check()
             own_pairs[:] = 0
-            loss += _add_gradient(batch, self._chain.weights, links, self._leanings, trellis, sums, own_pairs)
+            loss += _add_gradient(batch, self._chain.weights, links, self._leanings, trellis, 1.0, sums, own_pairs)
             pairs += own_pairs
         return loss, pairs
 
 
 @kernel
 def _add_gradient(
-    batch: Batch, weights: Weights, links: Links, leanings: Floats, trellis: Trellis, sums: Weights, pairs: Floats
+    batch: Batch,
+    weights: Weights,
+    links: Links,
+    leanings: Floats,
+    trellis: Trellis,
+    factor: float,
+    sums: Weights,
+    pairs: Floats,
 ) -> float:
-    """Return the batch's loss. The gradient of the transitions is `pairs` times their exponentials."""
+    """Add the gradient times `factor` to `sums`, which may be the weights themselves, and return the batch's loss.
+
+    The gradient of the transitions is `pairs` times their exponentials.
+    """
     loss = 0.0
     for sequence in range(len(batch.firsts) - 1):
         first, stop = np.int64(batch.firsts[sequence]), np.int64(batch.firsts[sequence + 1])
@@ -98,7 +132,7 @@ def _add_gradient(
                 if step:
                     loss -= links.steps[known[step - 1], known[step]]
                     pairs[known[step - 1], known[step]] -= 1 / links.ahead[known[step - 1], known[step]]
-            credit(batch, first + step, trellis.shares, step, sums)
+            credit(batch, first + step, trellis.shares, step, factor, sums)
     return loss
 
 
@@ -121,6 +155,6 @@ def _add_expectations(trellis: Trellis, length: int, subtract: bool, pairs: Floa
 def _count(batch: Batch, rows: Floats, sums: Weights, pairs: Floats) -> None:
     for token in range(len(batch.known)):
         if batch.known[token] != UNKNOWN:
-            credit(batch, token, rows, np.int64(batch.known[token]), sums)
+            credit(batch, token, rows, np.int64(batch.known[token]), 1.0, sums)
             if token and batch.known[token - 1] != UNKNOWN:
                 pairs[batch.known[token - 1], batch.known[token]] += 1

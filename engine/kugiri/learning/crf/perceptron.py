@@ -7,7 +7,7 @@ import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.jit import kernel
-from kugiri.learning.crf.batches import Batch, credit, score
+from kugiri.learning.crf.batches import Batch, credit, mean_square, score
 from kugiri.learning.crf.chain import UNKNOWN, Chain, ChainSettings, Weights
 from kugiri.learning.crf.trellis import Links, Trellis, best_path, constrain
 from kugiri.learning.lanes import padded
@@ -32,10 +32,9 @@ def fit_perceptron(
 ) -> Chain:
     count, links = chain.tag_count, Links.of(chain.transitions)
     lags, generator = _Lags(chain.zeros(), padded(count, count)), np.random.default_rng(settings.seed)
-    longest, tokens = max(batch.longest for batch in batches), sum(len(batch.known) for batch in batches)
-    trellis, paths, seen = Trellis.of(max(longest, 2), count), np.empty((2, longest), np.int32), 0
-    values = (each for batch in batches for each in (batch.dense_values[: batch.dense_starts[-1]], batch.sparse_values))
-    rate = _STEP * tokens / max(sum(float(np.square(each).sum()) for each in values), tokens)
+    longest = max(batch.longest for batch in batches)
+    trellis, paths, seen = Trellis.of(longest, count), np.empty((2, longest), np.int32), 0
+    rate = _STEP / mean_square(batches)
     for number in range(settings.passes):
         mistakes = 0
         for place, chosen in enumerate(generator.permutation(len(batches))):
@@ -83,10 +82,17 @@ def _learn(
             right, wrong = wanted[step], guessed[step]
             if right != wrong:
                 mistakes += 1
-                for row in range(2):
-                    shares[row, right], shares[row, wrong] = (lag, -lag) if row else (rate, -rate)
-                    credit(batch, first + step, shares, row, lags.weights if row else weights)
-                    shares[row, right] = shares[row, wrong] = 0
+                shares[0, right], shares[0, wrong] = 1, -1
+                for side in range(2):
+                    credit(
+                        batch,
+                        first + step,
+                        shares,
+                        np.int64(0),
+                        lag if side else rate,
+                        lags.weights if side else weights,
+                    )
+                shares[0, right] = shares[0, wrong] = 0
             if step and (right != wrong or wanted[step - 1] != guessed[step - 1]):
                 links.steps[wanted[step - 1], right] += rate
                 links.steps[guessed[step - 1], wrong] -= rate
