@@ -69,10 +69,8 @@ class PhrasesPanel(Panel):
         def find(workspace: Workspace, monitor: Monitor) -> tuple["Phrases", list[str]]:
             from kugiri.workspace.phrases import all_phrases
 
-            index = workspace.index(monitor)
-            share = 0.0 if index.is_merged else 0.6
-            index.sort(monitor.part(0, share))
-            phrases = all_phrases(workspace, settings, monitor.part(share, 1))
+            workspace.index(monitor).sort(monitor.part(0, 0.6))
+            phrases = all_phrases(workspace, settings, monitor)
             return phrases, phrases.scripts()
 
         self._phrases = None

@@ -99,6 +99,10 @@ class Hits:
         """Return how many documents hold this many hits or more."""
         return int(np.count_nonzero(self.counts >= at_least))
 
+    def prepare(self) -> None:
+        """Do now what any page of the lines and `document_count` need, so that the window's thread need not."""
+        self.document_count()
+
     def place(self, hit: int) -> Place:
         rows = np.array([hit], np.int32)
         [document], span = self._documents_of(rows), self.index.offsets.stored(np.concatenate(self._spans_of(rows)))
@@ -114,7 +118,6 @@ class Hits:
         """Return `document left match right`. Sorting by `left` reads outwards from the match."""
         bounds = self.index.offsets.starts
         context = min(context, int(bounds[-1]))
-        self._prepare_lines()
 
         def left(rows: Ints) -> tuple[Array, Array]:
             starts = self._spans_of(rows)[0]
@@ -145,10 +148,6 @@ class Hits:
     def extensions(self, side: Side) -> Table:
         """Return `substring count documents` for each way that the hits go on to one side, commonest first."""
         return extension_table(self.index, self.starts, self.ends, self.documents, side)
-
-    def _prepare_lines(self) -> None:
-        """Do on this thread what the window's would otherwise have to, when it shows the lines and their number."""
-        self.document_count()
 
     def _spans_of(self, rows: Ints) -> tuple[Array, Array]:
         return self.starts[rows], self.ends[rows]
@@ -202,9 +201,9 @@ class _StringHits(Hits):
     def document_count(self, at_least: int = 1) -> int:
         return self._found.document_count() if at_least == 1 else super().document_count(at_least)
 
-    def _prepare_lines(self) -> None:
-        super()._prepare_lines()
-        self._found.at(np.zeros(min(len(self), 1), np.int32))
+    def prepare(self) -> None:
+        super().prepare()
+        self._found.prepare()
 
     def _spans_of(self, rows: Ints) -> tuple[Array, Array]:
         return (starts := self._found.at(rows)), starts + self._found.length

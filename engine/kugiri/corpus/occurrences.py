@@ -3,8 +3,10 @@
 import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask, distinct
+from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.index import Index
 from kugiri.corpus.positions import CELL, between, by_cell, by_document
+from kugiri.corpus.scanning import scanned
 from kugiri.corpus.search_copy import symbols_of
 from kugiri.monitor import Monitor
 
@@ -53,8 +55,15 @@ class Occurrences:
             return self.ordered()[rows]
         first, page = self._page
         if rows.min() < first or rows.max() >= first + len(page):
-            first, page = self._page = self.around(int(rows.min()), int(rows.max()))
+            low, high = int(rows.min()), int(rows.max())
+            first, page = self._page = (0, early) if high < len(early := self._early(high)) else self.around(low, high)
         return page[rows - first]
+
+    def prepare(self) -> None:
+        if len(self) > FEW:
+            self._page = self.around(0, 0)
+        else:
+            self.ordered()
 
     def around(self, low: int, high: int) -> tuple[int, Ints]:
         """Return a stretch of `ordered()` that holds the rows from `low` to `high`, and the row that it begins at."""
@@ -79,6 +88,16 @@ class Occurrences:
             if self._everywhere and len(self) > _FREQUENT:
                 self._index.tallies[self._found.folded] = self._tally
         return self._tally[1]
+
+    def _early(self, row: int) -> Ints:
+        """Return those in the first documents, if reading a few is likely to reach a row sooner than locating all."""
+        corpus, likely = self._index.corpus, 4 * (row + 1) * len(self._index.corpus.symbols) // len(self)
+        stop = int(np.searchsorted(corpus.starts, np.int32(min(likely, corpus.starts[-1]))))
+        if self._pieces is not None or not self._everywhere or corpus.starts[stop] > len(self):
+            return corpus.ids[:0]
+        starts = corpus.starts[: stop + 1]
+        early = Corpus(corpus.alphabet, corpus.symbols[: starts[-1]], starts, corpus.ids[:stop], {})
+        return scanned(early, self._index.offsets, self._found.text, self._index.fold_case, Monitor())
 
     def _count_documents(self) -> int:
         if self._exact and self.length == 1:

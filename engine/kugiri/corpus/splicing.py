@@ -14,7 +14,7 @@ from kugiri.labels import Labels
 from kugiri.monitor import Monitor
 from kugiri.threads import in_parallel
 
-_BLOCK = 1 << 18
+_BLOCK = 1 << 17
 
 
 class _Piece(NamedTuple):
@@ -39,7 +39,8 @@ def spliced(parts: Sequence[Corpus], ids: Ints, metadata: Mapping[str, Labels], 
     pieces = _pieces(homes, firsts, starts)
 
     def symbols_of(piece: _Piece) -> Array:
-        return np.concatenate([parts[piece.part].symbols[stretch] for stretch in piece.stretches])
+        stretches = [parts[piece.part].symbols[stretch] for stretch in piece.stretches]
+        return np.concatenate(stretches) if stretches[1:] else stretches[0]
 
     used = [
         np.full(len(part.alphabet), np.count_nonzero(homes == home) == len(part)) for home, part in enumerate(parts)

@@ -112,12 +112,16 @@ def test_the_suffixes_are_sorted_once_when_first_needed_and_can_be_cancelled(mon
 
 def test_any_page_of_a_frequent_string_is_found_without_sorting_the_rest(monkeypatch):
     random = np.random.default_rng(0)
-    texts = ["".join(random.choice(list("aab"), 30_000)) if number % 3 else "c" * 70_000 for number in range(9)]
+    texts = ["".join(random.choice(list("aab"), 30_000)) if number % 3 < 2 else "c" * 70_000 for number in range(9)]
     index, selected = Index.build(Corpus.from_texts(texts)), np.ones(9, bool)
     starts = np.sort(index.locate("aa")[0])
     expected = Hits(index, starts, starts + 2)
     monkeypatch.delattr(occurrences.Occurrences, "ordered")
     hits = Hits.of_string(index, "aa", selected)
+    with monkeypatch.context() as patch:
+        patch.delattr(Index, "positions")
+        assert list(hits.concordance().head(50)) == list(expected.concordance().head(50))
+    hits.prepare()
     assert (len(hits), hits.document_count()) == (len(starts), 6) == index.tallies["aa"]
     for first in 0, 40_000, len(starts) - 50, 20_000:
         rows = np.arange(first, first + 50, dtype=np.int32)
