@@ -62,7 +62,10 @@ def test_marking_by_keys_and_mouse_from_plain_files(user, monkeypatch):
     assert drawn(user) == ["New York=Sea", "海=Sea"]
     user.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z")
     user.window.begin_search()
+    user.state.set_match_case(True)
+    user.wait()
     user.keys("S")
+    assert user.concordance.search.text().lower() == "s"
 
     user.press(user.marks.desk.set_up_button)
     user.type(user.dialog().labels.rows[0].name, "Water")

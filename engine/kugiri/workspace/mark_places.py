@@ -32,7 +32,7 @@ class Places:
     def of(cls, hits: Hits, origin: tuple[int, int], label: str, words: Layer, decided: MarkedText) -> Self:
         """Return the hits that are not yet decided so. `origin` is the one that the annotator is looking at."""
         corpus, length = decided.corpus, origin[1] - origin[0]
-        starts, ends = hits.index.copy.stored(hits.starts), hits.index.copy.stored(hits.ends)
+        starts, ends = hits.index.offsets.stored(hits.starts), hits.index.offsets.stored(hits.ends)
         alike = np.array([value == label for value in decided.spans.labels.values], bool)[decided.spans.labels.codes]
         done, others = decided.spans.take(alike), decided.spans.take(~alike)
         keep = ~among(starts, ends, done.starts, done.ends) & (starts >= np.append(0, ends[:-1]))

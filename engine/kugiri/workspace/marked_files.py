@@ -2,24 +2,14 @@
 
 from pathlib import Path
 
-from kugiri.corpus.carried_spans import carried_spans
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.marked_text import MarkedText
-from kugiri.corpus.spans import Spans
 from kugiri.formats.span_files import one_file, read_marked
 from kugiri.marks.decided import decided_text
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.workspace import IMPORTED, Workspace
-
-
-def spans_of(workspace: Workspace) -> Spans | None:
-    """Return the spans that came with the source files, if they are of a kind that marks any."""
-    words = workspace.layers.get(IMPORTED)
-    return workspace.where().computed(
-        "imported spans", words, lambda: carried_spans(words) if words else None, Monitor()
-    )
 
 
 def read_marks(
@@ -31,6 +21,7 @@ def read_marks(
 
 
 def source_marks(workspace: Workspace) -> MarkedText:
+    """Return the spans that came with the source files."""
     words = workspace.layers.get(IMPORTED)
     return workspace.where().computed(
         "source marks", words, lambda: MarkedText.of_words(workspace.corpus, words), Monitor()

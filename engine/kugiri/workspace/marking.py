@@ -10,6 +10,7 @@ from kugiri.arrays import Mask
 from kugiri.corpus.decisions import REDO, UNDO, Decision, Step
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.marked_text import NO_SPANS
+from kugiri.corpus.spans import Spans
 from kugiri.errors import InputError
 from kugiri.marks import decided
 from kugiri.marks.constraints import labels_in
@@ -199,14 +200,20 @@ class Marker:
             self.retrain(watcher.part(0, 0))
         labeller = self.trainer.labeller
 
+        words, done = self.trainer.words, self.reviewed().copy()
+
+        def suggested() -> Spans:
+            if not labeller or done.all():
+                return NO_SPANS
+            rest = words.take_sentences(np.flatnonzero(~done))
+            return labeller.apply(workspace.corpus, rest, watcher.part(0, 1, _("Marking"))).spans
+
         def marked() -> Marks:
-            known, words, found = decided_spans(workspace), self.trainer.words, NO_SPANS
-            if labeller and not (done := self.reviewed()).all():
-                rest = words.take_sentences(np.flatnonzero(~done))
-                found = labeller.apply(workspace.corpus, rest, watcher.part(0, 1, _("Marking"))).spans
+            found = workspace.computed("suggested spans", (words, labeller, done.tobytes()), suggested, watcher)
+            known = decided_spans(workspace)
             return Marks(words, decided.laid_over(found, known), known, workspace.selected, labeller)
 
-        return workspace.computed("marks", (self.sentences, labeller, self._ledger.version), marked, watcher)
+        return workspace.computed("marks", (words, labeller, self._ledger.version), marked, watcher)
 
     def _checked(self, sentence: int) -> int:
         if not 0 <= sentence < len(self.sentences):

@@ -30,7 +30,8 @@ _SCHEMES = "iob2", "iob1", "biluo", "iobes"
 
 
 class Desk(QWidget):
-    sentence_wanted = Signal()
+    used = Signal()
+    """A dialog is about to open, and will hand the focus back to whatever has it now."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent)
@@ -41,7 +42,7 @@ class Desk(QWidget):
         self.files_button.setMenu(self.menu)
         self.menu.aboutToShow.connect(self._list)
         self.setLayout(row(self.set_up_button, self.files_button))
-        self.session.place_wanted.connect(self.sentence_wanted)
+        self.menu.aboutToHide.connect(self.used)
 
     def page(self, number: int) -> QWidget:
         tab: QWidget = (MarkTab, StringsTab, ScoresTab, AdvancedTab)[number](self.session, self.training)
@@ -54,6 +55,7 @@ class Desk(QWidget):
             session.open()
 
     def _set_up(self) -> None:
+        self.used.emit()
         self.session.do(lambda: SetUpDialog(self, self.session).open())
 
     def _list(self) -> None:

@@ -51,7 +51,10 @@ class MarkTab(QWidget):
         self.order.setCurrentIndex(self._session.route.in_text_order)
         done = marker.reviewed()
         self.progress.setText(_("{done:,} of {total:,} accepted").format(done=np.count_nonzero(done), total=len(done)))
-        if FIXED in files:
+        if (run := self._session.workspace.runs.get(self._session.state.layer_name)) and run.out_of_date:
+            source = _("The layer {name} is out of date: it leaves out the documents added or changed since.")
+            source = source.format(name=run.name)
+        elif FIXED in files:
             source = _("The suggestions are those of {file}, which learns nothing.").format(file=files[FIXED])
         elif TRAIN in files:
             source = _("The suggestions are learned from {file} and from your marks.").format(file=files[TRAIN])

@@ -36,6 +36,7 @@ class MarksPanel(LayerView):
         self._holders: list[QStackedWidget] = []
         self._loading, self._problem = Latest(state.jobs, _("Preparing to mark")), ""
         self._learning: Job | None = None
+        self._at_work = False
 
     @property
     def awaits_project(self) -> bool:
@@ -63,6 +64,7 @@ class MarksPanel(LayerView):
         super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._at_work = False
         self.room_wanted.emit(False)
         if self.desk:
             self.desk.training.settle()
@@ -97,7 +99,8 @@ class MarksPanel(LayerView):
         self.desk = desk = Desk(self.state, self)
         self.tabs.setCornerWidget(desk)
         desk.session.opened.connect(self._show_page)
-        desk.sentence_wanted.connect(lambda: self.turn_to(MARK))
+        desk.session.place_wanted.connect(lambda: self.turn_to(MARK))
+        desk.used.connect(self._focus_sentence)
         self.invalidate()
 
     def _stop(self, job: Job) -> None:
@@ -115,10 +118,16 @@ class MarksPanel(LayerView):
         if holder.indexOf(page) < 0:
             holder.addWidget(page)
         holder.setCurrentWidget(page)
-        if self.isVisible():
-            self.room_wanted.emit(is_open and title == MARK)
-            if is_open and title == MARK and not self.tabs.tabBar().hasFocus():
-                self.pages[MARK].sheet.sentence.setFocus()
+        at_work = is_open and title == MARK and self.isVisible()
+        if at_work != self._at_work:  # Only then, since whoever types in another box must keep the keys.
+            self._at_work = at_work
+            self.room_wanted.emit(at_work)
+            if not self.tabs.tabBar().hasFocus():
+                self._focus_sentence()
+
+    def _focus_sentence(self) -> None:
+        if self._at_work:
+            self.pages[MARK].sheet.sentence.setFocus()
 
     def _page(self, title: str) -> QWidget:
         if title not in self.pages and title == NEGATION:

@@ -1,5 +1,6 @@
 """How well the labeller does on spans that it has not seen, and each of its errors."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,7 @@ class ScoresTab(QWidget):
         looks |= {"gold": Look(strong=True, grows=70), "predicted": Look(strong=True, grows=70)}
         self.labels, self.errors = TableView(state, "span scores", compact=True), TableView(state, "span errors", looks)
         top = row(self.own_button, self.file_button, label(" "), self.summary, self.about, grow=self.about)
-        tables = split((self.labels, 5), (self.errors, 8))
+        tables = split((self.labels, 1), (self.errors, 2))
         self.setLayout(column(top, tables, margin=4, grow=tables))
         self.labels.chosen.connect(self._show_label)
         self.errors.chosen.connect(self._show_line)
@@ -70,7 +71,8 @@ class ScoresTab(QWidget):
         def score(monitor: Monitor) -> tuple[Scored, Table, Table]:
             gold = read_marks(path, corpus=workspace.corpus, monitor=monitor.part(0, 0)) if path else None
             scored = trainer.score(gold, workspace.selected, unplotted(monitor))
-            return scored, scored.by_label(), scored.errors()
+            by_label = scored.by_label()
+            return scored, replace(by_label, columns=by_label.columns[:5]), scored.errors()
 
         self._job = self._session.state.jobs.start(
             _("Scoring"),

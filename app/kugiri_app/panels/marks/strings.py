@@ -32,11 +32,12 @@ class StringsTab(QWidget):
         self.label.activated.connect(self._show_label)
         self.table.chosen.connect(self._show_lines)
         self.table.activated.connect(self._open)
-        for signal in training.learned, session.state.changed, session.opened:
+        for signal in training.learned, session.decided, session.state.changed, session.opened:
             signal.connect(self._count)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._count()
+        if not self._found and not self._counting.busy:
+            self._count()
 
     def _count(self) -> None:
         self._counting.abandon()
