@@ -22,6 +22,7 @@ from kugiri.syntax.arcs_pen import (
     WORD_SIZE,
     Pen,
     clipped,
+    short_tag,
 )
 from kugiri.syntax.trees import FIELDS, NO_HEAD, ROOT, Field, Tree, universal
 from kugiri.table import Table, number_column, text_column
@@ -123,7 +124,7 @@ class Arcs(Figure):
             widths = [
                 max(
                     measure(clipped(word, LONGEST_WORD), WORD_SIZE, False),
-                    *(tag_width(clipped(t, LONGEST_TAG)) for t in own),
+                    *(tag_width(short_tag(tag)) for tag in own),
                 )
                 for word, own in zip(tree.words, tags, strict=True)
             ]

@@ -114,12 +114,12 @@ class Pen:
         self.canvas.text(x, y, text, self.inks.text, WORD_SIZE, anchor="middle")
         y = top + WORD_LINE + TAG_LINE / 2
         for name in figure.tag_lines:
-            tag, bold = clipped(figure.tree.cells(name)[word], LONGEST_TAG), (word, name) in figure.tree.decided
+            tag, bold = short_tag(figure.tree.cells(name)[word]), (word, name) in figure.tree.decided
             self.canvas.text(x, y, tag, self._ink(word, name, self.inks.faint), TAG_SIZE, anchor="middle", bold=bold)
             self.boxes[figure.item(word, name)] = self._around(x, y, tag, TAG_SIZE, bold, 4, TAG_LINE / 2)
             y += TAG_LINE
         if tag := figure.gold_tag(word):
-            self.canvas.text(x, y, clipped(tag, LONGEST_TAG), _gold_ink(self.inks), TAG_SIZE, anchor="middle")
+            self.canvas.text(x, y, short_tag(tag), _gold_ink(self.inks), TAG_SIZE, anchor="middle")
 
     def _around(self, x: float, y: float, text: str, size: float, bold: bool, padding: float, reach: float) -> Box:
         half = self.canvas.text_width(text, size, bold=bold) / 2 + padding
@@ -132,3 +132,10 @@ def _gold_ink(inks: Inks) -> str:
 
 def clipped(text: str, length: int) -> str:
     return " ".join((text if len(text) <= length else text[: length - 1] + "…").split())
+
+
+def short_tag(tag: str) -> str:
+    """Leave the finer levels off a long tag, such as 名詞-普通名詞-一般, which would part the words twice as far."""
+    while len(tag.encode()) > LONGEST_TAG and tag.rfind("-") > 0:
+        tag = tag.rpartition("-")[0]
+    return clipped(tag, LONGEST_TAG)

@@ -15,6 +15,8 @@ from kugiri.lexicon.spellings import ABSENT
 from kugiri.lexicon.vocabulary import Vocabulary
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
+from kugiri.structures.galloping import last_at_most
+from kugiri.structures.key_table import number_keys
 from kugiri.syntax.relations_query import FAMILIES, RelationQuery
 from kugiri.syntax.trees import column_of, heads_of, universal, where
 from kugiri.table import Table, number_column
@@ -147,22 +149,26 @@ def find_relations(names: Names, layer: Layer, selected: Mask, query: RelationQu
     found &= fits(query.head, query.head_tag).take(heads, mode="clip")
     if wanted := _relations(query.relation):
         found &= where(relations, lambda name: name.casefold() in wanted or universal(name).casefold() in wanted)
+    document_firsts = layer.starts.searchsorted(corpus.starts).astype(np.int32)
     dependents = np.flatnonzero(found).astype(np.int32)
-    documents = corpus.documents_at(layer.starts[dependents])
-    dependents, documents = dependents[selected[documents]], documents[selected[documents]]
-
+    if not selected.all():
+        dependents = dependents[selected[last_at_most(document_firsts, dependents)]]
     numbers = names.lemmas if query.lemmas else names.words
-    keys = numbers[heads[dependents]].astype(np.int64) * len(names) + numbers[dependents]
-    keys = keys * len(relations.values) + relations.codes[dependents]
-    monitor.progress(0.3)
-    order = np.argsort(keys, kind="stable")
-    monitor.progress(0.8)
-    dependents, opens = dependents[order], np.diff(keys[order], prepend=-1) != 0
-    firsts = np.flatnonzero(opens)
-    bounds, examples = np.append(firsts, len(keys)), dependents[firsts]
-    new_documents = (opens | (np.diff(documents[order], prepend=-1) != 0)).astype(np.int32)
+
+    def keys(start: int, stop: int) -> Array:
+        tokens = dependents[start:stop]
+        words = numbers[heads[tokens]].astype(np.int64) * len(names) + numbers[tokens]
+        return words * len(relations.values) + relations.codes[tokens]
+
+    rows, examples = number_keys(keys, len(dependents), monitor.part(0.2, 0.7))
+    examples, by_row = dependents[examples], np.sort(rows.astype(np.int64) << 32 | dependents)
+    monitor.progress(0.9)
+    dependents, bounds = by_row.astype(np.int32), by_row.searchsorted(np.arange(len(examples) + 1) << 32)
+    firsts = bounds[:-1]
+    new_documents = (np.diff(last_at_most(document_firsts, dependents), prepend=-1) != 0).astype(np.int32)
+    new_documents[firsts] = 1
     pairs = names.labels(numbers[heads[examples]]), relations.take(examples), names.labels(numbers[examples])
-    searched = int(np.diff(layer.starts.searchsorted(corpus.starts))[selected].sum())
+    searched = int(np.diff(document_firsts)[selected].sum())
     return Relations(
         names, layer, heads[dependents], dependents, bounds, pairs, np.add.reduceat(new_documents, firsts), searched
     )

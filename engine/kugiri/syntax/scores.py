@@ -87,7 +87,7 @@ class TreeScores:
     @cached_property
     def relations(self) -> Labels:
         """The relations, less their subtypes, of the gold words and then of the predicted ones."""
-        return _side_by_side(self.gold, self.predicted, "deprel", universal)
+        return _both_columns(self.gold, self.predicted, "deprel", universal)
 
     def by_relation(self) -> Table:
         """Return `relation precision recall f1 gold predicted correct`. Rows are codes of `relations`."""
@@ -132,7 +132,7 @@ def compare_trees(corpus: Corpus, gold: Layer, predicted: Layer, monitor: Monito
         return _of_partners(values, partners, 0)
 
     def agree(name: str, respell: Callable[[str], str] = str) -> Mask:
-        ours, theirs = np.split(_side_by_side(gold, predicted, name, respell).codes, [len(gold)])
+        ours, theirs = np.split(_both_columns(gold, predicted, name, respell).codes, [len(gold)])
         return aligned & (of_gold(ours) == theirs)
 
     def among(relations: set[str]) -> list[Mask]:
@@ -210,7 +210,7 @@ def _children(heads: Ints, counted: Mask) -> Array:
     return np.bincount(heads[counted & (heads >= 0)], minlength=len(heads))
 
 
-def _side_by_side(gold: Layer, predicted: Layer, name: str, respell: Callable[[str], str]) -> Labels:
+def _both_columns(gold: Layer, predicted: Layer, name: str, respell: Callable[[str], str]) -> Labels:
     columns = (column_of(layer, name) for layer in (gold, predicted))
     return Labels.joined(Labels(list(map(respell, each.values)), each.codes) for each in columns)
 
@@ -227,5 +227,5 @@ def _ratios(gold: Array, predicted: Array, correct: Array) -> list[Column]:
             number_column("f1", _("F1"), 2 * correct / (gold + predicted)),
             number_column("gold", _("In the gold"), gold),
             number_column("predicted", _("Predicted"), predicted),
-            number_column("correct", _("Correct"), correct),
+            number_column("correct", _("In both"), correct),
         ]

@@ -63,7 +63,9 @@ def _columns(path: AnyPath, settings: ReadSettings, where: Where, monitor: Monit
     if table.reading and table.reading.failures:
         raise table.reading.failures[0]
     corpus, rows = table.corpus, np.flatnonzero(table.selected)
-    own = _Column(table.reading.sources[0].text_column if table.reading else "text", list(map(corpus.text, rows)))
+    own = _Column(
+        table.reading.sources[0].text_column if table.reading else "text", list(map(corpus.text, rows.tolist()))
+    )
     others = [_Column(name, labels.strings(rows)) for name, labels in corpus.metadata.items()]
     columns = [own, *sorted(others, key=lambda column: -prose(column.cells))]
     named = [column for column in columns if folded(column.name) in _NAMES]

@@ -109,8 +109,9 @@ def ledger_of(workspace: Workspace) -> Ledger:
 
 
 def tree_layers(workspace: Workspace) -> list[str]:
-    """Return the names of the layers that have trees, oldest first."""
-    return [name for name, layer in list(workspace.layers.items()) if has_trees(layer)]
+    """Return the names of the layers that have trees: those that were given, and then those parsed, oldest first."""
+    names = [name for name, layer in list(workspace.layers.items()) if has_trees(layer)]
+    return sorted(names, key=workspace.runs.__contains__)
 
 
 def tree_layer(workspace: Workspace, layer: Layer | str | None = None) -> Layer:

@@ -82,7 +82,7 @@ def sentence_table(workspace: Workspace, layer: Layer, statuses: Array, errors: 
     help = _("✓ is accepted, and • corrected. Filter the rows by “{accepted}” or “{corrected}”.")
     help = help.format(corrected=names[CORRECTED], accepted=names[ACCEPTED])
     columns = [
-        number_column("sentence", _("Number"), np.arange(1, len(starts) + 1)),
+        number_column("sentence", _("Sentence"), np.arange(1, len(starts) + 1)),
         replace(text, preview=lambda rows: shortened(corpus, *spans(rows))),
         *([] if errors is None else [number_column("errors", _("Errors"), errors, _("Wrong heads or relations."))]),
         Column("status", "✓", status(_STATUSES), [statuses.take], has_status, help, status(_SIGNS)),

@@ -75,6 +75,7 @@ class LayerMenus(QWidget):
                 template = _("{count} sentences of {file} are not in the corpus, and are not scored.")
                 self._state.warned.emit(template.format(count=result[1], file=path.name))
 
+        self._state.choose_layer(self._state.layer_name)  # Or the gold, being newest, would give every panel its words.
         self._state.analyse(_("Reading {file}").format(file=path.name), read, choose)
 
     def _export(self) -> None:

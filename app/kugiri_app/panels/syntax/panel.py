@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from kugiri.messages import N_, _
 from kugiri_app.panels.panel import Panel
+from kugiri_app.widgets.fitting import remember_dividers
 from kugiri_app.widgets.plain import column
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class SyntaxPanel(Panel):
 
     def _build(self, number: int) -> Panel:
         page = _kind(number)(self.session)
+        remember_dividers(page, self.state.preferences)
         page.room_wanted.connect(self.room_wanted)
         return page
 

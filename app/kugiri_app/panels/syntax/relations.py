@@ -91,7 +91,7 @@ class RelationsTab(Tab):
             return found, found.table()
 
         self.found = None
-        self._searching.start(self.state.with_index(search, "words"), self._show, lambda job: self._clear(job.outcome))
+        self._searching.start(self.state.with_index(search, "trees"), self._show, lambda job: self._clear(job.outcome))
 
     def _clear(self, placeholder: str) -> None:
         self._searching.abandon()

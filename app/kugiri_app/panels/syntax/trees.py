@@ -62,6 +62,8 @@ class TreesTab(Tab):
     def reset(self) -> None:
         self._listing.abandon()
         self.list.reset()
+        self.correcting.scores = None
+        self.correcting.clear("")
 
     def refresh(self) -> None:
         session, workspace = self.session, self.session.workspace
@@ -94,6 +96,8 @@ class TreesTab(Tab):
 
     def _show_list(self, listed: _Listed) -> None:
         self._statuses, self.correcting.scores = listed.statuses, listed.scores
+        if figure := self.correcting.view.figure:  # It was decided while the list was being made.
+            self._statuses[self.correcting.sentence] = views.status_of(figure.tree)
         self.list.basis = {_("Layer"): self.session.layer_name, _("Gold"): self.session.gold_name}
         self.list.show_table(listed.table, _("No sentence is in the documents that pass the filter."))
 

@@ -14,7 +14,8 @@ from kugiri.workspace.words import segment
 
 
 def run() -> None:
-    (workspace, _lines), monitor = sample(), Monitor()
+    (workspace, lines), monitor = sample(), Monitor()
+    learn_cutting(workspace.corpus, lines, monitor)  # These words have punctuation in them, and are kept whole.
     model = Model.of_parts(PARSER, learn_cutting(workspace.corpus, segment(workspace, classes=0).layer, monitor))
     words = treebank_words(workspace, model, ParseSettings(), monitor)
     habits_of(model).lemmas_of(workspace.corpus, words, monitor)
