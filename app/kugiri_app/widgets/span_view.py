@@ -128,7 +128,7 @@ class SpanView(GraphemeView):
 
 
 class SpanLegend(QWidget):
-    _ENTRIES = ((0, True, N_("marked")), (0, False, N_("suggested")), (None, True, N_("rejected")))
+    _ENTRIES = ((0, True, N_("confirmed")), (0, False, N_("suggested")), (None, True, N_("rejected")))
 
     def __init__(self) -> None:
         super().__init__()

@@ -13,8 +13,8 @@ from kugiri.corpus.marked_text import MarkedText, Stretches
 from kugiri.formats.conll import column_names
 from kugiri.marks.decided import has_label
 from kugiri.marks.labeller import Marked
+from kugiri.marks.relay import Relay
 from kugiri.marks.shown import Sentences
-from kugiri.marks.stage import unplotted
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
@@ -40,7 +40,7 @@ def file_examples(text: MarkedText, cutter: Model | None, monitor: Monitor) -> M
     """Return a file's examples, cut by the model that cut the corpus if there is one, and else as the file has them."""
     if text.words and not cutter:
         return examples_of(text, text.words)
-    cutter = cutter or WORDS.learn(Inputs(text.corpus), _NO_CLASSES, unplotted(monitor.part(0, 0.8)))
+    cutter = cutter or WORDS.learn(Inputs(text.corpus), _NO_CLASSES, Relay(monitor.part(0, 0.8)))
     return examples_of(text, cut(text.corpus, cutter, monitor.part(0.8, 1)))
 
 
@@ -52,7 +52,7 @@ def learn_cutter(corpus: Corpus, text: MarkedText, monitor: Monitor) -> Model:
     """Learn the words of a corpus and of a file of examples together, and from that file's words if it has any."""
     words = text.words and Layer(text.words.starts, text.words.ends, text.words.sentences)
     both = widened(Inputs(corpus), [spaced_like(Inputs(text.corpus, gold=words), corpus, _NO_CLASSES)], monitor)
-    return WORDS.learn(both, _NO_CLASSES, unplotted(monitor.part(0, 1, _("Learning words"))))
+    return WORDS.learn(both, _NO_CLASSES, Relay(monitor.part(0, 1, _("Learning words"))))
 
 
 def cutter_of(workspace: Workspace, words: Layer) -> Model | None:

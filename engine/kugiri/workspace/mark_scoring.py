@@ -1,29 +1,23 @@
-"""Scoring spans against gold: those of a file, of a result, or of a labeller that has not seen the answers."""
+"""Scoring spans against gold: those of a file, or of a result."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from kugiri.arrays import Ints, Mask
-from kugiri.corpus.carried_spans import joined_spans
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.marked_text import MarkedText, Move, Stretches
 from kugiri.corpus.spans import Spans
 from kugiri.errors import InputError
-from kugiri.marks.labeller import Text
 from kugiri.marks.scores import Score, SpanScores
-from kugiri.marks.stage import unplotted
 from kugiri.marks.tables import error_places, error_table, label_scores, measures
-from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri.workspace.documents import AnyPath
-from kugiri.workspace.mark_learning import Recipe, learn
-from kugiri.workspace.mark_results import Marks
 from kugiri.workspace.marked_files import read_marks
 
-FOLDS = 5
+if TYPE_CHECKING:
+    from kugiri.workspace.mark_results import Marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +55,7 @@ class Scored:
 
 
 def score_marks(
-    marks: Marks, gold: MarkedText | AnyPath, *, encoding: str = "", monitor: Monitor | None = None
+    marks: "Marks", gold: MarkedText | AnyPath, *, encoding: str = "", monitor: Monitor | None = None
 ) -> Scored:
     """Score a result in those of the selected documents' sentences that the gold has."""
     monitor = monitor or Monitor()
@@ -94,28 +88,6 @@ def score_span_files(
             text=right.corpus.extract(start, min(start + 40, right.passages.ends[move.first_absent])),
         )
     return Scored.of(replace(right.moved(move), corpus=found.corpus), found.spans)
-
-
-def cross_validate(text: Text, decided: MarkedText, recipe: Recipe, monitor: Monitor) -> Scored:
-    """Score each complete sentence by a labeller that was learned without it. Neighbours are held out together."""
-    complete = np.flatnonzero(decided.complete.holding(*text.words.sentence_spans))
-    if len(complete) < FOLDS:
-        raise InputError("A score needs {count} accepted sentences, or a gold file.", count=FOLDS)
-    found, labeller = [], None
-    for fold, held in enumerate(np.array_split(complete, FOLDS)):
-        words, part = text.words.take_sentences(held), monitor.part(fold / FOLDS, (fold + 1) / FOLDS, _("Scoring"))
-        rest = without(decided, text, Stretches(*words.sentence_spans))
-        labeller = learn(text, rest, recipe, unplotted(part), labeller)
-        found.append(labeller.apply(text.corpus, words, part.part(1, 1)).spans)
-    return Scored.of(decided, joined_spans(found))
-
-
-def without(decided: MarkedText, text: Text, held: Stretches) -> MarkedText:
-    """Return what is decided in the sentences that do not touch some stretches."""
-    starts, ends = text.words.sentence_spans
-    keep = decided.complete.holding(starts, ends) & ~held.touching(starts, ends)
-    spans = decided.spans.take(~held.touching(decided.spans.starts, decided.spans.ends))
-    return replace(decided, spans=spans, complete=Stretches(starts[keep], ends[keep]))
 
 
 def within(text: MarkedText, selected: Mask) -> MarkedText:

@@ -2,31 +2,27 @@
 
 import threading
 import zlib
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from kugiri.arrays import Array, Mask
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.marked_text import NO_SPANS, MarkedText
+from kugiri.corpus.marked_text import NO_SPANS
 from kugiri.corpus.spans import Spans
 from kugiri.errors import InputError
 from kugiri.marks.constraints import labels_in, parse_constraints, satisfied
 from kugiri.marks.decided import Mark, has_label, marks_between
 from kugiri.marks.labeller import Text
+from kugiri.marks.relay import Relay
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.shown import Sentences
-from kugiri.marks.stage import unplotted
-from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.workspace.mark_columns import with_tags_of
-from kugiri.workspace.mark_examples import file_examples
 from kugiri.workspace.mark_learning import Recipe, given_spans, learn, unmarked_sample
 from kugiri.workspace.mark_models import Labeller
 from kugiri.workspace.mark_recipes import FIXED, Choices, kept_files, kept_labeller, recipe_of, recipe_state
-from kugiri.workspace.mark_scoring import Scored, cross_validate, within, without
 from kugiri.workspace.marked_files import decided_spans
 from kugiri.workspace.workspace import Workspace, holding
 
@@ -138,36 +134,13 @@ class MarkTrainer:
             labellers = [*filter(None, [labeller])]
             if recipe.other:
                 quick = Recipe(settings=MarkSettings(learner="perceptron", word_classes=False), train=recipe.other)
-                labellers.append(learn(text, None, quick, unplotted(monitor)))
+                labellers.append(learn(text, None, quick, Relay(monitor)))
             spans = [*given_spans(text, recipe, monitor), *(each.apply(*text, monitor).spans for each in labellers)]
             return text.words, spans, labels_in([*spans, decided.spans]).union(*(each.labels for each in labellers))
 
         key = self._sentences, labeller, self.basis
         words, spans, labels = workspace.where().computed("constrained sample", key, marked, monitor)
         return int(satisfied(parse_constraints(constraints, labels), words, spans).sum()), words.sentence_count
-
-    def score(self, gold: MarkedText | None, selected: Mask, monitor: Monitor) -> Scored:
-        """Score a labeller that has not seen the answers: against a file's gold, or else the complete sentences.
-
-        Gold whose text the corpus mostly lacks is scored on its own text.
-        """
-        corpus, recipe, decided = self._workspace.corpus, self._recipe(monitor), decided_spans(self._workspace)
-        text, fixed, absent = Text(corpus, self.words), kept_labeller(self._workspace, FIXED), 0
-        if gold is None and not (fixed or recipe.train):
-            return cross_validate(text, within(decided, selected), recipe, monitor)
-        right, scored = within(decided, selected), text
-        if gold:
-            right, absent = gold.over(corpus, monitor)
-            if 2 * absent > len(gold.passages.starts):
-                right, scored = gold, Text(gold.corpus, file_examples(gold, recipe.cutter, monitor).words)
-            else:
-                right = within(right, selected)
-        rest = without(decided, text, right.complete) if scored is text else decided
-        labeller = fixed or learn(text, rest, recipe, monitor.part(0, 0.9, _("Scoring")), self.labeller)
-        labeller.check(scored.words)
-        touched = np.flatnonzero(right.complete.touching(*scored.words.sentence_spans))
-        found = labeller.apply(scored.corpus, scored.words.take_sentences(touched), monitor.part(0.9, 1))
-        return replace(Scored.of(right, found.spans), absent=absent * (scored is text))
 
     def _some(self, sentences: Array) -> Layer:
         return self.words.take_sentences(sentences)

@@ -5,6 +5,8 @@ import pytest
 import kugiri
 from kugiri.errors import InputError
 from kugiri.workspace.mark_recipes import TRAIN, keep_file
+from kugiri.workspace.mark_trials import trial
+from kugiri.workspace.marked_files import read_marks
 from kugiri.workspace.marking import Marker
 from tests.marked_texts import columns, tagged_sentences
 
@@ -60,7 +62,10 @@ def test_decisions_teach_stand_and_travel(tmp_path):
     table = marker.marks().table()
     assert sum(table["decided"]) == 26 and len(table) == 48
     assert sum(marker.marks().strings()["count"]) == 48
-    assert marker.trainer.score(None, marker.workspace.selected, kugiri.Monitor()).total.gold == 25
+    assert trial(marker.workspace, marker.trainer.words, None, None, kugiri.Monitor()).total.gold == 25
+    (tmp_path / "other.conll").write_text("it W O\nrains W O\nin W O\nQuito N B-LOC\n. P O\n")
+    scored = trial(marker.workspace, marker.trainer.words, read_marks(tmp_path / "other.conll"), None, kugiri.Monitor())
+    assert scored.total == (1, 1, 1) and scored.corpus is not marker.workspace.corpus
 
     marker.decided_marks().export(tmp_path / "mine.jsonl")
     other = Marker(project_of(tmp_path, columns(sentences, (0,)), "q"))

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from kugiri.arrays import Ints
 from kugiri.formats.span_files import SPAN_EXTENSIONS
-from kugiri.marks.stage import unplotted
+from kugiri.marks.relay import Relay
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri.workspace.mark_scoring import Scored
+from kugiri.workspace.mark_trials import trial
 from kugiri.workspace.marked_files import read_marks
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.dialogs import files
@@ -70,7 +71,7 @@ class ScoresTab(QWidget):
 
         def score(monitor: Monitor) -> tuple[Scored, Table, Table]:
             gold = read_marks(path, corpus=workspace.corpus, monitor=monitor.part(0, 0)) if path else None
-            scored = trainer.score(gold, workspace.selected, unplotted(monitor))
+            scored = trial(workspace, trainer.words, gold, trainer.labeller, Relay(monitor))
             by_label = scored.by_label()
             return scored, replace(by_label, columns=by_label.columns[:5]), scored.errors()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from kugiri.marks.stage import unplotted
+from kugiri.marks.relay import Relay
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.workspace.mark_recipes import keep_file
@@ -48,7 +48,7 @@ class Training(QObject):
 
         def retrain(monitor: Monitor) -> Waiting:
             if asked or not marker.reviewed().all():
-                marker.retrain(monitor if asked else unplotted(monitor))
+                marker.retrain(monitor if asked else Relay(monitor))
             return Waiting.of(marker, selected, skipped)
 
         def land(waiting: Waiting) -> None:
