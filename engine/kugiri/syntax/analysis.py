@@ -1,7 +1,7 @@
 """Learns a tagger and a parser from a treebank, and applies them."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.syntax.analyser import Analyser, given_arcs, given_tags
-from kugiri.syntax.annotated import Annotated, batches, heads_in, held_out, numbered, require_sentences
+from kugiri.syntax.annotated import Annotated, batches, column, heads_in, held_out, numbered, require_sentences
 from kugiri.syntax.features import Vectors, embeddings_of, known_features, spelling
 from kugiri.syntax.settings import PARSER_CURVES, TAGGER_CURVES, SyntaxSettings
 from kugiri.syntax.transitions.states import NONE, ROOT, nothing_given
@@ -27,7 +27,7 @@ from kugiri.syntax.treebank import answers_of, labelled_attachment, tag_accuracy
 __all__ = ["Annotated", "apply_syntax", "learn_syntax"]
 
 TAGGER = Recipe(reaches=(1, 2), hidden=1.0)
-PARSER = Recipe(reaches=(1, 2, 4, 1), hidden=1.5)
+PARSER = Recipe(reaches=(1, 2, 4, 1), hidden=1.4)
 
 _FOLDS = 4
 _DRAFT_WORDS = 15_000
@@ -74,25 +74,18 @@ def apply_syntax(
     `fixed` has those columns too, empty where nothing is decided. The search follows it as far as it can.
     """
     scheme, known, tagger, parser, own_beam = Analyser.from_model(model)
-    beam, fixed = SyntaxSettings(beam=own_beam if beam is None else beam).beam, fixed or {}
+    beam = SyntaxSettings(beam=own_beam if beam is None else beam).beam
     require_memory(_BYTES_TO_APPLY * len(words), _("Parsing"))
     upos, xpos, heads, relations = np.empty((4, len(words)), np.int32)
     names = Labels.of([*scheme.relations, scheme.root])
 
-    def decided(name: str, values: list[str], run: slice) -> Ints:
-        labels = fixed[name].take(run) if name in fixed else Labels.repeated("", run.stop - run.start)
-        if name == "head":
-            return heads_in(labels, batch.sentences)
-        return np.where(numbered(labels, [""]) == NONE, numbered(labels, values), NONE)
-
     with one_thread_a_product():
         for run, batch, part in batches(words, monitor):
-            given = given_tags(decided("upos", list(scheme.upos), run), decided("xpos", list(scheme.xpos), run))
+            decided = replace(batch, columns={name: labels.take(run) for name, labels in (fixed or {}).items()})
+            given = given_tags(_decided(decided, "upos", scheme.upos), _decided(decided, "xpos", scheme.xpos))
             plain = Sentences(embeddings_of(known, [spelling(corpus, batch)]), batch.sentences, given)
             tags = scheme.tags(tagger, plain, beam, part.part(0, 0.25))
-            given = given_arcs(
-                decided("head", [], run), decided("deprel", list(scheme.relations), run), batch.sentences
-            )
+            given = given_arcs(heads_in(decided), _decided(decided, "deprel", scheme.relations), batch.sentences)
             found, labels = scheme.trees(parser, scheme.tagged(known, plain, tags, given), beam, part.part(0.25, 1))
             upos[run], xpos[run] = tags.T
             heads[run], relations[run] = np.where(found == ROOT, 0, found + 1), names.codes[labels]
@@ -103,6 +96,11 @@ def apply_syntax(
         "deprel": Labels(names.values, relations),
     }
     return replace(words, columns={**words.columns, **columns})
+
+
+def _decided(layer: Layer, name: str, values: Sequence[str]) -> Ints:
+    labels = column(layer, name)
+    return np.where(numbered(labels, [""]) == NONE, numbered(labels, values), NONE)
 
 
 class _Course:
@@ -145,7 +143,7 @@ class _Course:
             if draft:
                 self._offer(tagger, draft)
 
-        trainer = self._tagger(math.ceil(self._settings.epochs / 2), math.ceil(self._settings.global_epochs / 2), 0)
+        trainer = self._tagger(math.ceil(0.6 * self._settings.epochs), math.ceil(self._settings.global_epochs / 3), 0)
         return trainer.best(self._words, judge, TAGGER_CURVES, monitor, offer)
 
     def jackknifed_tags(self, monitor: Monitor) -> Ints:
@@ -155,7 +153,7 @@ class _Course:
         folds: Array = np.arange(count) // math.ceil(count / 100) % _FOLDS
         for fold in range(min(_FOLDS, count)):
             part, own = monitor.part(fold / _FOLDS, (fold + 1) / _FOLDS), np.flatnonzero(folds == fold)
-            trainer = self._tagger(math.ceil(self._settings.epochs / 4), 0, 2 + fold)
+            trainer = self._tagger(math.ceil(self._settings.epochs / 5), 0, 2 + fold)
             *_earlier, tagger = trainer.epochs(words.take(np.flatnonzero(folds != fold)), part)
             places = ranges(words.bounds[own], words.bounds[own + 1])
             unseen = words.take(own)._replace(given=nothing_given(len(places)))

@@ -62,10 +62,11 @@ def numbered(labels: Labels, values: Sequence[str]) -> Ints:
     return np.array([places.get(value, NONE) for value in labels.values], np.int32)[labels.codes]
 
 
-def heads_in(labels: Labels, sentences: Ints) -> Ints:
+def heads_in(layer: Layer) -> Ints:
     """Turn CoNLL-U's heads into words numbered from 0, `ROOT`, and `NONE` where there is no such word."""
+    labels = column(layer, "head")
     numbers = [int(value) if value.isdecimal() and len(value) < 10 else NONE for value in labels.values]
-    heads, lengths = np.array(numbers, np.int32)[labels.codes], np.diff(sentences)
+    heads, lengths = np.array(numbers, np.int32)[labels.codes], np.diff(layer.sentences)
     return np.select([heads == 0, (heads > 0) & (heads <= lengths.repeat(lengths))], [ROOT, heads - 1], NONE)
 
 

@@ -23,12 +23,12 @@ from kugiri.syntax.transitions.states import GIVEN_HEAD, GIVEN_LABEL, LEANING, n
 from kugiri.syntax.transitions.training import Plan, Recipe, Trainer
 from kugiri.syntax.transitions.transducer import Sentences, Transducer
 
-RECIPE = Recipe(reaches=(1, 2, 4, 8), hidden=1.0)
+RECIPE = Recipe(reaches=(1, 2, 4, 8), hidden=1.0, token_dropout=0.2, feature_dropout=0.2, rarity=10.0)
 
 _TREE_COLUMNS = ("upos", "head", "deprel")
 _BYTES_TO_LEARN = 2000
-_STRONGEST_LEANING = round(16 / LEANING_UNIT)
-_HALVINGS = 10
+_STRONGEST_LEANING = round(8 / LEANING_UNIT)
+_HALVINGS = 12
 
 
 class _Compressor(NamedTuple):
@@ -147,7 +147,7 @@ def _features(sentences: Annotated, parsed: bool) -> list[Features]:
 def _inputs(sentences: Annotated, known: Array, parsed: bool) -> Sentences:
     layer, given = sentences.layer, nothing_given(len(sentences.layer))
     if parsed:
-        given[:, GIVEN_HEAD] = heads_in(column(layer, "head"), layer.sentences)
+        given[:, GIVEN_HEAD] = heads_in(layer)
     return Sentences(embeddings_of(known, _features(sentences, parsed)), layer.sentences, given)
 
 

@@ -34,7 +34,7 @@ def place_features(corpus: Corpus, words: Layer) -> list[Features]:
 
 def tree_features(words: Layer) -> list[Features]:
     """Return the tag and relation of a word, its head and its head's head, and its depth and dependents."""
-    heads, places = heads_in(column(words, "head"), words.sentences), np.arange(len(words))
+    heads, places = heads_in(words), np.arange(len(words))
     heads = np.where(heads < 0, places, heads + sentence_starts(words.sentences))  # The root is its own head here.
     ancestors, depths, branches = places, np.zeros(len(words), np.int32), places
     for _level in range(_ANCESTORS):

@@ -74,16 +74,16 @@ class SyntaxSettings(Settings):
         "arc-standard", "Transition system", "The moves by which a tree is built.", choices=SYSTEMS, advanced=True
     )
     beam: int = _beam()
-    epochs: int = _epochs(16)
-    global_epochs: int = _global_epochs(4)
-    width: int = _width(128)
+    epochs: int = _epochs(10)
+    global_epochs: int = _global_epochs(3)
+    width: int = _width(112)
     seed: int = _seed()
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompressionSettings(Settings):
     beam: int = _beam()
-    epochs: int = _epochs(8)
+    epochs: int = _epochs(6)
     global_epochs: int = _global_epochs(2)
     width: int = _width(96)
     seed: int = _seed()

@@ -27,7 +27,7 @@ class Answers(NamedTuple):
 def answers_of(layer: Layer, system: str) -> Answers:
     upos, xpos, deprel = (column(layer, name) for name in ("upos", "xpos", "deprel"))
     tags = np.column_stack([numbered(labels, used_values(labels)) for labels in (upos, xpos)])
-    heads = heads_in(column(layer, "head"), layer.sentences)
+    heads = heads_in(layer)
     reachable = lifted(heads, layer.sentences)
     root = deprel.values[np.bincount(deprel.codes[heads == ROOT]).argmax()]
     relations = used_values(deprel.take(heads != ROOT)) or ["dep"]
@@ -57,4 +57,4 @@ def labelled_attachment(scheme: Scheme, gold: Layer, heads: Ints, relations: Int
     deprel, names = column(gold, "deprel"), [*scheme.relations, scheme.root]
     plain = Labels.of(name.partition(":")[0] for name in [*deprel.values, *names]).codes
     same = plain[deprel.codes] == plain[len(deprel.values) :][relations]
-    return float(np.mean(same & (heads == heads_in(column(gold, "head"), gold.sentences))))
+    return float(np.mean(same & (heads == heads_in(gold))))

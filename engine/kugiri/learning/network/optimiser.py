@@ -16,7 +16,7 @@ from kugiri.learning.network.layers import ABSENT, add_rows_back
 from kugiri.learning.network.weights import Network
 
 _MOMENTUM, _MEMORY = 0.9, 0.98
-FIRST = [1e-3]
+_FIRST_SQUARES = 1e-3
 
 
 class Rates(NamedTuple):
@@ -38,7 +38,7 @@ class Optimiser:
     def __init__(self, network: Network, rates: Rates, frozen: Mask) -> None:
         self._network, self._rates, self._steps = network, rates, 0
         self._means, self._squares = np.zeros((2, len(network.dense.flat)), np.float32)
-        self._embedding_squares = np.where(frozen, np.inf, FIRST[0]).astype(np.float32)
+        self._embedding_squares = np.where(frozen, np.inf, _FIRST_SQUARES).astype(np.float32)
         self._pending = np.zeros(network.embeddings.shape, np.float32)
         self._waiting = np.zeros(len(frozen), bool)
 

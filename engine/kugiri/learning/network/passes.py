@@ -14,7 +14,8 @@ from kugiri.arrays import Array, Floats, Ints
 from kugiri.learning.network.layers import ABSENT, activate, activate_back, add_rows, add_rows_back
 from kugiri.learning.network.weights import WINDOW, Dense, Network
 
-FLOOR = [0.0, -np.inf]
+_RECTIFIED, _LINEAR = 0.0, -np.inf
+"""The floors under what a window layer reads, and under what the slots do."""
 
 
 class Dropout(NamedTuple):
@@ -59,14 +60,14 @@ class Pass:
         values = np.zeros((count, shape.width), np.float32)
         add_rows(network.embeddings, features, values)
         for weights, rows in zip(dense.windows, self._windows, strict=True):
-            products = self._activated(values, FLOOR[0]) @ weights
+            products = self._activated(values, _RECTIFIED) @ weights
             values = values.copy()
             add_rows(products.reshape(-1, shape.width), rows, values)
 
         self.table = np.empty((shape.facts + count * shape.slots, shape.hidden), np.float32)
         """What may be added to a state's hidden layer: each fact, and then each token in each slot."""
         self.table[: shape.facts] = dense.facts
-        np.matmul(self._activated(values, FLOOR[1]), dense.slots, out=self.table[shape.facts :].reshape(count, -1))
+        np.matmul(self._activated(values, _LINEAR), dense.slots, out=self.table[shape.facts :].reshape(count, -1))
 
         self.output = dense.output
         self.masks = np.ones((1, shape.hidden), np.float32)

@@ -19,7 +19,7 @@ from kugiri.syntax.transitions.states import (
 )
 
 DROP, KEEP = range(2)
-LEANING_UNIT = 1 / 256
+LEANING_UNIT = 1 / 1024
 """What one unit of a word's `LEANING` adds to the score of keeping it."""
 
 _LAST_KEPT, _FIRST_KEPT, _RUN_START, _KEPT, _GAPS, _HISTORY = range(OWN, OWN + 6)

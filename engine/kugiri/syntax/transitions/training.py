@@ -32,7 +32,7 @@ class Recipe(NamedTuple):
     reaches: tuple[int, ...]
     hidden: float
     """As a multiple of the width."""
-    rates: Rates = Rates(3e-3, 0.1, 0.05)
+    rates: Rates = Rates(6e-3, 0.25, 0.05)
     batch: int = 400
     """In words, unless there are few."""
     token_dropout: float = 0.15

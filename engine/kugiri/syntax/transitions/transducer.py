@@ -17,7 +17,7 @@ from kugiri.syntax.transitions.search import search
 from kugiri.syntax.transitions.states import System
 from kugiri.threads import in_parallel
 
-_WORDS_AT_ONCE = 512
+_WORDS_AT_ONCE = 1024
 """Enough for fast matrix products, and few enough that their results stay in the cache."""
 
 
