@@ -15,15 +15,19 @@ from kugiri.learning.exchange import Graph, exchange, merged
 from kugiri.learning.sequences import Sequences
 from kugiri.marks.examples import Text
 from kugiri.marks.pieces import Pieces
+from kugiri.marks.relay import Relay
 from kugiri.marks.spelling import EXACT, FOLDED, OUTLINE, PREFIX, SUFFIX, folded_keys, spell
 from kugiri.monitor import Monitor
-from kugiri.threads import blocks
+from kugiri.threads import blocks, in_parallel
 
 ABSENT = -1
-_MOST_TOKENS = 2_000_000
+_MOST_TOKENS = 1_000_000
 """Of each text."""
-_TOKENS_FOR_A_CLASS = 100
-_CLASSES = (16, 48, 128)
+_FINENESS = 0.7
+"""The finest classes number this times the square root of the tokens."""
+_COARSENESS = ((1,), (3, 12))
+"""How many times fewer classes each level has, in two runs whose mistakes differ."""
+_FEWEST_CLASSES, _MOST_CLASSES = 8, 512
 _SWEEPS = 4
 _MOST_VECTORS, _SAMPLED_VECTORS = 200_000, 20_000
 _VECTOR_CLASSES = (32, 128, 512)
@@ -85,23 +89,27 @@ def checksum(*arrays: Array) -> int:
 
 
 def word_classes(sample: Sample, seed: int, monitor: Monitor) -> Lexicon:
-    """Find the finest classes by exchange, and the coarser by merging those and exchanging again."""
+    """Find the first level of each run by exchange, and the next by merging its classes and exchanging again."""
     spellings, sentences = sample
     slots = [np.unique(spellings[:, column], return_inverse=True)[1] for column in (OUTLINE, SUFFIX + 1, PREFIX)]
     features = np.stack([slot + number * len(spellings) for number, slot in enumerate(slots)], axis=1)
     features = np.unique(features, return_inverse=True)[1].reshape(features.shape).astype(np.int32)
     graph = Graph.of(sentences, features)
     order = np.argsort(-np.bincount(sentences.symbols), kind="stable").astype(np.int32)
-    most = min(_CLASSES[-1], len(spellings), max(len(sentences.symbols) // _TOKENS_FOR_A_CLASS, _CLASSES[0]))
-    classes = np.full(len(spellings) + 1, most, np.int32)
-    classes[order] = np.random.default_rng(seed).integers(most, size=len(order))
-    classes[order[:most]] = np.arange(most)
-    levels = []
-    for number, count in enumerate(reversed(_CLASSES)):
-        part = monitor.part(1 - 0.3**number, 1 - 0.3 ** (number + 1))
-        classes = merged(graph, classes, count, part)
-        exchange(graph, classes, order, 1 if number else _SWEEPS, part)
-        levels.append(classes[:-1].copy())
+    finest = min(len(sentences.symbols) ** 0.5 * _FINENESS, _MOST_CLASSES)
+
+    def found(coarseness: Sequence[int]) -> list[Ints]:
+        counts = [min(max(int(finest / each), _FEWEST_CLASSES), len(order)) for each in coarseness]
+        classes, levels = np.full(len(order) + 1, counts[0], np.int32), []
+        classes[order] = np.random.default_rng([seed, coarseness[0]]).integers(counts[0], size=len(order))
+        classes[order[: counts[0]]] = np.arange(counts[0])
+        for count in counts:
+            classes = merged(graph, classes, count, Relay(monitor, progress=False))
+            exchange(graph, classes, order, 2 if levels else _SWEEPS, Relay(monitor, progress=False))
+            levels.append(classes[:-1].copy())
+        return levels
+
+    levels = [level for run in in_parallel(found, _COARSENESS, monitor) for level in run]
     return Lexicon.of(spellings[:, EXACT], np.stack(levels[::-1], axis=1))
 
 

@@ -16,10 +16,11 @@ from kugiri.errors import InputError
 from kugiri.marks.constraints import labels_in, parse_constraints, satisfied
 from kugiri.marks.examples import Evidence, Marked, Text
 from kugiri.marks.lessons import marked_lesson, read_all, taught_sentences
+from kugiri.marks.relay import Relay
 from kugiri.marks.saved import model_of
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.sheet import Sheet
-from kugiri.marks.stage import NO_EDGES, Stage, doubts, unplotted
+from kugiri.marks.stage import NO_EDGES, Stage, doubts
 from kugiri.messages import N_, _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
@@ -123,7 +124,7 @@ class _Pupil:
         self._settings = settings
         self._lesson = marked_lesson(examples, settings, evidence, start, monitor.part(0, 0.2))
         self._pieces, self._sheet = read_all(self._lesson.source, pool, NO_EDGES, monitor.part(0.2, 0.3))
-        self.stage = Stage.learned(self._lesson, settings, unplotted(monitor.part(0.3, 0.9)))
+        self.stage = Stage.learned(self._lesson, settings, Relay(monitor.part(0.3, 0.9)))
         self._mark(monitor.part(0.9, 1))
 
     def learn(self, joining: np.ndarray, monitor: Monitor, *, again: bool) -> None:
@@ -132,7 +133,7 @@ class _Pupil:
             sheet=Sheet.joined([self._lesson.sheet, self._sheet.take(joining)]),
             tags=np.append(self._lesson.tags, self._tags[self._sheet.rows(joining)]),
         )
-        self.stage = Stage.learned(self._lesson, self._settings, unplotted(monitor.part(0, 0.9)))
+        self.stage = Stage.learned(self._lesson, self._settings, Relay(monitor.part(0, 0.9)))
         if again:
             self._mark(monitor.part(0.9, 1))
 

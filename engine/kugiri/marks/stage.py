@@ -16,6 +16,7 @@ from kugiri.marks.examples import Text
 from kugiri.marks.features import FeatureTable, numbered_features
 from kugiri.marks.pieces import Pieces
 from kugiri.marks.reader import Reader
+from kugiri.marks.relay import Relay
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.sheet import GUESSES, Guesses, Sheet
 from kugiri.marks.spelling import EXACT
@@ -116,7 +117,7 @@ class Stage:
         )
         for fold in range(_FOLDS):
             held, part = np.flatnonzero(folds == fold), monitor.part(fold / (_FOLDS + 1), (fold + 1) / (_FOLDS + 1))
-            others = cls.learned(lesson.take(np.flatnonzero(folds != fold)), settings, unplotted(part))
+            others = cls.learned(lesson.take(np.flatnonzero(folds != fold)), settings, Relay(part))
             tags[sheet.rows(held)], chances[sheet.rows(held)] = others.guesses(sheet.take(held))
         keys = sheet.piece_keys(EXACT)
         order = np.argsort(keys, kind="stable")
@@ -157,13 +158,3 @@ def doubts(decoded: Decoded, firsts: Ints) -> Floats:
     """Return, for each sentence, the chance that its least likely tag is wrong."""
     least = np.minimum.reduceat(np.append(np.nan_to_num(decoded.confidence), np.float32(1)), firsts)[:-1]
     return np.where(np.diff(firsts) > 0, 1 - least.clip(0, 1), np.float32(0))
-
-
-def unplotted(monitor: Monitor) -> Monitor:
-    """Return a monitor that passes on progress and cancellation, but no curve."""
-
-    class Unplotted(Monitor):
-        def check(self) -> None:
-            monitor.check()
-
-    return Unplotted(lambda fraction, _step: monitor.progress(fraction))

@@ -29,12 +29,14 @@ def _grams(channel: str, length: int, reach: int) -> Iterator[_Template]:
 
 def _of_words(channels: Sequence[str]) -> Iterator[_Template]:
     yield from _grams("folded", 1, 2)
-    yield from _grams("folded", 2, 1)
+    yield from _grams("folded", 2, 2)
     yield from _grams("outline", 1, 2)
     yield from _grams("outline", 2, 1)
-    yield from _grams("outline", 3, 1)
-    yield from ((("suffix3", offset),) for offset in (-1, 1))
-    yield from ((("folded", offset), ("outline", 0)) for offset in (-1, 1))
+    yield from _grams("outline", 3, 2)
+    for offset in -1, 1:
+        yield (("suffix3", offset),)
+        yield ("folded", offset), ("outline", 0)
+        yield ("folded", 0), ("outline", offset)
     for name in channels:
         if name.startswith(("exact", "shape", "prefix", "suffix")):
             yield ((name, 0),)

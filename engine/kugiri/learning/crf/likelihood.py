@@ -17,7 +17,7 @@ from kugiri.threads import in_parallel
 
 _FIRST_STEP = 2.0
 """How far stochastic descent at first moves the score of a token that it got wholly wrong."""
-_TRANSITION_STEP = 0.2
+_TRANSITION_STEP = 0.4
 _MOST_SHARDS = 4
 _BATCHES_IN_A_SHARD = 16
 """At least. Each shard costs a pass over a gradient of its own."""
@@ -59,8 +59,8 @@ class Likelihood:
         transitions, squares = chain.transitions[:-1, :-1], np.ones((count, count), np.float32)
         first_rate = _FIRST_STEP / mean_square(batches)
         for number in range(passes):
-            rate = first_rate * (1 - number / passes)
-            for chosen in generator.permutation(len(batches)):
+            rates = first_rate * (1 - (number + np.arange(len(batches)) / len(batches)) / passes)
+            for rate, chosen in zip(rates.tolist(), generator.permutation(len(batches)), strict=True):
                 self._monitor.check()
                 links, pairs[:] = Links.of(chain.transitions), 0
                 _add_gradient(
@@ -68,9 +68,9 @@ class Likelihood:
                 )
                 slopes = (pairs * links.ahead[:count])[:, :count]
                 squares += slopes**2
-                transitions -= _TRANSITION_STEP * slopes / np.sqrt(squares)
+                transitions -= _TRANSITION_STEP * rate / first_rate * slopes / np.sqrt(squares)
             for weights in *chain.weights, transitions:
-                weights /= 1 + rate * self._l2
+                weights /= 1 + rates.mean() * self._l2
         return np.concatenate([chain.dense.ravel(), chain.sparse, np.where(self._allowed, transitions, 0).ravel()])
 
     def counts(self) -> Floats:
