@@ -1,0 +1,1 @@
+"""Texts beside their translations: aligning their words, and what follows from that."""

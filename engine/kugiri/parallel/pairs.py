@@ -1,0 +1,113 @@
+"""Sentences beside their translations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from kugiri.arrays import Array, Ints
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layer import WHITE_SPACE, Layer
+from kugiri.corpus.search_copy import folded
+from kugiri.labels import Labels
+from kugiri.monitor import Monitor
+from kugiri.structures.span_table import number_spans
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One language's half of some pairs. Sentence `i` of the layer belongs to pair `i`."""
+
+    corpus: Corpus
+    words: Layer
+
+    @property
+    def lengths(self) -> Ints:
+        """The words in each pair."""
+        return np.diff(self.words.sentences)
+
+    @cached_property
+    def spelt(self) -> Labels:
+        """Each token as it is written. The words of a multiword token have their own forms."""
+        starts, ends = self.words.starts, self.words.ends
+        numbers, firsts = number_spans(self.corpus.symbols, starts, ends, Monitor())
+        spelt = Labels(self.corpus.extract_all(starts[firsts], ends[firsts]), numbers)
+        if own := self.words.columns.get("form"):
+            has_own = np.array([bool(value) for value in own.values])[own.codes]
+            spelt = Labels.joined([spelt, own]).take(np.arange(len(own)) + len(own) * has_own)
+        return spelt
+
+    @cached_property
+    def forms(self) -> Labels:
+        """Each token with its case and width folded."""
+        return Labels.of(folded(value, fold_case=True) for value in self.spelt.values).take(self.spelt.codes)
+
+    def sentence(self, pair: int) -> list[str]:
+        return self.spelt.strings(slice(*self.words.sentences[pair : pair + 2].tolist()))
+
+    def pairs_of(self, tokens: Array) -> Ints:
+        return (self.words.sentences.searchsorted(tokens, "right") - 1).astype(np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Bitext:
+    """Pairs of sentences. A row of the input that has no word on one side makes no pair."""
+
+    source: Side
+    target: Side
+    rows: Ints
+    """The row of the input, a document or a line, that each pair came from."""
+    row_count: int
+
+    @classmethod
+    def of_sides(cls, source: Side, target: Side) -> Self:
+        count = source.words.sentence_count
+        assert count == target.words.sentence_count
+        return cls(source, target, np.arange(count, dtype=np.int32), count)
+
+    @classmethod
+    def of_rows(cls, source: Side, source_starts: Array, target: Side, target_starts: Array) -> Self:
+        """Pair the words of rows that start at these positions. Each row runs on to the next, or to the end."""
+        bounds = [
+            np.append(side.words.starts.searchsorted(starts), len(side.words)).astype(np.int32)
+            for side, starts in ((source, source_starts), (target, target_starts))
+        ]
+        rows = np.flatnonzero((np.diff(bounds[0]) > 0) & (np.diff(bounds[1]) > 0)).astype(np.int32)
+        source, target = (
+            Side(side.corpus, replace(side.words, sentences=firsts, sentence_columns={}).take_sentences(rows))
+            for side, firsts in zip((source, target), bounds, strict=True)
+        )
+        return cls(source, target, rows, len(source_starts))
+
+    @classmethod
+    def of_documents(cls, corpus: Corpus, words: Layer, other: Corpus, other_words: Layer) -> Self:
+        return cls.of_rows(Side(corpus, words), corpus.starts[:-1], Side(other, other_words), other.starts[:-1])
+
+    @classmethod
+    def of_lines(cls, sources: Sequence[str], targets: Sequence[str]) -> Self:
+        """Return the pairs of these strings, whose words white space parts."""
+        corpus, other = Corpus.from_texts(sources), Corpus.from_texts(targets)
+        return cls.of_documents(corpus, spaced_words(corpus), other, spaced_words(other))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def left_out(self) -> int:
+        return self.row_count - len(self)
+
+    def swapped(self) -> Self:
+        return replace(self, source=self.target, target=self.source)
+
+    def take(self, pairs: Array) -> Self:
+        source, target = (Side(side.corpus, side.words.take_sentences(pairs)) for side in (self.source, self.target))
+        return replace(self, source=source, target=target, rows=self.rows[pairs], row_count=len(pairs))
+
+
+def spaced_words(corpus: Corpus) -> Layer:
+    """Return what white space parts, with each line as a sentence."""
+    in_word = ~corpus.symbols_matching(WHITE_SPACE)[corpus.symbols]
+    edges = np.flatnonzero(np.diff(in_word, prepend=False)).astype(np.int32)
+    return Layer.by_line(corpus, edges[::2].copy(), edges[1::2].copy())

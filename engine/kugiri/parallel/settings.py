@@ -1,0 +1,40 @@
+"""How words are aligned, and what the glossary lists."""
+
+from dataclasses import dataclass
+
+from kugiri.messages import N_
+from kugiri.settings import Settings, setting
+
+SYMMETRISATIONS = {
+    "grow-diag-final-and": N_("Those of both directions, and their neighbours (grow-diag-final-and)"),
+    "posterior": N_("Those that are likely, on the mean of the two directions"),
+    "intersection": N_("Only those of both directions"),
+    "union": N_("All those of either direction"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlignSettings(Settings):
+    symmetrise: str = setting(
+        "grow-diag-final-and",
+        "Links to keep",
+        "Words are aligned in each direction. This says how the two results become one.",
+        choices=SYMMETRISATIONS,
+    )
+    ibm_passes: int = setting(
+        5, "Passes of IBM 1", "The first passes take no notice of word order.", minimum=1, maximum=100, advanced=True
+    )
+    hmm_passes: int = setting(
+        5,
+        "Passes of the HMM",
+        "The later passes also learn how far apart the translations of neighbouring words lie.",
+        minimum=0,
+        maximum=100,
+        advanced=True,
+    )
+    spelling: bool = setting(
+        True,
+        "Use spelling",
+        "Let words that begin alike share what is learned, and expect names and numbers to be spelt alike on each side.",
+        advanced=True,
+    )
