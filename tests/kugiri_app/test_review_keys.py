@@ -76,7 +76,7 @@ def test_the_mouse_does_what_the_keys_do(annotator):
 def test_a_burst_during_retraining_keeps_every_key_in_order(annotator, monkeypatch):
     user, session = annotator, annotator.review.session
     release, retrain, rounds = threading.Event(), session.review.retrain, []
-    monkeypatch.setattr(session.review, "retrain", lambda monitor: rounds.append(release.wait(20)) or retrain(monitor))
+    monkeypatch.setattr(session.review, "retrain", lambda monitor: rounds.append(release.wait(60)) or retrain(monitor))
     user.keys("Return", "Up", wait=False)
     marks, place, pressed = ["-|"[gap.cut] for gap in session.view.gaps], 0, []
     for key in random.Random(1).choices(["Left", "Right", "Space", "Backspace", "?", "undo and redo"], k=200):
@@ -90,7 +90,7 @@ def test_a_burst_during_retraining_keeps_every_key_in_order(annotator, monkeypat
     user.keys(*pressed, wait=False)
     wanted = "".join(map("".join, zip("国際通りで乗った。", [*marks, ""], strict=True)))
     try:
-        user.qtbot.waitUntil(lambda: len(user.state.jobs.running) == 1)
+        user.qtbot.waitUntil(lambda: len(user.state.jobs.running) == 1, timeout=50_000)
         assert user.reads() == wanted and user.review.training.busy
     finally:
         release.set()

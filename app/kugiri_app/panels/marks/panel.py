@@ -135,6 +135,7 @@ class MarksPanel(LayerView):
 
             self.pages[title] = tab = NegationTab(self.state)
             tab.wanted.connect(self.wanted)
+            tab.room_wanted.connect(self.room_wanted)
             tab.reset()
             tab.invalidate()
         elif title not in self.pages:
