@@ -75,7 +75,7 @@ class Removing(QObject):
         paragraphs = [
             question.format(count=len(ids), total=len(workspace.corpus)),
             removing.decisions_news(decisions) if decisions else _("No decision has been made on them."),
-            _("Their text stays in the project's folder, and File ▸ Restore removed documents brings them back."),
+            _("Their text stays in the project's folder, and File → Restore removed documents brings them back."),
         ]
         if messages.ask(self._window, "\n\n".join(paragraphs), _("Remove")) is not None:
             self._opening.change_documents(_("Removing documents"), remove, offer_undo)

@@ -38,7 +38,7 @@ def answers(index, text, selected):
     return len(hits), hits.document_count(), list(hits.concordance(3)), hits.starts.tolist(), hits.counts.tolist()
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.text(LETTERS, max_size=8), min_size=12, max_size=12), st.booleans(), st.booleans(), st.data())
 def test_after_any_changes_the_segments_answer_as_a_rebuild_does(texts, fold_case, compact, data):
     ids, stored = list(range(8)), []

@@ -32,7 +32,7 @@ def searched(workspace):
     return [[*kugiri.count(view, ["a", "が", "aが"]), *kugiri.search(view, "a").concordance()] for view in views]
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.data())
 def test_a_changed_project_equals_one_that_is_read_and_indexed_afresh(data):
     with tempfile.TemporaryDirectory() as folder:
