@@ -1,4 +1,4 @@
-"""The corpora of chunks and names, and python-crfsuite with the usual window features."""
+"""The corpora of chunks and names, as lists of words and as examples."""
 
 import gzip
 import itertools
@@ -72,24 +72,3 @@ def text_of(examples: Marked) -> Text:
 
 def f1(model: Model, gold: Marked) -> float:
     return 100 * score_spans(gold.spans, apply_labeller(model, gold.corpus, gold.words, Monitor()).spans).f1
-
-
-def peer_features(sentence: Sentence) -> list[list[str]]:
-    words = ["", "", *(token[0] for token in sentence), "", ""]
-    tags, lower = ["", "", *(token[1] for token in sentence), "", ""], [word.lower() for word in words]
-    shapes = [f"{word.istitle():d}{word.isupper():d}{word.isdigit():d}" for word in words]
-    return [
-        [
-            "bias",
-            *(f"w{offset}={lower[at + offset]}" for offset in range(-2, 3)),
-            *(f"p{offset}={tags[at + offset]}" for offset in range(-2, 3)),
-            *(f"s{offset}={shapes[at + offset]}" for offset in range(-1, 2)),
-            *(f"ww{offset}={lower[at + offset]}|{lower[at + offset + 1]}" for offset in range(-1, 1)),
-            *(f"pp{offset}={tags[at + offset]}|{tags[at + offset + 1]}" for offset in range(-2, 2)),
-            f"ppp={tags[at - 1]}|{tags[at]}|{tags[at + 1]}",
-            f"e2={lower[at][-2:]}",
-            f"e3={lower[at][-3:]}",
-            f"b3={lower[at][:3]}",
-        ]
-        for at in range(2, len(sentence) + 2)
-    ]

@@ -26,6 +26,8 @@ from kugiri.threads import in_parallel
 
 __all__ = ["Evidence", "Marked", "Marking", "Text", "apply_labeller", "learn_labeller", "learn_tagger"]
 
+_LEAST_CONFIDENCE = 1 / 3
+"""A span raises the expected F1 only if it is likelier than half of that F1 (Lipton, Elkan and Naryanaswamy 2014)."""
 _NO_SPANS = Spans.of(np.empty(0), np.empty(0), Labels.of([]))
 
 
@@ -55,11 +57,12 @@ def learn_tagger(
     settings: MarkSettings,
     monitor: Monitor,
     evidence: Evidence | None = None,
+    start: Model | None = None,
     *,
     jackknife: bool = True,
 ) -> Model:
     """Return a stage that gives each word one of a column's tags, such as its part of speech."""
-    lesson = tagged_lesson(Text(corpus, words), column, settings, evidence or Evidence(), monitor.part(0, 0.1))
+    lesson = tagged_lesson(Text(corpus, words), column, settings, evidence or Evidence(), start, monitor.part(0, 0.1))
     learn = Stage.jackknifed if jackknife else Stage.learned
     return model_of(learn(lesson, settings, monitor.part(0.1, 1, _("Learning the earlier stage"))), settings)
 
@@ -81,7 +84,8 @@ def apply_labeller(
         pieces, sheet = stage.source.read(Text(corpus, part), edges_of(near))
         known = stage.tag_set.known(pieces, near, np.zeros(len(sentences), bool))
         decoded = stage.decode(sheet, known)
-        return stage.tag_set.spans(pieces, decoded, known == UNKNOWN), doubts(decoded, sheet.firsts)
+        spans = stage.tag_set.spans(pieces, decoded, known == UNKNOWN)
+        return spans.take((spans.confidence >= _LEAST_CONFIDENCE) | stage.tag_set.plain), doubts(decoded, sheet.firsts)
 
     parts, unsure = zip(*in_parallel(mark, parts_of(words.sentences), monitor), strict=True)
     whole = Pieces.of(words)

@@ -47,7 +47,9 @@ def marked_lesson(
     return Lesson(source, tag_set, sheet, tag_set.known(pieces, spans, complete))
 
 
-def tagged_lesson(text: Text, name: str, settings: MarkSettings, evidence: Evidence, monitor: Monitor) -> Lesson:
+def tagged_lesson(
+    text: Text, name: str, settings: MarkSettings, evidence: Evidence, start: Model | None, monitor: Monitor
+) -> Lesson:
     """A word whose column is empty may have any tag."""
     labels = column(text, name).take(Pieces.of(text.words).owners)
     names = sorted({labels.values[code] for code in distinct(labels.codes).tolist()} - {"", "_"})
@@ -56,7 +58,7 @@ def tagged_lesson(text: Text, name: str, settings: MarkSettings, evidence: Evide
     _require_few(len(names), MOST_PLAIN_TAGS)
     number_of = {tag: number for number, tag in enumerate(names)}
     tags: Ints = np.array([number_of.get(value, UNKNOWN) for value in labels.values], np.int32)[labels.codes]
-    source = _source(text, False, settings, evidence, None, monitor)
+    source = _source(text, False, settings, evidence, start, monitor)
     _pieces, sheet = read_all(source, text, NO_EDGES, monitor.part(0.9, 1))
     tagged = np.diff(np.append(0, np.cumsum(tags != UNKNOWN))[sheet.firsts]) > 0
     return Lesson(source, TagSet(names, plain=True), sheet, tags).take(np.flatnonzero(tagged))
@@ -116,7 +118,7 @@ def _source(
         if vectors:
             yield "vectors", vector_classes(*vectors, settings.seed, monitor.part(0.7, 0.9))
 
-    before, total = stage_of(start).source if start else None, text_key(repr(sums))
-    lexicons = before.reader.lexicons if before and before.checksum == total else dict(learned())
+    total, sources = text_key(repr(sums)), [stage_of(model).source for model in (start, evidence.earlier) if model]
+    lexicons = next((each.reader.lexicons for each in sources if each.checksum == total), None) or dict(learned())
     reader = Reader(by_character, lexicons, list(evidence.columns), list(map(word_list, evidence.word_lists.values())))
     return Source(reader, stage_of(evidence.earlier) if evidence.earlier else None, settings.pipeline, total)

@@ -25,9 +25,9 @@ _MOST_TOKENS = 1_000_000
 """Of each text."""
 _FINENESS = 0.7
 """The finest classes number this times the square root of the tokens."""
-_COARSENESS = ((1,), (3, 12))
-"""How many times fewer classes each level has, in two runs whose mistakes differ."""
-_FEWEST_CLASSES, _MOST_CLASSES = 8, 512
+_COARSENESS = ((1,), (2, 6), (3, 24), (12,))
+"""How many times fewer classes each level has, in runs whose mistakes differ."""
+_FEWEST_CLASSES, _MOST_CLASSES = 6, 512
 _SWEEPS = 4
 _MOST_VECTORS, _SAMPLED_VECTORS = 200_000, 20_000
 _VECTOR_CLASSES = (32, 128, 512)
@@ -109,8 +109,8 @@ def word_classes(sample: Sample, seed: int, monitor: Monitor) -> Lexicon:
             levels.append(classes[:-1].copy())
         return levels
 
-    levels = [level for run in in_parallel(found, _COARSENESS, monitor) for level in run]
-    return Lexicon.of(spellings[:, EXACT], np.stack(levels[::-1], axis=1))
+    levels = sorted((level for run in in_parallel(found, _COARSENESS, monitor) for level in run), key=np.max)
+    return Lexicon.of(spellings[:, EXACT], np.stack(levels, axis=1))
 
 
 def usual_case(sample: Sample) -> Lexicon:

@@ -55,9 +55,9 @@ class MarkSettings(Settings):
         choices=SELF_TRAINING,
         advanced=True,
     )
-    rounds: int = setting(3, "Rounds", "How often self-training adds sentences.", minimum=1, advanced=True)
+    rounds: int = setting(2, "Rounds", "How often self-training adds sentences.", minimum=1, advanced=True)
     joining: int = setting(
-        1000, "Sentences a round", "The most that a round of self-training adds.", minimum=1, advanced=True
+        500, "Sentences a round", "The most that a round of self-training adds.", minimum=1, advanced=True
     )
     least_confidence: float = setting(
         0.0,

@@ -95,7 +95,7 @@ class Stage:
             sheet.firsts,
             tags,
             len(tag_set.names),
-            ChainSettings(**chosen),
+            ChainSettings(**chosen, common=max(ChainSettings.common, len(tag_set.names))),
             monitor.part(0.05, 1),
             allowed=tag_set.allowed(),
             leanings=tag_set.leanings(),

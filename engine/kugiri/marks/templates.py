@@ -29,7 +29,7 @@ def _grams(channel: str, length: int, reach: int) -> Iterator[_Template]:
 
 def _of_words(channels: Sequence[str]) -> Iterator[_Template]:
     yield from _grams("folded", 1, 2)
-    yield from _grams("folded", 2, 2)
+    yield from _grams("folded", 2, 1)
     yield from _grams("outline", 1, 2)
     yield from _grams("outline", 2, 1)
     yield from _grams("outline", 3, 2)
@@ -44,8 +44,8 @@ def _of_words(channels: Sequence[str]) -> Iterator[_Template]:
             yield from _grams(name, 1, 1)
             yield (name, 0), ("outline", 0)
         elif name.startswith(("classes", "vectors")):
-            yield from _grams(name, 1, 1 if name.endswith("0") else 2)
-            yield from _grams(name, 2, 0 if name.endswith("2") else 1)
+            yield from _grams(name, 1, 2 if name[-1] in "13" else 1)
+            yield from _grams(name, 2, 1 if name[-1] in "012" else 0)  # Pairs of the finer ones would be rare.
         elif name.startswith(("column", "guess")):
             for length in range(1, PARTS + 1):
                 yield from _grams(name, length, 2)
@@ -60,7 +60,9 @@ def _of_characters(channels: Sequence[str]) -> Iterator[_Template]:
         yield from _grams("kind", length, 2)
     yield from ((("character", offset), ("kind", 0)) for offset in (-1, 1))
     for name in channels:
-        if name.startswith(("folded", "outline", "classes", "vectors", "column", "guess", "list")):
+        if name.startswith(("folded", "outline", "classes1", "classes3", "vectors1", "column", "guess", "list")):
             yield from _grams(name, 1, 1)
-        elif name.startswith(("shape", "case", "word", "prefix1", "prefix2", "suffix1", "suffix2")):
+        elif name.startswith(
+            ("classes", "vectors", "shape", "case", "word", "prefix1", "prefix2", "suffix1", "suffix2")
+        ):
             yield ((name, 0),)
