@@ -6,10 +6,13 @@ from kugiri.arrays import Array, distinct, ranges
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import WHITE_SPACE, Layer
 
+ALONE = r"[[\p{scx=Han}\p{scx=Hiragana}\p{Yi}\p{Line_Break=SA}]--\p{Latin}]"
+"""The letters that are each a word."""
+
 _SPACE, _LETTER, _KATAKANA, _MARK, _DIGIT, _JOINER, _POINT, _SIGN = (np.uint8(1 << bit) for bit in range(8))
 _KINDS = {
     _SPACE: WHITE_SPACE,
-    _LETTER: r"[\p{Latin}[[\p{L}\p{N}\p{M}]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Yi}\p{Line_Break=SA}]]]",
+    _LETTER: r"[[\p{L}\p{N}\p{M}]--[\p{Katakana}" + ALONE + "]]",
     _KATAKANA: r"[\p{Katakana}ーｰﾞﾟ]",
     _MARK: r"[\p{M}\u200c\u200d]",
     _DIGIT: r"\p{Nd}",

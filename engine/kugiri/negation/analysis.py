@@ -16,14 +16,13 @@ from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.negation.annotations import Annotated
-from kugiri.negation.learned import LearnedDetector, learn_detector
+from kugiri.negation.learned import PLAIN, LearnedDetector, damaged, learn_detector
 from kugiri.negation.listed import LISTED, ListedDetector
 from kugiri.negation.settings import KIND
 from kugiri.negation.words import Words
 
 Detector = Callable[[Words, Monitor], list[Spans]]
 
-PLAIN = "plain"
 _COLUMNS = {"parse": ("parse",), "heads": ("head", "deprel"), "tags": ()}
 """What each detector reads beside tags and lemmas, the best first."""
 _TAG_COLUMNS = ("xpos", "upos")
@@ -73,7 +72,7 @@ def detector_of(model: Model, name: str) -> Detector:
             return ListedDetector(part) if name == LISTED else LearnedDetector(part)
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
         pass
-    raise _damaged()
+    raise damaged()
 
 
 def check_model(model: Model) -> None:
@@ -83,10 +82,6 @@ def check_model(model: Model) -> None:
 
 def _for_plain_text(model: Model) -> str:
     return LISTED if model.part(LISTED) else PLAIN
-
-
-def _damaged() -> InputError:
-    return InputError("The model of negation is damaged. Learn it again, or copy it again.")
 
 
 def _is_filled(layer: Layer, name: str, known: set[str] | None = None) -> bool:

@@ -69,7 +69,7 @@ class Cues(NamedTuple):
     @property
     def first_run_ends(self) -> Ints:
         """The last word of each cue's first unbroken stretch."""
-        return self.tokens[:, 0] + (self.tokens - self.tokens[:, :1] == np.arange(LONGEST)).sum(1, dtype=np.int32) - 1
+        return self.tokens[:, 0] + np.logical_and.accumulate(np.diff(self.tokens) == 1, 1).sum(1, dtype=np.int32)
 
     def longest(self) -> "Cues":
         """Keep, of the cues that share a word, the one with the most words, or else the later."""

@@ -1,10 +1,10 @@
-"""Learners that answer yes or no along chains: of the words beside a cue, or each of one possible cue."""
+"""Learners that give the chance of a yes along chains: of the words beside a cue, or each of one possible cue."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask
+from kugiri.arrays import Array, Floats, Ints, Mask
 from kugiri.learning.crf.chain import Chain, ChainSettings
 from kugiri.learning.crf.decoding import marginals
 from kugiri.learning.crf.fitting import fit_chain
@@ -53,7 +53,7 @@ class NearestJudge:
                 raise ValueError("the memory does not fit its features")
             self._neighbours[state] = Neighbours(memory, value_difference=bool(model.details["value_difference"]))
 
-    def __call__(self, rows: Ints, bounds: Ints, monitor: Monitor) -> Mask:
+    def __call__(self, rows: Ints, bounds: Ints, monitor: Monitor) -> Floats:
         chances, links, stops = np.zeros(len(rows)), bounds[:-1], bounds[1:]
         before = np.ones(len(links))
         while len(links):
@@ -63,7 +63,7 @@ class NearestJudge:
                     chances[links[asked]] += share[asked] * neighbours.votes(rows[links[asked]], self._k, monitor)[:, 1]
             going = links + 1 < stops
             before, links, stops = chances[links[going]], links[going] + 1, stops[going]
-        return chances > 0.5
+        return chances
 
 
 class ChainJudge:
@@ -79,7 +79,8 @@ class ChainJudge:
         )
         last_answers = np.array([0, 1, 0, 1, 1])  # of each tag, and of the edge
         allowed = np.column_stack([last_answers[:, None] == [0, 0, 1, 1], np.ones(5, bool)])
-        chain = fit_chain(features, bounds, tags, 4, ChainSettings(l2=task.l2), monitor, allowed=allowed)
+        settings = ChainSettings(l2=task.l2, tolerance=2e-3, common=12)
+        chain = fit_chain(features, bounds, tags, 4, settings, monitor, allowed=allowed)
         return {}, {"keys": keys[firsts], **chain._asdict()}
 
     def __init__(self, model: Model) -> None:
@@ -87,12 +88,10 @@ class ChainJudge:
         if self._keys.shape != (len(self._chain.places),) or self._chain.tag_count != 4:
             raise ValueError("the chain does not fit its features")
 
-    def __call__(self, rows: Ints, bounds: Ints, monitor: Monitor) -> Mask:
+    def __call__(self, rows: Ints, bounds: Ints, monitor: Monitor) -> Floats:
         keys = np.append(self._keys, _keys(rows))  # The known come first, and so keep their numbers.
         numbers = number_keys(lambda start, stop: keys[start:stop], len(keys), monitor)[0][len(self._keys) :]
-        return (
-            marginals(self._chain, _known(numbers.reshape(rows.shape), len(self._keys)), bounds)[:, 1::2].sum(1) > 0.5
-        )
+        return marginals(self._chain, _known(numbers.reshape(rows.shape), len(self._keys)), bounds)[:, 1::2].sum(1)
 
 
 JUDGES: dict[str, type[NearestJudge] | type[ChainJudge]] = {"knn": NearestJudge, "crf": ChainJudge}

@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from kugiri.corpus.corpus import Corpus
-from kugiri.corpus.plain_words import plain_words
+from kugiri.corpus.plain_words import ALONE, plain_words
 from kugiri.corpus.spans import Spans
 from kugiri.errors import InputError
 from kugiri.model import Model
@@ -76,4 +76,4 @@ def _pattern(text: str) -> Pattern:
             limit=LONGEST,
         )
     # Where each letter is a word, no word has an affix, and the star adds nothing.
-    return Pattern(tuple(forms)) if place == WHOLE or not forms[0].isalpha() else Pattern(("".join(forms),), place)
+    return Pattern(tuple(forms), WHOLE if len(forms) > 1 or regex.match(ALONE, forms[0], regex.V1) else place)

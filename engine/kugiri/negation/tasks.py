@@ -53,3 +53,4 @@ SCOPES = Task(
     ),
     l2=2.0,
 )
+SECOND_OPINION = SCOPES._replace(name="second opinion")
