@@ -30,6 +30,7 @@ def test_similar_documents_and_near_duplicates_lead_to_their_texts(user):
     assert [pane.title.text() for pane in similar.sides.panes] == ["Document 2", "Document 1"]
     user.type(similar.text, "安いﾚﾝﾀｶｰ")
     assert user.cells(similar.table, "document") == ["2"]
+    assert user.cells(similar.table, "text") == ["レンタカーで沖縄を回った。"]
     assert list(map(marked, similar.sides.panes)) == [["ﾚﾝﾀｶｰ"], ["レンタカー"]]
 
     user.turn_to_tab(corpus, duplicates)

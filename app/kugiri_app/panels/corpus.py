@@ -77,10 +77,11 @@ class CorpusPanel(Panel):
         self.similar.match(document)
 
     def _show_similar(self) -> None:
-        self.similar.text.clear()
+        self.similar.match(self.document.document)
         self.tabs.setCurrentWidget(self.similar)
 
     def _open(self, document: int) -> None:
-        self._show(document)
+        """The list that led here stays as it is, to come back to."""
+        self.document.show_document(document)
         self.table.point_at(document)
         self.tabs.setCurrentWidget(self.documents)

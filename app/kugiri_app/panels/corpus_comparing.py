@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from kugiri.corpus.layer import Layer
 from kugiri.errors import Cancelled, InputError
@@ -52,7 +52,7 @@ class ComparingTab(Panel, Generic[_Settings]):
         by_words = self.by_words
         chosen = self.state.workspace.fold_case, by_words and self.state.layer
 
-        def prepared(work: Callable[[Workspace, Layer | None, Monitor], _Result]) -> Work[_Result]:
+        def prepared(work: Callable[[Workspace, Layer | None, Monitor], Any]) -> Work[Any]:
             if by_words:
                 return self.state.with_words(work, "similarity")
             return self.state.with_kernels("similarity", lambda workspace, monitor: work(workspace, None, monitor))

@@ -32,10 +32,10 @@ class SimilarTab(ComparingTab[SimilaritySettings]):
         self.text, self.summary = search_box(_("Or type or paste a text to match")), ElidedLabel(faint=True)
         self.text.setMaxLength(_LONGEST_TEXT)
         looks = {"shared": Look(grows=190), "text": Look(grows=150, blank=_("(empty)"))}
-        self.table = TableView(state, "similar-documents", looks, tools=[self.summary], filters_by_index=True)
-        self.table.bar.setStretch(0, 100)
+        self.table = TableView(state, "similar-documents", looks, filters_by_index=True)
         self.sides = SideBySide(state)
-        asking = row(self.text, self.form.title("over"), self.form.editors["over"], grow=self.text)
+        asking = row(self.text, self.form.title("over"), self.form.editors["over"], self.summary, grow=self.text)
+        asking.setStretchFactor(self.summary, 1)
         body = split((self.table, 46), (self.sides, 54))
         self.setLayout(column(asking, body, margin=8, grow=body))
         self.text.textChanged.connect(self.invalidate)
@@ -45,10 +45,9 @@ class SimilarTab(ComparingTab[SimilaritySettings]):
 
     def match(self, document: int | None) -> None:
         """Turn to a document, and away from any typed text."""
-        if document != self._document:
-            self._document = document
-            self.text.clear()
-            self.invalidate()
+        self._document = document
+        self.text.clear()
+        self.invalidate()
 
     def reset(self) -> None:
         self._document = None

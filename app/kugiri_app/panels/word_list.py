@@ -24,6 +24,7 @@ from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
 from kugiri_app.panels.panel import LayerView
 from kugiri_app.state import State
+from kugiri_app.widgets.completing import Completer
 from kugiri_app.widgets.figure_view import FigureView
 from kugiri_app.widgets.plain import ElidedLabel, add_action, button, column, holding, label, row, split, tool_tip
 from kugiri_app.widgets.remembered_form import RememberedForm
@@ -62,6 +63,7 @@ class VocabularyView(LayerView):
         self.group_button = button(_("Group as spellings…"), self._group)
         tools = [self.stop_button, self.group_button]
         self.table = TableView(state, "vocabulary", {"word": Look(grows=90)}, tools=tools)
+        self.completer = Completer(state, self.table.filter_box)
         self.plot = FigureView(state, "ranks")
         add_action(self.table.grid, self.stop_button.text(), "Del", self.stop_button.click)
         add_action(self.table.grid, self.group_button.text(), "Ctrl+G", self.group_button.click)

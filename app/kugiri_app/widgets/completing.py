@@ -122,7 +122,10 @@ class Completer(QObject):
         self._place(shown, shown.sizeHintForRow(0) * len(found) + 2 * shown.frameWidth())
 
     def _new_list(self) -> QTreeWidget:
-        made = QTreeWidget(self._box.window(), columnCount=2, headerHidden=True, rootIsDecorated=False)
+        made = QTreeWidget(self._box.window(), columnCount=2)
+        made.setHeaderHidden(True)
+        made.setRootIsDecorated(False)
+        made.setAllColumnsShowFocus(True)
         made.setAccessibleName(_("Completions"))
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         made.setFocusProxy(self._box)  # A click must not take the focus, or the list would close under it.

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, ranges
+from kugiri.arrays import Array, ranges
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.search_copy import SearchCopy, folded
 from kugiri.lexicon.spellings import ABSENT
@@ -27,9 +27,9 @@ class Completions:
     trie: Trie
     vocabulary: Vocabulary | None
     listed: Sequence[str]
-    sources: Ints
+    sources: Array
     """For each key, its word in the vocabulary, or the complement of its place among the listed words."""
-    counts: Ints
+    counts: Array
     fold_case: bool
 
     @classmethod

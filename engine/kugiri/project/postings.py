@@ -46,6 +46,7 @@ def cached_postings(project: Project, fold_case: bool, documents: int, monitor: 
         repeats = decode_integers(bundle.arrays["repeats"].data, monitor=monitor.part(0.5, 1)).values
         require(keys.dtype == np.int64 and keys.shape == columns.shape == (len(starts) - 1,))
         require(len(repeats) == len(numbers) and all_below(numbers, documents) and all_below(columns, len(keys)))
+        require(all_below(np.diff(starts), documents + 1))
         counts = repeats.view(np.float32)
         over_blocks(lambda a, b: np.add(repeats[a:b].astype(np.float32), 1, out=counts[a:b]), len(counts), Monitor())
         return Postings(keys.copy(), columns.copy(), SparseRows(starts, numbers.view(np.int32), counts, documents))

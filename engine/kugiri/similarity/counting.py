@@ -74,7 +74,9 @@ def weigh(postings: SparseRows, monitor: Monitor) -> None:
         monitor.check()
         _weigh(postings, first, stop, rarities, squares)
     scales = (squares.clip(1e-30) ** -0.5).astype(np.float32)
-    in_parallel(lambda piece: _scale(postings, *postings.starts[list(piece)], scales), pieces, monitor)
+    in_parallel(
+        lambda piece: _scale(postings, postings.starts[piece[0]], postings.starts[piece[1]], scales), pieces, monitor
+    )
 
 
 @kernel

@@ -12,7 +12,7 @@ from kugiri.monitor import Monitor
 
 Span = tuple[int, int]
 
-_UNITS = regex.compile(r"[^\p{Term}\n]+[\p{Term}\n]*|[\p{Term}\n]+"), regex.compile(r"\p{Cased}+|\X")
+_UNITS = regex.compile(r"[^\p{Term}\n]+[\p{Term}\n]*|[\p{Term}\n]+"), regex.compile(r"[\p{Cased}\d]+|\X")
 _MOST_COMPARISONS = 4_000_000
 
 

@@ -10,7 +10,7 @@ from kugiri.arrays import Array, Floats, Ints, Mask, distinct
 from kugiri.corpus.columns import by_document
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
-from kugiri.similarity.similar import similarity_column, unlike
+from kugiri.similarity.similar import columns_at, similarity_column
 from kugiri.similarity.vectors import DocumentVectors
 from kugiri.structures.sparse_join import close_groups, close_pairs
 from kugiri.table import Table, number_column
@@ -46,27 +46,22 @@ class Duplicates:
 
     def table(self, documents: Table) -> Table:
         """Return `original document similarity`, and the copy's other columns in a table of documents."""
-        document, *others = (by_document(column, self.copies) for column in documents.columns)
+        document, *others = columns_at(documents, self.copies, {"original", "similarity"})
         original = replace(by_document(documents.columns[0], self.originals), name="original", title=_("Original"))
-        columns = [
-            original,
-            document,
-            similarity_column(self.similarities),
-            *unlike(others, {"original", "similarity"}),
-        ]
+        columns = [original, document, similarity_column(self.similarities), *others]
         return Table.of(columns, len(self))
 
     def groups(self, documents: Table) -> Table:
         """Return `document copies lowest` and the other columns of each original, the most copied first."""
         firsts, lasts = self.bounds[:-1], self.bounds[1:] - 1
-        document, *others = (by_document(column, self.originals[firsts]) for column in documents.columns)
+        document, *others = columns_at(documents, self.originals[firsts], {"copies", "lowest"})
         columns = [
             document,
             number_column("copies", _("Copies"), np.diff(self.bounds), _("Later documents that are nearly the same.")),
             number_column(
                 "lowest", _("Lowest"), self.similarities[lasts], _("The least similar copy's similarity."), 3
             ),
-            *unlike(others, {"copies", "lowest"}),
+            *others,
         ]
         return Table.of(columns, len(firsts)).sorted_by("copies", descending=True)
 

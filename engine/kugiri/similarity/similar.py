@@ -43,13 +43,13 @@ class Similar:
 
     def table(self, documents: Table) -> Table:
         """Return `document similarity shared`, and the other columns of a table of documents."""
-        document, *others = (by_document(column, self.documents) for column in documents.columns)
+        document, *others = columns_at(documents, self.documents, {"similarity", "shared"})
         strings = cache(lambda place: " · ".join(self.shared_strings(place)))
         columns = [
             document,
             similarity_column(self.similarities),
             _lazy_column("shared", _("Shared"), strings, _("The shared strings that add most to the similarity.")),
-            *unlike(others, {"similarity", "shared"}),
+            *others,
         ]
         return Table.of(columns, len(self.documents))
 
@@ -65,9 +65,16 @@ def similarity_column(similarities: Floats) -> Column:
     return number_column("similarity", _("Similarity"), similarities, help, digits=3)
 
 
-def unlike(columns: list[Column], taken: set[str]) -> list[Column]:
-    """Give a prefix to each column of metadata whose name is taken."""
-    return [replace(column, name=f"source_{column.name}") if column.name in taken else column for column in columns]
+def columns_at(documents: Table, numbers: Ints, taken: set[str]) -> list[Column]:
+    """Return a table of documents' columns for rows that each stand for one. A name that is `taken` gets a prefix."""
+
+    def moved(column: Column) -> Column:
+        name, preview = "source_" * (column.name in taken) + column.name, column.preview
+        return replace(
+            by_document(column, numbers), name=name, preview=preview and (lambda rows: preview(numbers[rows]))
+        )
+
+    return list(map(moved, documents.columns))
 
 
 def _lazy_column(name: str, title: str, cell: Callable[[int], str], help: str) -> Column:

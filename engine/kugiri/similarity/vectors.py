@@ -14,7 +14,7 @@ from kugiri.similarity.terms import Terms, Tokens
 from kugiri.structures.sparse import SparseRows
 from kugiri.structures.sparse_products import SparseMatrix
 
-_LONGEST_STRING = 30
+_LONGEST_STRING = 20
 
 
 class Query(NamedTuple):

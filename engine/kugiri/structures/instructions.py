@@ -44,7 +44,7 @@ def store_fields(typing_context: Any, values: Any, place: Any, word: Any, table:
         )
         fields = builder.and_(builder.lshr(_spread(builder, arguments[2], shifts.type), shifts), masks)
         narrow = builder.trunc(fields, ir.VectorType(_WORD, FIELDS))
-        builder.store(narrow, _lanes(context, builder, values, *arguments[:2], FIELDS), align=1)
+        builder.store(narrow, _lanes(context, builder, values, arguments[0], arguments[1], FIELDS), align=1)
         return context.get_dummy_value()
 
     return types.void(values, types.int64, types.int64, table, types.int64), generate
@@ -63,8 +63,11 @@ def store_block(typing_context: Any, values: Any, place: Any, words: Any, first:
         kind = ir.FunctionType(vector, [vector] * 3)
         funnel = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fshr.v{FIELDS}i32")
         reach = builder.add(builder.mul(size, _LONG(BLOCK // 32)), _LONG(FIELDS))
-        source = builder.bitcast(_address(context, builder, words, *arguments[2:4], reach), cgutils.voidptr_t)
-        target = builder.bitcast(_address(context, builder, values, *arguments[:2], _LONG(BLOCK)), vector.as_pointer())
+        source = builder.bitcast(
+            _address(context, builder, words, arguments[2], arguments[3], reach), cgutils.voidptr_t
+        )
+        target = _address(context, builder, values, arguments[0], arguments[1], _LONG(BLOCK))
+        target = builder.bitcast(target, vector.as_pointer())
         for step in map(_LONG, range(BLOCK // FIELDS)):
             eight = builder.bitcast(builder.gep(source, [builder.mul(step, size)]), vector.as_pointer())
             loaded = builder.load(eight, align=1)
@@ -80,7 +83,7 @@ def first_equal(typing_context: Any, array: Any, place: Any, wanted: Any) -> Any
     """Return how many of the `COMPARED` elements from a place on come before one that is equal to `wanted`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes = builder.load(_lanes(context, builder, array, *arguments[:2], COMPARED), align=1)
+        lanes = builder.load(_lanes(context, builder, array, arguments[0], arguments[1], COMPARED), align=1)
         equal = builder.icmp_unsigned("==", lanes, _spread(builder, arguments[2], lanes.type))
         return builder.zext(builder.cttz(builder.bitcast(equal, ir.IntType(COMPARED)), cgutils.false_bit), _LONG)
 

@@ -26,7 +26,8 @@ from kugiri.threads import in_parallel, thread_count
 MOST_PAIRS = 10_000_000
 
 _MARGIN = 0.04
-_ROUNDING = 2e-6
+_ROUNDING, _SLACK = 2e-6, 1e-3
+"""For the rounding of a product, and of the many sums behind a bound."""
 _LEVELS = 8
 _STEPS_AT_ONCE, _PAIRS_AT_ONCE = 1 << 24, 1 << 17
 _ROW, _VALUE, _LEFT = range(3)
@@ -38,6 +39,9 @@ class Pairs(NamedTuple):
     earlier: Ints
     later: Ints
     products: Floats
+
+    def take(self, chosen: Array | slice) -> "Pairs":
+        return Pairs(self.earlier[chosen], self.later[chosen], self.products[chosen])
 
 
 class _Prefixes(NamedTuple):
@@ -75,8 +79,8 @@ def close_groups(matrix: SparseRows, selected: Mask, threshold: float, monitor: 
     found, free = [], selected.copy()
     for pairs in _rounds(matrix, free, threshold, monitor):
         kept = np.empty(len(pairs.later), bool)
-        _take(pairs, free, kept)
-        found.append(Pairs(*(part[kept] for part in pairs)))
+        _claim(pairs, free, kept)
+        found.append(pairs.take(kept))
     return _joined(found)
 
 
@@ -97,13 +101,17 @@ def _rounds(matrix: SparseRows, free: Mask, threshold: float, monitor: Monitor) 
     def search(thread: int) -> tuple[int, int]:
         return _search(matrix, prefixes, free, threshold, floor, first + thread, threads, scratches[thread])
 
-    first = 0
+    first, steps = 0, _STEPS_AT_ONCE
     while first < count:
+        if steps > 3 * prefixes.starts[-1]:
+            steps = 0
+            _drop_finished(prefixes, free, first)
+        steps += threads * _STEPS_AT_ONCE
         reached, lengths = zip(*in_parallel(search, range(threads), Monitor()), strict=True)
-        pairs = _joined([Pairs(*(part[:n] for part in own.pairs)) for own, n in zip(scratches, lengths, strict=True)])
+        pairs = _joined([own.pairs.take(slice(n)) for own, n in zip(scratches, lengths, strict=True)])
         first, order = min(reached), np.argsort(pairs.earlier, kind="stable")
         order = order[pairs.earlier[order] < first]
-        yield Pairs(*(part[order] for part in pairs))
+        yield pairs.take(order)
         searching.progress(min(first / count, 1))
 
 
@@ -168,7 +176,7 @@ def _search(
 ) -> tuple[int, int]:
     """Pair rows with later ones for a while. Return the next row, and the number of pairs."""
     dense, gains, touched, pairs = scratch
-    steps = found = 0
+    steps, found, margin = 0, 0, threshold - floor**0.5 - _SLACK
     while row < len(free) and steps < _STEPS_AT_ONCE and found < _PAIRS_AT_ONCE:
         own = slice(matrix.starts[row], matrix.starts[row + 1] * free[row])
         columns, values, rest, count = matrix.columns[own], matrix.values[own], 1.0, 0
@@ -190,7 +198,7 @@ def _search(
         likely = 0
         for other in touched[:count]:
             touched[unsigned(likely)] = other
-            likely += gains[unsigned(other)] > 0.99 * _MARGIN and other != row and free[other]
+            likely += gains[unsigned(other)] > margin and other != row and free[other]
             gains[unsigned(other)] = 0
         multiply_rows(columns, values, matrix, touched[:likely], wide(CHEAPEST), dense, gains)
         for other in touched[:likely]:
@@ -202,7 +210,21 @@ def _search(
 
 
 @kernel
-def _take(pairs: Pairs, free: Mask, kept: Mask) -> None:
+def _drop_finished(prefixes: _Prefixes, free: Mask, first: int) -> None:
+    """Close up the lists over the rows that no later search can pair with."""
+    kept = start = 0
+    for column in range(1, len(prefixes.starts)):
+        end = prefixes.starts[column]
+        for place in range(start, end):
+            for field in range(3):
+                prefixes.rows[unsigned(kept), field] = prefixes.rows[unsigned(place), field]
+            row = prefixes.rows[unsigned(kept), _ROW]
+            kept += (row > first) & free[unsigned(row)]
+        prefixes.starts[column], start = kept, end
+
+
+@kernel
+def _claim(pairs: Pairs, free: Mask, kept: Mask) -> None:
     for pair in range(len(kept)):
         kept[pair] = free[pairs.earlier[pair]] and free[pairs.later[pair]]
         free[pairs.later[pair]] &= not kept[pair]

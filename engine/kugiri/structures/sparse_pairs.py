@@ -12,21 +12,21 @@ from kugiri.structures.sparse import SparseRows
 METHODS = "", "dense", "merge", "skip", "inverted"
 CHEAPEST, DENSE, MERGE, SKIP, INVERTED = range(len(METHODS))
 
-_SCATTER, _LOOK_UP, _MERGE_STEP, _SKIP_STEP = 3.0, 1.2, 2.5, 3.0
+_SCATTER, _LOOK_UP, _MERGE_STEP, _SKIP_STEP = 8.0, 1.8, 3.5, 6.0
 
 
 @inline
-def pair_costs(length: float, other: float) -> tuple[float, float, float]:
+def _pair_costs(length: float, other: float) -> tuple[float, float, float]:
     """Return the costs of a look-up, a merge and skipping. The first row is the one that was made dense."""
     short, long = min(length, other), max(length, other)
     steps = 1 + 2 * bit_length(wide(int(long / (short + 1))))
     return _LOOK_UP * other, _MERGE_STEP * (length + other), _SKIP_STEP * short * steps
 
 
-@inline
+@kernel
 def row_costs(length: float, other: float, count: int) -> tuple[float, float]:
     """Return the cost of so many products if the row is first made dense, and if it is not."""
-    look_up, merge, skip = pair_costs(length, other)
+    look_up, merge, skip = _pair_costs(length, other)
     return _SCATTER * length + count * min(look_up, skip), count * min(merge, skip)
 
 
@@ -46,7 +46,7 @@ def multiply_rows(
         prefetch(rows.columns, rows.starts[targets[min(number + 1, len(targets) - 1)]])
         own = slice(rows.starts[row], rows.starts[row + 1])
         others, weights = rows.columns[own], rows.values[own]
-        look_up, merge, skip = pair_costs(float(len(columns)), float(len(others)))
+        look_up, merge, skip = _pair_costs(float(len(columns)), float(len(others)))
         if method == SKIP or (method == CHEAPEST and skip < (look_up if is_dense else merge)):
             short, long = (columns, values), (others, weights)
             short, long = (short, long) if len(columns) < len(others) else (long, short)

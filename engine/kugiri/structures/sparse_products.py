@@ -15,18 +15,16 @@ from numpy.typing import ArrayLike
 
 from kugiri.arrays import Array, Floats, Ints
 from kugiri.errors import InputError
-from kugiri.intrinsics import prefetch, unsigned, wide
-from kugiri.jit import inline, kernel
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows, read_only
 from kugiri.structures.sparse_pairs import CHEAPEST, INVERTED, METHODS, multiply_rows, row_costs
+from kugiri.structures.sparse_postings import ROW_BITS, add_postings, keep_largest
 from kugiri.structures.sparse_transposing import transposed
 from kugiri.threads import over_blocks
 
-_POSTING, _LIST, _CLEARING = 0.8, 20.0, 0.1
+_POSTING, _LIST, _CLEARING = 1.2, 60.0, 0.2
 """Nanoseconds for each posting, each list of them, and each row of the matrix."""
-_ROWS_AT_ONCE = 1 << 22
-_ROW_BITS = (1 << 31) - 1
+_ROWS_AT_ONCE = 1 << 20
 
 
 class Nearest(NamedTuple):
@@ -54,17 +52,16 @@ class SparseMatrix:
         return cls(transposed(postings, monitor).for_kernels(), postings.for_kernels())
 
     def row(self, number: int) -> SparseRows:
-        start, stop = self.rows.starts[number : number + 2]
-        own = self.rows.columns[start:stop], self.rows.values[start:stop]
-        return SparseRows(np.array([0, stop - start]), *own, self.rows.column_count)
+        columns, values = _entries(self.rows, number)
+        return SparseRows(np.array([0, len(columns)]), columns, values, self.rows.column_count)
 
     def products(self, queries: Any, among: ArrayLike | None = None, *, method: str = "") -> Floats:
         """Return the product of each query with each row, or with those whose numbers are `among`."""
         asked, targets, number = self._checked(queries, among, method)
         found = np.empty((asked.row_count, len(targets)), np.float32)
-        with self.scratch() as (dense, products):
+        with self._scratch() as (dense, products):
             for query in range(asked.row_count):
-                _multiply(asked, query, self.rows, self.postings, targets, number, dense, products)
+                self._multiply(*_entries(asked, query), targets, number, dense, products)
                 products.take(targets, out=found[query])
         return found
 
@@ -79,22 +76,39 @@ class SparseMatrix:
     ) -> Nearest:
         """Return the rows with the largest positive products."""
         asked, targets, number = self._checked(queries, among, method)
-        heaps = np.full((asked.row_count, max(min(top, len(targets)), 0)), _ROW_BITS, np.int64)
+        heaps = np.full((asked.row_count, max(min(top, len(targets)), 0)), ROW_BITS, np.int64)
 
         def search(first: int, stop: int) -> None:
-            with self.scratch() as (dense, products):
+            with self._scratch() as (dense, products):
                 for query in range(first, stop):
-                    _multiply(asked, query, self.rows, self.postings, targets, number, dense, products)
-                    _keep_largest(products.view(np.int32), targets, heaps[query])
+                    self._multiply(*_entries(asked, query), targets, number, dense, products)
+                    keep_largest(products.view(np.int32), targets, heaps[query])
 
         block = max(_ROWS_AT_ONCE // max(self.rows.row_count, 1 << 16), 1)
         over_blocks(search, asked.row_count * bool(heaps.size), monitor or Monitor(), block)
         best = np.sort(heaps)[:, ::-1]
         products = (best >> 31).astype(np.int32).view(np.float32)
-        return Nearest(np.where(products > 0, ~best & _ROW_BITS, -1).astype(np.int32), products)
+        return Nearest(np.where(products > 0, ~best & ROW_BITS, -1).astype(np.int32), products)
+
+    def _multiply(self, columns: Ints, values: Floats, targets: Ints, method: int, dense: Floats, out: Floats) -> None:
+        if method == INVERTED or (method == CHEAPEST and self._lists_cost(columns) < self._rows_cost(columns, targets)):
+            out.fill(0)
+            add_postings(columns, values, self.postings, out)
+        else:
+            multiply_rows(columns, values, self.rows, targets, method, dense, out)
+
+    def _lists_cost(self, columns: Ints) -> float:
+        return _CLEARING * self.rows.row_count + _LIST * len(columns) + _POSTING * self._list_lengths[columns].sum()
+
+    def _rows_cost(self, columns: Ints, targets: Ints) -> float:
+        return min(row_costs(float(len(columns)), len(self.rows.columns) / max(self.rows.row_count, 1), len(targets)))
+
+    @cached_property
+    def _list_lengths(self) -> Array:
+        return np.diff(self.postings.starts)
 
     @contextmanager
-    def scratch(self) -> Iterator[tuple[Floats, Floats]]:
+    def _scratch(self) -> Iterator[tuple[Floats, Floats]]:
         """Lend a zero for each column and room for each row. Fresh pages would cost more than a search."""
         try:
             arrays = self._spare.pop()
@@ -133,62 +147,6 @@ def _rows_of(matrix: Any) -> SparseRows:
     return SparseRows(rows.indptr, rows.indices, read_only(rows.data, np.float32), rows.shape[-1]).for_kernels()
 
 
-def _multiply(
-    queries: SparseRows,
-    query: int,
-    rows: SparseRows,
-    postings: SparseRows,
-    targets: Ints,
-    method: int,
-    dense: Floats,
-    products: Floats,
-) -> None:
-    own = slice(*queries.starts[query : query + 2])
-    columns, values = queries.columns[own], queries.values[own]
-    if not _by_postings(columns, values, postings, len(targets), method, products):
-        multiply_rows(columns, values, rows, targets, method, dense, products)
-
-
-@kernel
-def _by_postings(
-    columns: Ints, values: Floats, postings: SparseRows, wanted: int, method: int, products: Floats
-) -> bool:
-    """Set the product of every row, unless another method is asked for or costs less. Return whether it did."""
-    cost = _LIST * len(columns) + _CLEARING * len(products)
-    for column in columns:
-        cost += _POSTING * (postings.starts[column + 1] - postings.starts[column])
-    with_dense, without = row_costs(float(len(columns)), len(postings.columns) / max(len(products), 1), wanted)
-    if method != INVERTED and (method != CHEAPEST or min(with_dense, without) < cost):
-        return False
-    for row in range(len(products)):
-        products[row] = 0
-    for entry, column in enumerate(columns):
-        soon = postings.starts[columns[min(entry + 4, len(columns) - 1)]]
-        prefetch(postings.columns, soon)
-        prefetch(postings.values, soon)
-        value = values[entry]
-        for posting in range(postings.starts[column], postings.starts[column + 1]):
-            products[unsigned(postings.columns[unsigned(posting)])] += value * postings.values[unsigned(posting)]
-    return True
-
-
-@inline
-def _sink(heap: Array, key: int) -> None:
-    place, child = 0, 1
-    while child < len(heap):
-        child += child + 1 < len(heap) and heap[child + 1] < heap[child]
-        if key <= heap[child]:
-            break
-        heap[place], place, child = heap[child], child, 2 * child + 1
-    heap[place] = key
-
-
-@kernel
-def _keep_largest(product_bits: Ints, targets: Ints, heap: Array) -> None:
-    """Positive floats are in the order of their bits, so a product and its row make one integer for a heap."""
-    least = 1
-    for row in targets:
-        bits = wide(product_bits[unsigned(row)])
-        if bits >= least and bits << 31 | (_ROW_BITS - row) > heap[0]:
-            _sink(heap, bits << 31 | (_ROW_BITS - row))
-            least = max(heap[0] >> 31, 1)
+def _entries(rows: SparseRows, row: int) -> tuple[Ints, Floats]:
+    own = slice(rows.starts[row], rows.starts[row + 1])
+    return rows.columns[own], rows.values[own]

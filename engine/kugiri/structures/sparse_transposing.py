@@ -36,8 +36,9 @@ def transposed(matrix: SparseRows, monitor: Monitor) -> SparseRows:
 
     def fill(share: int) -> None:
         for done, piece in enumerate(shares[share]):
-            monitor.check() if share else monitor.progress(done / len(shares[0]))
-            _fill(matrix, *pieces[piece], cursors[share], rows, values)
+            monitor.progress(done / len(shares[share]))
+            first, stop = pieces[piece]
+            _fill(matrix, first, stop, cursors[share], rows, values)
 
     in_parallel(count, range(len(shares)), Monitor())
     starts = np.append(0, np.cumsum(cursors.sum(axis=0)))

@@ -10,6 +10,7 @@ from kugiri.monitor import Monitor
 from kugiri.table import Table
 from kugiri_app.jobs import Latest
 from kugiri_app.state import State
+from kugiri_app.widgets.completing import Completer
 from kugiri_app.widgets.plain import ElidedLabel, button, column, row, scaled, search_box
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
@@ -29,6 +30,7 @@ class Finder(QWidget):
         self._map: Map | None = None
         self._searching = Latest(state.jobs, _("Searching the map"))
         self.search, self.heading, self.note = search_box(_("Find on the map")), ElidedLabel(), ElidedLabel(faint=True)
+        self.completer = Completer(state, self.search, lambda: bool(self._map and self._map.vectors.kind == "words"))
         self.heading.setFont(scaled(self.font(), 1.25, bold=True))
         self.lines_button = button(_("Lines"), look="link", help=_("Open it in the concordance."))
         self.table = TableView(state, "nearest", {"word": Look(grows=70), "document": Look(grows=70)}, compact=True)

@@ -71,7 +71,7 @@ def decode_integers(
     bounds = np.append(0, np.cumsum(sizes, dtype=np.int64)) + seal + 1
     _require(bounds[-1] + PADDING == len(words) and not words[-PADDING:].any())
     require_memory(12 * list_count + 4 * count * (out is None), _("Decoding integers"))
-    if out is not None and (out.dtype, out.shape, out.flags.carray) != (np.uint32, (count,), True):
+    if out is not None and not (out.dtype == np.uint32 and out.shape == (count,) and out.flags.carray):
         raise InputError("The array to decode into must be {count} adjacent, writable uint32 values.", count=count)
     lengths, values = np.empty(list_count, np.uint32), np.empty(count, np.uint32) if out is None else out
 

@@ -1,7 +1,8 @@
 """The kernels that find similar documents and near-duplicates, and code their posting lists."""
 
+from kugiri.monitor import Monitor
 from kugiri.structures.integer_codes.lists import decode_integers, encode_integers
-from kugiri.workspace.similarity import near_duplicates, similar_documents
+from kugiri.workspace.similarity import document_vectors, near_duplicates, similar_documents
 from kugiri.workspace.warm_up.samples import sample
 
 
@@ -10,6 +11,7 @@ def run() -> None:
     for layer in None, lines:
         list(similar_documents(workspace, 1, layer=layer))
         list(similar_documents(workspace, "青い海と青い空。", layer=layer))
-    list(similar_documents(workspace.where(half="a"), 1))
+    matrix = document_vectors(workspace, None, Monitor()).matrix
+    matrix.nearest(matrix.row(0), method="inverted")
     list(near_duplicates(workspace))
     decode_integers(encode_integers([1, 2]))
