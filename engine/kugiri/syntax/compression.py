@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, Mask, ranges
+from kugiri.arrays import Array, Mask, ranges
 from kugiri.capacity import require_memory
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
-from kugiri.learning.network.passes import Pass, one_thread_a_product
+from kugiri.learning.network.passes import one_thread_a_product
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
@@ -18,8 +18,8 @@ from kugiri.syntax.annotated import Annotated, batches, column, heads_in, held_o
 from kugiri.syntax.features import Features, checked_keys, embeddings_of, known_features, spelling
 from kugiri.syntax.places import place_features, tree_features
 from kugiri.syntax.settings import COMPRESSOR, COMPRESSOR_CURVES, CompressionSettings
-from kugiri.syntax.transitions.deletion import KEEP, LEANING_UNIT, deletion
-from kugiri.syntax.transitions.states import GIVEN_HEAD, GIVEN_LABEL, LEANING, nothing_given
+from kugiri.syntax.transitions.deletion import KEEP, LENGTH_BEAM, deletion
+from kugiri.syntax.transitions.states import GIVEN_HEAD, GIVEN_LABEL, WORDS_WANTED, nothing_given
 from kugiri.syntax.transitions.training import Plan, Recipe, Trainer
 from kugiri.syntax.transitions.transducer import Sentences, Transducer
 
@@ -27,8 +27,6 @@ RECIPE = Recipe(reaches=(1, 2, 4, 8), hidden=1.0, token_dropout=0.2, feature_dro
 
 _TREE_COLUMNS = ("upos", "head", "deprel")
 _BYTES_TO_LEARN = 2000
-_STRONGEST_LEANING = round(8 / LEANING_UNIT)
-_HALVINGS = 12
 
 
 class _Compressor(NamedTuple):
@@ -71,7 +69,8 @@ def learn_compressor(
 
     It uses `upos`, `head` and `deprel` if the sentences have them. `keep` is given each model that is the best so far.
     """
-    sentences, kept = _take(sentences, kept, np.flatnonzero(_counts(kept, sentences.layer.sentences)))
+    counts = np.diff(np.append(0, np.cumsum(kept))[sentences.layer.sentences])
+    sentences, kept = _take(sentences, kept, np.flatnonzero(counts))
     require_sentences(sentences.layer)
     require_memory(_BYTES_TO_LEARN * len(kept), _("Learning to compress"))
     if development is None or not len(development[1]):
@@ -105,33 +104,13 @@ def compress(
     if share is not None and not 0 <= share <= 1:
         raise InputError("The share of words to keep is from 0 to 1, not {share}.", share=share)
 
-    def choose(passed: Pass, block: Sentences) -> Ints:
-        if share is None:
-            return transducer.best(passed, block, width)
-        return _of_length(transducer, passed, block, width, share)
-
     with one_thread_a_product():
         for run, batch, part in batches(words, monitor):
-            inputs = _inputs(Annotated(corpus, batch), known, parsed)
-            kept[run] = transducer.over_blocks(choose, inputs, width, part)[0] == KEEP
+            inputs, lengths = _inputs(Annotated(corpus, batch), known, parsed), np.diff(batch.sentences)
+            if share is not None:
+                inputs.given[:, WORDS_WANTED] = np.maximum(np.rint(share * lengths), 1).repeat(lengths)
+            kept[run] = transducer.decode(inputs, width if share is None else LENGTH_BEAM, part)[0] == KEEP
     return kept
-
-
-def _of_length(transducer: Transducer, passed: Pass, block: Sentences, beam: int, share: float) -> Ints:
-    """Search with a reward for each word kept, and find by halving the reward that gives each sentence its length.
-
-    A hard limit would spend its words on the start of the sentence, and cut off the rest.
-    """
-    lengths = np.diff(block.bounds)
-    wanted, leanings = np.maximum(share * lengths, 1), np.zeros(len(lengths), np.int32)
-    best, least = np.full((2, len(block.given)), KEEP, np.int32), lengths - wanted
-    for halving in range(1, _HALVINGS + 1):
-        block.given[:, LEANING] = leanings.repeat(lengths)
-        found = transducer.best(passed, block, beam)
-        excess = _counts(found[0] == KEEP, block.bounds) - wanted
-        best, least = np.where((abs(excess) < least).repeat(lengths), found, best), np.minimum(abs(excess), least)
-        leanings += np.where(excess > 0, -_STRONGEST_LEANING, _STRONGEST_LEANING) >> halving
-    return best
 
 
 def _has_trees(layer: Layer) -> bool:
@@ -141,7 +120,8 @@ def _has_trees(layer: Layer) -> bool:
 def _features(sentences: Annotated, parsed: bool) -> list[Features]:
     if parsed and not _has_trees(sentences.layer):
         raise InputError("This compressor learned from parsed sentences. Parse the text first.")
-    return [spelling(*sentences), *place_features(*sentences), *(tree_features(sentences.layer) if parsed else [])]
+    spelt = spelling(*sentences)
+    return [spelt, *place_features(*sentences, spelt), *(tree_features(sentences.layer) if parsed else [])]
 
 
 def _inputs(sentences: Annotated, known: Array, parsed: bool) -> Sentences:
@@ -154,7 +134,3 @@ def _inputs(sentences: Annotated, known: Array, parsed: bool) -> Sentences:
 def _take(sentences: Annotated, kept: Mask, chosen: Array) -> tuple[Annotated, Mask]:
     bounds = sentences.layer.sentences
     return sentences.take(chosen), kept[ranges(bounds[chosen], bounds[chosen + 1])]
-
-
-def _counts(kept: Mask, sentences: Ints) -> Array:
-    return np.diff(np.append(0, np.cumsum(kept))[sentences])

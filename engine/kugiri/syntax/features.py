@@ -1,6 +1,6 @@
 """The features of words, and the table of those that a model knows.
 
-A feature is a 64-bit hash (FNV-1a) of its kind and its code points. Saved models hold the hashes, so they never change.
+A feature's key is a 64-bit hash of its name and code points. Saved models hold keys, so the hash never changes.
 """
 
 import unicodedata
@@ -63,6 +63,11 @@ def labelled(name: str, labels: Labels) -> Features:
 
 def counted(name: str, numbers: Array, most: int) -> Features:
     return labelled(name, Labels(list(map(str, range(most + 1))), np.minimum(numbers, most)))
+
+
+def borrowed(name: str, spelt: Features, lenders: Array) -> Features:
+    """Describe each word by the spelling of another."""
+    return Features(spelt.keys[:, :1] ^ zlib.crc32(name.encode()), spelt.kinds[lenders])
 
 
 def known_features(parts: Sequence[Features], vectors: Vectors | None, width: int) -> tuple[Array, Start]:

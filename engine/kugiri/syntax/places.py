@@ -6,14 +6,17 @@ from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.syntax.annotated import column, heads_in, sentence_starts
-from kugiri.syntax.features import Features, counted, labelled
+from kugiri.syntax.features import Features, borrowed, counted, labelled
 
 _PAUSES = r"[,;:，、；：،—–]"
 _ANCESTORS = 8
 
 
-def place_features(corpus: Corpus, words: Layer) -> list[Features]:
-    """Return how many words and pauses lie on either side, and whether the word is in brackets or quotation marks."""
+def place_features(corpus: Corpus, words: Layer, spelt: Features) -> list[Features]:
+    """Return how many words and pauses lie on either side, what encloses the word, and how its clause opens.
+
+    A clause here is the words between pauses.
+    """
     firsts, lengths = sentence_starts(words.sentences), np.diff(words.sentences)
     stops, places, letters = firsts + lengths.repeat(lengths), np.arange(len(words)), corpus.symbols[words.starts]
 
@@ -22,7 +25,16 @@ def place_features(corpus: Corpus, words: Layer) -> list[Features]:
         return seen[places] - seen[firsts], seen[stops] - seen[places + 1]
 
     before, after = around(_PAUSES)
+    pauses = corpus.symbols_matching(_PAUSES)[letters]
+    opens = np.flatnonzero(np.append(True, pauses[:-1]) | (places == firsts))
+    sizes = np.diff(np.append(opens, len(words)))
+    opening, closing = opens.repeat(sizes), (opens + sizes - 1).repeat(sizes)
     return [
+        borrowed("clause's first", spelt, opening),
+        borrowed("next clause's first", spelt, np.minimum(closing + 1, stops - 1)),
+        borrowed("last but one", spelt, np.maximum(stops - 2, firsts)),
+        counted("from pause", _band(places - opening), 10),
+        counted("to pause", _band(closing - places), 10),
         counted("from start", _band(places - firsts), 15),
         counted("from end", _band(stops - places - 1), 15),
         counted("tenth", 10 * (places - firsts) // (stops - firsts), 9),

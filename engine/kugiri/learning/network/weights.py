@@ -72,7 +72,7 @@ class Network:
         """Undo `packed`, or raise ValueError. Finite 16-bit weights cannot add up to a score that is not finite."""
         embeddings, dense = arrays["embeddings"], arrays["dense"]
         if not (
-            all(type(size) is int and 0 < size < 2**31 for size in (shape.width, shape.hidden, *shape.reaches))
+            all(type(size) is int and 0 < size < 2**16 for size in (shape.width, shape.hidden, *shape.reaches))
             and shape.width % LANES == shape.hidden % LANES == 0
             and embeddings.shape == (shape.features, shape.width)
             and dense.shape == (sum(map(math.prod, shape.matrices())),)

@@ -9,18 +9,22 @@ from kugiri.syntax.transitions.states import (
     GIVEN_HEAD,
     GIVEN_LABEL,
     LABEL,
-    LEANING,
     NEXT,
     NONE,
     OWN,
     PENALTY,
     WORD,
+    WORDS_WANTED,
     System,
 )
 
 DROP, KEEP = range(2)
-LEANING_UNIT = 1 / 1024
-"""What one unit of a word's `LEANING` adds to the score of keeping it."""
+_BAND = 15
+"""With a length to reach, how many words a compression may run ahead of an even pace, or behind it."""
+LENGTH_BEAM = 2 * (2 * _BAND + 1)
+"""Enough for the best state of each kind within the band."""
+_SLACK = 0.1
+"""How far a compression may miss its length, as a share of the words to keep or to drop, whichever are fewer."""
 
 _LAST_KEPT, _FIRST_KEPT, _RUN_START, _KEPT, _GAPS, _HISTORY = range(OWN, OWN + 6)
 _REMEMBERED = 30
@@ -64,7 +68,20 @@ def forbid_deletion(states: Ints, state: int, length: int, scores: Floats) -> No
 
 
 @inline
-def steer_deletion(word: int, given: Ints, scores: Floats) -> None:
-    scores[KEEP] += given[word, LEANING] * LEANING_UNIT
+def steer_deletion(states: Ints, state: int, given: Ints, scores: Floats) -> None:
+    word, wanted = states[state, NEXT], given[0, WORDS_WANTED]
+    if wanted != NONE:
+        kept, pace = max(states[state, _KEPT], 0), wanted * (word + 1) // len(given)
+        slack = int(_SLACK * min(wanted, len(given) - wanted) + 0.5)
+        if kept < max(wanted - slack - (len(given) - 1 - word), pace - _BAND):
+            scores[DROP] = -np.inf
+        if kept >= min(wanted + slack, pace + _BAND):
+            scores[KEEP] = -np.inf
     if given[word, GIVEN_LABEL] != NONE:
         scores[1 - given[word, GIVEN_LABEL]] -= PENALTY
+
+
+@inline
+def deletion_kind(states: Ints, state: int, action: int, given: Ints) -> int:
+    """With a length to reach, the beam holds every count of words, or else it would spend them all early."""
+    return NONE if given[0, WORDS_WANTED] == NONE else 2 * (max(states[state, _KEPT], 0) + action) + action

@@ -16,7 +16,7 @@ from kugiri.learning.network.layers import score_state
 from kugiri.learning.network.passes import Lessons, Pass
 from kugiri.syntax.transitions.losses import Objective, Trail, global_loss, local_loss, log_sum_exp, open_lesson
 from kugiri.syntax.transitions.states import BACK, FIELDS, HEAD, LABEL, NONE, ROOT, WORD, System
-from kugiri.syntax.transitions.systems import advance, begin, builds_trees, describe, forbid, steer
+from kugiri.syntax.transitions.systems import advance, begin, builds_trees, describe, forbid, kind_after, steer
 
 
 class Found(NamedTuple):
@@ -42,6 +42,7 @@ class _Candidates(NamedTuple):
     totals: Floats
     states: Ints
     actions: Ints
+    kinds: Ints
 
 
 def search(
@@ -65,7 +66,7 @@ def search(
     )
     work = padded(2, hidden + 1), np.empty(hidden + 1, np.int32), padded(2, actions)
     scorer = _Scorer(passed.table, passed.masks, passed.output, *work)
-    best = _Candidates(np.empty(beam + 1), *np.empty((2, beam + 1), np.int32))
+    best = _Candidates(np.empty(beam + 1), *np.empty((3, beam + 1), np.int32))
     answers = np.empty((2, len(given)), np.int32)
     answers[0], answers[1] = NONE, ROOT
     loss, count = _search(system, scorer, sentences, given, normalised, objective, best, trail, lessons, answers)
@@ -106,7 +107,7 @@ def _search(
                 total = trail.totals[state] - (log_sum_exp(scores) if normalised else 0.0)
                 if not learning:
                     steer(system, states, state, given, scores)
-                found = _offer(best, found, state, total, scores)
+                found = _offer(system, states, state, given, total, scores, best, found)
 
             rank = 0
             while rank < found and (best.states[rank] != right or best.actions[rank] != right_action):
@@ -152,18 +153,26 @@ def _right_action(system: System, states: Ints, state: int, given: Ints, costs: 
 
 
 @inline
-def _offer(best: _Candidates, found: int, state: int, total: float, scores: Floats) -> int:
+def _offer(
+    system: System, states: Ints, state: int, given: Ints, total: float, scores: Floats, best: _Candidates, found: int
+) -> int:
     """Insert those of a state's actions that are among the best so far, and return how many are held."""
     beam = len(best.totals) - 1
     needed = -np.inf if found < beam else best.totals[beam - 1] - total
     for action in range(len(scores) if beam else 0):
         if scores[unsigned(action)] > needed:
-            reached, found = total + scores[action], min(found + 1, beam)
-            rank = found - 1
+            reached, kind, rank = total + scores[action], kind_after(system, states, state, action, given), found
+            for held in range(found if kind != NONE else 0):
+                rank = held if best.kinds[held] == kind else rank
+            if rank == found:
+                found = min(found + 1, beam)
+                rank = found - 1
+            elif best.totals[rank] >= reached:
+                continue
             while rank and best.totals[rank - 1] < reached:
                 best.totals[rank], best.states[rank] = best.totals[rank - 1], best.states[rank - 1]
-                best.actions[rank] = best.actions[rank - 1]
+                best.actions[rank], best.kinds[rank] = best.actions[rank - 1], best.kinds[rank - 1]
                 rank -= 1
-            best.totals[rank], best.states[rank], best.actions[rank] = reached, state, action
+            best.totals[rank], best.states[rank], best.actions[rank], best.kinds[rank] = reached, state, action, kind
             needed = -np.inf if found < beam else best.totals[beam - 1] - total
     return found

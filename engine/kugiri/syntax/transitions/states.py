@@ -22,7 +22,7 @@ BACK, ACTION, WORD, LABEL, HEAD, NEXT, OWN = range(7)
 first word not yet read. From `OWN` on they are the system's."""
 FIELDS = OWN + 19
 
-GIVEN_LABEL, GIVEN_PART, GIVEN_HEAD, FIRST_DEPENDENT, LAST_DEPENDENT, LEANING = range(6)
+GIVEN_LABEL, GIVEN_PART, GIVEN_HEAD, FIRST_DEPENDENT, LAST_DEPENDENT, WORDS_WANTED = range(6)
 """The columns of what is given about each word: the right answer in training, and people's decisions afterwards."""
 
 PENALTY = np.float32(1000)
@@ -43,4 +43,4 @@ class System(NamedTuple):
 
 
 def nothing_given(words: int) -> Ints:
-    return np.tile(np.array([NONE, NONE, NONE, np.iinfo(np.int32).max, NONE, 0], np.int32), (words, 1))
+    return np.tile(np.array([NONE, NONE, NONE, np.iinfo(np.int32).max, NONE, NONE], np.int32), (words, 1))

@@ -3,7 +3,13 @@
 from kugiri.arrays import Floats, Ints
 from kugiri.jit import inline
 from kugiri.learning.network.layers import ABSENT
-from kugiri.syntax.transitions.deletion import advance_deletion, describe_deletion, forbid_deletion, steer_deletion
+from kugiri.syntax.transitions.deletion import (
+    advance_deletion,
+    deletion_kind,
+    describe_deletion,
+    forbid_deletion,
+    steer_deletion,
+)
 from kugiri.syntax.transitions.parsing import BELOW, advance_parse, describe_parse, forbid_parse, steer_parse
 from kugiri.syntax.transitions.states import ACTION, BACK, DELETION, FIELDS, NEXT, NONE, TAGGING, System
 from kugiri.syntax.transitions.tagging import advance_tagging, describe_tagging, steer_tagging
@@ -69,6 +75,12 @@ def steer(system: System, states: Ints, state: int, given: Ints, scores: Floats)
     if system.kind == TAGGING:
         steer_tagging(system, states[state, NEXT], given, scores)
     elif system.kind == DELETION:
-        steer_deletion(states[state, NEXT], given, scores)
+        steer_deletion(states, state, given, scores)
     else:
         steer_parse(system, states, state, given, scores)
+
+
+@inline
+def kind_after(system: System, states: Ints, state: int, action: int, given: Ints) -> int:
+    """Return the kind of state that an action leads to, or `NONE`. The beam holds only the best of a kind."""
+    return deletion_kind(states, state, action, given) if system.kind == DELETION else NONE

@@ -1,7 +1,7 @@
 """A transition system with the network that scores its actions."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,24 +53,14 @@ class Transducer(NamedTuple):
 
     def decode(self, sentences: Sentences, beam: int, monitor: Monitor) -> Ints:
         """Return a row of the words' labels, and one of their heads."""
-        return self.over_blocks(lambda passed, block: self.best(passed, block, beam), sentences, beam, monitor)
-
-    def best(self, passed: Pass, block: Sentences, beam: int) -> Ints:
-        normalised = self.normalised and beam > 1
-        return search(self.system, passed, block.bounds, block.given, beam, normalised=normalised).answers
-
-    def over_blocks(
-        self, work: Callable[[Pass, Sentences], Ints], sentences: Sentences, beam: int, monitor: Monitor
-    ) -> Ints:
-        """Pass a few sentences at a time through the network, and join what `work` finds for their words."""
         self.require_room(sentences, beam)
 
         def run(numbers: Array) -> Ints:
-            block = sentences.take(numbers)
-            return work(Pass(self.network, block.features, block.bounds), block)
+            features, bounds, given = sentences.take(numbers)
+            passed = Pass(self.network, features, bounds)
+            return search(self.system, passed, bounds, given, beam, normalised=self.normalised and beam > 1).answers
 
-        found = in_parallel(run, groups(sentences.bounds, _WORDS_AT_ONCE), monitor)
-        return np.concatenate([np.empty((2, 0), np.int32), *found], axis=1)
+        return np.concatenate(in_parallel(run, groups(sentences.bounds, _WORDS_AT_ONCE), monitor), axis=1)
 
     def require_room(self, sentences: Sentences, beam: int) -> None:
         """A sentence is worked on whole, however long."""

@@ -1,0 +1,69 @@
+"""Sentence compression on Google's pairs: 8,000 to train on, 1,000 to choose the epoch on, and 1,000 to score.
+
+F1 is of the kept tokens, over all sentences together. Words are cut at spaces and punctuation. The trees come from a
+parser trained on English EWT.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.figures import Figure, print_figures, print_table
+from benchmarks.syntax_accuracy import treebank
+from kugiri.monitor import Monitor
+from kugiri.syntax.analysis import Annotated, apply_syntax, learn_syntax
+from kugiri.syntax.compression import compress, learn_compressor
+from kugiri.syntax.pairs import aligned_pairs
+from kugiri.syntax.settings import CompressionSettings, SyntaxSettings
+
+
+def google(data: Path) -> list:
+    """Return the sentences and the kept words of the train, dev and test parts."""
+    lines = gzip.decompress((data / "sentence-compression" / "google.jsonl.gz").read_bytes()).splitlines()
+    rows, parts = list(map(json.loads, lines)), []
+    for split in "train", "dev", "test":
+        pairs = [(row["text"], row["compression"]) for row in rows if row["split"] == split]
+        sentences, kept, unusable = aligned_pairs(*zip(*pairs, strict=True))
+        print(f"{unusable} of the {split} pairs are not made by deleting words, and are left out.")
+        parts.append((sentences, kept))
+    return parts
+
+
+def parsed(parts: list, parser) -> list:
+    return [(Annotated(each.corpus, apply_syntax(parser, *each, Monitor())), kept) for each, kept in parts]
+
+
+def f1(found, right) -> float:
+    return 2 * (found & right).sum() / (found.sum() + right.sum())
+
+
+def report(title: str, parts: list, target: float | None = None) -> None:
+    train, dev, ((corpus, words), right) = parts
+    bests = []
+    best = learn_compressor(*train, CompressionSettings(), Monitor(), development=dev, keep=bests.append)
+    local = [model for model in bests if model.details["normalised"]][-1]
+    rows = {
+        "Local, greedy": compress(local, corpus, words, Monitor(), beam=1),
+        "Local, with the beam": compress(local, corpus, words, Monitor()),
+        "Global, with the beam": compress(best, corpus, words, Monitor()),
+        "Global, asked for 40%": compress(best, corpus, words, Monitor(), share=0.4),
+        "The first 40% of each sentence": np.concatenate([np.arange(n) < 0.4 * n for n in np.diff(words.sentences)]),
+    }
+    spelt = corpus.symbols_matching(r"[\p{L}\p{N}]")[corpus.symbols[words.starts]]
+    print_table(
+        [title, "Token F1", "Without punctuation", f"Share kept (gold {right.mean():.3f})"],
+        (
+            [name, *(f"{value:.3f}" for value in (f1(found, right), f1(found[spelt], right[spelt]), found.mean()))]
+            for name, found in rows.items()
+        ),
+    )
+    print_figures([Figure(f"{title}: token F1", f1(rows["Global, with the beam"], right), target)])
+
+
+def run(data: Path) -> None:
+    parts = google(data)
+    report("Words alone", parts, 0.78)
+    train, dev = (treebank(data / "ud-english-ewt", part) for part in ("train", "dev"))
+    report("With trees", parsed(parts, learn_syntax(train, SyntaxSettings(), Monitor(), development=dev)))
