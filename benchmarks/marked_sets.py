@@ -44,14 +44,13 @@ def treebank(data: Path, name: str, split: str) -> list[Sentence]:
 
 
 def english_names(data: Path, split: str) -> list[Sentence]:
-    """Universal NER's names, with the treebank's parts of speech."""
-    names = _rows(data / "uner-english-ewt" / f"{split}.iob2.gz")
-    pairs = zip(treebank(data, "ud-english-ewt", split), names, strict=True)
-    return [
-        [(*own[:2], row[2]) for own, row in zip(words, rows, strict=True)]
-        for words, rows in pairs
-        if len(words) == len(rows)
-    ]
+    """Universal NER's names, with the parts of speech of the treebank's sentences that have the same words."""
+    tagged = {tuple(token[0] for token in sentence): sentence for sentence in treebank(data, "ud-english-ewt", split)}
+    sentences = []
+    for rows in _rows(data / "uner-english-ewt" / f"{split}.iob2.gz"):
+        if own := tagged.get(tuple(row[1] for row in rows)):
+            sentences.append([(row[1], token[1], row[2]) for token, row in zip(own, rows, strict=True)])
+    return sentences
 
 
 def marked(sentences: Sequence[Sentence], between: str = " ") -> Marked:

@@ -98,7 +98,7 @@ class Stage:
             ChainSettings(**chosen, common=max(ChainSettings.common, len(tag_set.names))),
             monitor.part(0.05, 1),
             allowed=tag_set.allowed(),
-            leanings=tag_set.leanings(),
+            leanings=tag_set.leanings(tags, sheet.firsts),
         )
         chain, kept = chain.pruned()
         return cls(source, tag_set, templates, keys[kept], chain)

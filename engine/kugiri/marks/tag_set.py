@@ -19,8 +19,8 @@ from kugiri.marks.pieces import Pieces
 OUTSIDE = 0
 PLACES = "SBIE"
 """A tag of a labeller is `O`, or one of these, a hyphen and a label."""
-_UNMARKED = 0.3
-"""The chance that a span in a sentence that has some marks was left without one. At 1, all might as well be spans."""
+_RELUCTANCE, _HALVING = 0.1, 20
+"""The cost of supposing a span that nobody marked, and the number of complete sentences that halves it."""
 
 
 class Runs(NamedTuple):
@@ -74,8 +74,14 @@ class TagSet:
         allowed: Mask = np.where(closed[:, None], opening, ~opening & (codes[:, None] == codes))
         return allowed
 
-    def leanings(self) -> Floats:
-        return np.log(_UNMARKED) * (self.placed("SB") & (not self.plain))
+    def leanings(self, tags: Ints, firsts: Ints) -> Floats:
+        """Return what is added to the score of each tag where the tag is unknown.
+
+        Until some sentences are complete, nothing but this speaks against marking every word.
+        """
+        complete = (np.diff(np.append(0, np.cumsum(tags == UNKNOWN))[firsts]) == 0).sum()
+        leanings: Floats = -_RELUCTANCE / (1 + complete / _HALVING) * (self.placed("SB") & (not self.plain))
+        return leanings
 
     def known(self, pieces: Pieces, spans: Spans, complete: Mask) -> Ints:
         """Return each piece's tag, or `UNKNOWN`. A span that has no tags in this set is outside all that have."""
