@@ -37,8 +37,7 @@ class Expected(NamedTuple):
     posteriors: Floats
     """For each cell and direction, the chance that the word that is explained came from the other."""
     jumps: Floats
-    log_likelihood: float
-    """The sum over the two directions."""
+    """For each direction, how often each jump is expected to be made."""
 
 
 def expected(grids: Grids, tables: Tables, first: int, last: int) -> Expected:
@@ -47,8 +46,8 @@ def expected(grids: Grids, tables: Tables, first: int, last: int) -> Expected:
     jumps, work = np.zeros_like(tables.jumps), padded(2 * 4 * _PLACES, _PLACES).reshape(2, 4, _PLACES, _PLACES)
     backwards = np.ascontiguousarray(np.roll(tables.jumps[:, ::-1], -1, axis=1))
     reach = np.cumsum(tables.jumps, axis=1, dtype=np.float64)
-    log_likelihood = _expect(grids, tables, backwards, reach, first, last, work, posteriors, jumps)
-    return Expected(posteriors, jumps * tables.jumps, log_likelihood)
+    _expect(grids, tables, backwards, reach, first, last, work, posteriors, jumps)
+    return Expected(posteriors, jumps * tables.jumps)
 
 
 @kernel
@@ -62,12 +61,12 @@ def _expect(
     work: Floats,
     posteriors: Floats,
     jumps: Floats,
-) -> float:
+) -> None:
     """`work` has matrices for each direction, with a row for each word explained and a column for each place.
 
     Place 0 lies before the sentence. `backwards` is the jumps mirrored, and `reach` their running sum.
     """
-    log_likelihood, last_cell = 0.0, len(grids.cells) - 1
+    last_cell = len(grids.cells) - 1
     for grid in range(first, last):
         sizes = (
             wide(grids.firsts[0, grid + 1] - grids.firsts[0, grid]),
@@ -92,34 +91,31 @@ def _expect(
         for side in range(2):
             count, places = sizes[side], sizes[1 - side] + 1
             if len(jumps):
-                log_likelihood += _forward(work[side], count, places, tables.jumps, reach, side)
+                _forward(work[side], count, places, tables.jumps, reach, side)
                 _backward(work[side], count, places, backwards, jumps, side)
             else:
-                log_likelihood += _regardless_of_order(work[side], count, places)
+                _regardless_of_order(work[side], count, places)
         cell = grids.offsets[grid] - grids.offsets[first]
         for row in range(sizes[0]):
             for column in range(sizes[1]):
                 posteriors[unsigned(cell), 0] = work[0, _LINKED, unsigned(row), unsigned(column + 1)]
                 posteriors[unsigned(cell), 1] = work[1, _LINKED, unsigned(column), unsigned(row + 1)]
                 cell += 1
-    return log_likelihood
 
 
 @inline
-def _regardless_of_order(work: Floats, count: int, places: int) -> float:
-    emitted, linked, log_likelihood = work[_EMITTED], work[_LINKED], 0.0
+def _regardless_of_order(work: Floats, count: int, places: int) -> None:
+    emitted, linked = work[_EMITTED], work[_LINKED]
     for word in range(count):
         chance = work[_NOTES, _STAYING, word]
         for place in range(0, places, LANES):
             chance += total(load(emitted, word, place))
         for place in range(0, places, LANES):
             store(linked, word, place, load(emitted, word, place) * spread(np.float32(1) / chance))
-        log_likelihood += np.log(chance / np.float32(places))
-    return log_likelihood
 
 
 @inline
-def _forward(work: Floats, count: int, places: int, jumps: Floats, reach: Floats, side: int) -> float:
+def _forward(work: Floats, count: int, places: int, jumps: Floats, reach: Floats, side: int) -> None:
     """A null word keeps the place of the word before. So each place carries one sum, for both of its states."""
     emitted, leaving, linked, notes = work[_EMITTED], work[_LEAVING], work[_LINKED], work[_NOTES]
     for place in range(0, places, LANES):
@@ -127,7 +123,7 @@ def _forward(work: Floats, count: int, places: int, jumps: Floats, reach: Floats
         store(notes, _CARRIED, place, spread(np.float32(0)))
     for place in range(places):
         notes[_SCALE, place] = (1 - NULL) / (reach[side, LONGEST - place + places - 1] - reach[side, LONGEST - place])
-    notes[_CARRIED, 0], log_likelihood = 1, 0.0
+    notes[_CARRIED, 0] = 1
     for word in range(count):
         for place in range(0, places, LANES):
             store(leaving, word, place, load(notes, _CARRIED, place) * load(notes, _SCALE, place))
@@ -142,8 +138,6 @@ def _forward(work: Floats, count: int, places: int, jumps: Floats, reach: Floats
             store(linked, word, place, arriving)
             store(emitted, word, place, load(emitted, word, place) * rescale)
             store(notes, _CARRIED, place, arriving + load(notes, _CARRIED, place) * spread(staying / chance))
-        log_likelihood += np.log(chance)
-    return log_likelihood
 
 
 @inline

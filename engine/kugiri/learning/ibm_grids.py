@@ -1,5 +1,6 @@
 """Pairs of sentences as grids, with a cell for each word of the one against each word of the other."""
 
+import itertools
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -56,14 +57,15 @@ class Grids(NamedTuple):
     def tokens(self, cells: Array) -> tuple[Ints, Ints]:
         """Return the source's and the target's token of each of some cells."""
         grids = self.offsets.searchsorted(cells, "right") - 1
-        rows, columns = np.divmod((cells - self.offsets[grids]).astype(np.int32), np.diff(self.firsts[1])[grids])
+        widths = self.firsts[1, grids + 1] - self.firsts[1, grids]
+        rows, columns = np.divmod((cells - self.offsets[grids]).astype(np.int32), widths)
         return self.firsts[0, grids] + rows, self.firsts[1, grids] + columns
 
     def blocks(self) -> list[tuple[int, int]]:
         """Return ranges of grids that are each a moment's work."""
         edges = self.offsets.searchsorted(np.arange(0, self.offsets[-1], _CELLS_AT_ONCE))
         cuts = distinct(np.append(edges, len(self.offsets) - 1)).tolist()
-        return list(zip(cuts, cuts[1:], strict=False))
+        return list(itertools.pairwise(cuts))
 
 
 def _cut(firsts: Array) -> Ints:

@@ -17,7 +17,7 @@ from kugiri.threads import in_parallel
 
 _ONE = 1 << 24
 """Counts are summed as integers, so that they do not depend on which thread took which grids."""
-_EVEN_SHARE = 0.3
+_EVEN_SHARE = 0.5
 """The share of the jumps' weight that is not learned, and falls only slowly with distance."""
 
 
@@ -31,37 +31,35 @@ def tables_of(lexicon: Lexicon, counts: Counts, *, ordered: bool) -> Tables:
     even = 1 / (np.abs(np.arange(JUMPS) - LONGEST - 1) + 3.0)
     learned = counts.jumps / np.maximum(counts.jumps.sum(axis=1, keepdims=True), 1)
     jumps = ((1 - _EVEN_SHARE) * learned + _EVEN_SHARE * even / even.sum()).astype(np.float32)
-    return Tables(*lexicon.estimated(counts.links), jumps[: 2 * ordered])
+    return Tables(lexicon.translations(counts.links), lexicon.nulls, jumps[: 2 * ordered])
 
 
-def passes(
-    grids: Grids, lexicon: Lexicon, ibm_passes: int, hmm_passes: int, monitor: Monitor
-) -> Iterator[tuple[Counts, float]]:
-    """Yield the counts after each pass, and the log likelihood that was met on the way."""
+def passes(grids: Grids, lexicon: Lexicon, ibm_passes: int, hmm_passes: int, monitor: Monitor) -> Iterator[Counts]:
+    """Yield the counts after each pass."""
     counts, every = Counts(np.zeros(grids.couples.shape[1], np.float32), np.zeros((2, JUMPS))), ibm_passes + hmm_passes
     for number in range(every):
         tables = tables_of(lexicon, counts, ordered=number >= ibm_passes)
-        counts, log_likelihood = _counted(grids, tables, monitor.part(number / every, (number + 1) / every))
-        yield counts, log_likelihood
+        counts = _counted(grids, tables, monitor.part(number / every, (number + 1) / every))
+        yield counts
 
 
-def _counted(grids: Grids, tables: Tables, monitor: Monitor) -> tuple[Counts, float]:
+def _counted(grids: Grids, tables: Tables, monitor: Monitor) -> Counts:
     """A link counts by the product of its chances in the two directions."""
     idle, tallies = SimpleQueue[Array](), list[Array]()
 
-    def count(block: tuple[int, int]) -> tuple[Floats, float]:
-        posteriors, jumps, log_likelihood = expected(grids, tables, *block)
+    def count(block: tuple[int, int]) -> Floats:
+        posteriors, jumps = expected(grids, tables, *block)
         try:
             tally = idle.get_nowait()
         except Empty:
             tallies.append(tally := np.zeros(len(tables.translations), np.int64))
         _add_products(posteriors, grids.cells[grids.offsets[block[0]] : grids.offsets[block[1]]], tally)
         idle.put(tally)
-        return jumps, log_likelihood
+        return jumps
 
-    jumps, log_likelihoods = zip(*in_parallel(count, grids.blocks(), monitor), strict=True)
+    jumps = np.sum(in_parallel(count, grids.blocks(), monitor), axis=0, dtype=np.float64)
     links = np.multiply(sum(tallies[1:], tallies[0]), 1 / _ONE, dtype=np.float32)
-    return Counts(links, sum(jumps) if len(tables.jumps) else np.zeros((2, JUMPS))), sum(log_likelihoods)
+    return Counts(links, jumps if len(jumps) else np.zeros((2, JUMPS)))
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints
+from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import WHITE_SPACE, Layer
 from kugiri.corpus.search_copy import folded
@@ -111,3 +111,8 @@ def spaced_words(corpus: Corpus) -> Layer:
     in_word = ~corpus.symbols_matching(WHITE_SPACE)[corpus.symbols]
     edges = np.flatnonzero(np.diff(in_word, prepend=False)).astype(np.int32)
     return Layer.by_line(corpus, edges[::2].copy(), edges[1::2].copy())
+
+
+def is_punctuation(words: Sequence[str]) -> Mask:
+    """Tell which words have no letter and no digit."""
+    return np.array([not any(map(str.isalnum, word)) for word in words], bool)

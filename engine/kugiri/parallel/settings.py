@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from kugiri.messages import N_
 from kugiri.settings import Settings, setting
 
+ALIGNER = "aligner"
+"""The kind of its model."""
+
 SYMMETRISATIONS = {
-    "grow-diag-final-and": N_("Those of both directions, and their neighbours (grow-diag-final-and)"),
     "posterior": N_("Those that are likely, on the mean of the two directions"),
+    "grow-diag-final-and": N_("Those of both directions, and their neighbours (grow-diag-final-and)"),
     "intersection": N_("Only those of both directions"),
     "union": N_("All those of either direction"),
 }
@@ -16,16 +19,16 @@ SYMMETRISATIONS = {
 @dataclass(frozen=True, kw_only=True)
 class AlignSettings(Settings):
     symmetrise: str = setting(
-        "grow-diag-final-and",
+        "posterior",
         "Links to keep",
         "Words are aligned in each direction. This says how the two results become one.",
         choices=SYMMETRISATIONS,
     )
     ibm_passes: int = setting(
-        5, "Passes of IBM 1", "The first passes take no notice of word order.", minimum=1, maximum=100, advanced=True
+        4, "Passes of IBM 1", "The first passes take no notice of word order.", minimum=1, maximum=100, advanced=True
     )
     hmm_passes: int = setting(
-        5,
+        4,
         "Passes of the HMM",
         "The later passes also learn how far apart the translations of neighbouring words lie.",
         minimum=0,
@@ -35,6 +38,6 @@ class AlignSettings(Settings):
     spelling: bool = setting(
         True,
         "Use spelling",
-        "Let words that begin alike share what is learned, and expect names and numbers to be spelt alike on each side.",
+        "Let words that begin alike share what is learned, and expect names and numbers to look alike on both sides.",
         advanced=True,
     )

@@ -3,10 +3,12 @@
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
+from kugiri.intrinsics import wide
 from kugiri.jit import inline, kernel
 from kugiri.learning.ibm_grids import LONGEST, Grids
 
-LIKELY = 0.4
+LIKELY = 0.45
+"""The least mean of a link's two posterior probabilities."""
 
 _BOTH, _KEPT = 3, 4
 """A cell's bits 0 and 1 say which directions chose it."""
@@ -24,25 +26,27 @@ def kept_cells(grids: Grids, first: int, last: int, posteriors: Floats, way: str
 @kernel
 def _mark(firsts: Ints, offsets: Array, first: int, last: int, posteriors: Floats, marks: Array, taken: Array) -> None:
     for grid in range(first, last):
-        rows, columns = firsts[0, grid + 1] - firsts[0, grid], firsts[1, grid + 1] - firsts[1, grid]
+        rows, columns = wide(firsts[0, grid + 1] - firsts[0, grid]), wide(firsts[1, grid + 1] - firsts[1, grid])
         start = offsets[grid] - offsets[first]
-        for side in range(2):
-            count, apart, choices, step = (
-                (rows, columns, columns, columns // max(columns, 1))
-                if side == 0
-                else (columns, rows // max(rows, 1), rows, columns)
-            )
-            for word in range(count):
-                taken[side, word] = False
-                best, most, unlinked = 0, 0.0, 1.0
-                for choice in range(choices):
-                    cell = start + word * apart + choice * step
-                    unlinked -= posteriors[cell, side]
-                    if posteriors[cell, side] > most:
-                        best, most = cell, posteriors[cell, side]
-                if most > unlinked:
-                    marks[best] |= 1 << side
+        for row in range(rows):
+            _choose(posteriors, wide(0), start + row * columns, wide(1), columns, marks)
+            taken[0, row] = False
+        for column in range(columns):
+            _choose(posteriors, wide(1), start + column, columns, rows, marks)
+            taken[1, column] = False
         _grow(marks[start:], rows, columns, taken)
+
+
+@inline
+def _choose(posteriors: Floats, side: int, start: int, step: int, count: int, marks: Array) -> None:
+    """Mark the likeliest of a word's cells, unless the word more likely translates nothing."""
+    best, most, unlinked = start, 0.0, 1.0
+    for cell in range(start, start + count * step, max(step, 1)):
+        unlinked -= posteriors[cell, side]
+        if posteriors[cell, side] > most:
+            best, most = cell, posteriors[cell, side]
+    if most > unlinked:
+        marks[best] |= 1 << side
 
 
 @inline
