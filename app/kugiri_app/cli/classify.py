@@ -10,7 +10,7 @@ from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.workspace.classify_settings import ClassifySettings
 from kugiri_app.cli.classify_reports import REPORTS, report
-from kugiri_app.cli.cluster import add_cluster, require_model, sharded
+from kugiri_app.cli.cluster import add_cluster, saved_model, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_figure, add_out, add_top, emit, new_file
@@ -63,10 +63,9 @@ def run(options: argparse.Namespace, console: Console) -> None:
     _check(options, settings)
     calibrated = _load(options.model) if options.model else None
     if options.cluster is not None:
-        require_model(options)
-        assert calibrated
-        with sharded(options, console, "model", variables=bool(calibrated.domain)) as corpus:
-            emit(corpus.classify(calibrated.to_model()), options, console)
+        model = saved_model(options)
+        with sharded(options, console, "model", variables=bool(calibrated and calibrated.domain)) as corpus:
+            emit(corpus.classify(model), options, console)
         return
     workspace, other = open_both(options, console) if options.apply else (open_sources(options, console), None)
     if not (calibrated or options.label):

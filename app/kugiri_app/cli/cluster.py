@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+import kugiri
 from kugiri.errors import InputError
 from kugiri.formats.settings import ReadSettings
 from kugiri.messages import _
@@ -14,6 +15,7 @@ from kugiri_app.cli.sources import conditions, refuse_overwriting, tell_of_openi
 
 if TYPE_CHECKING:
     from kugiri.cluster.sharded import ShardedCorpus
+    from kugiri.model import Model
 
 SEARCHING = "phrase", "mode", "time_limit", "exclude", "match_case"
 
@@ -41,7 +43,7 @@ def sharded(
     how = {"where": conditions(options), "fold_case": not vars(options).get("match_case"), "variables": variables}
     with open_shards(*options.sources, cluster=options.cluster, monitor=console.monitor, **how, **reading) as corpus:
         tell_of_opening(corpus.catalogue, console)
-        if len(corpus.shards) == 1 and not corpus.catalogue.project:
+        if len(corpus.shards) == 1 and corpus.catalogue.reading:
             console.note(_("A file is never divided, so one worker does all. Give several files, or a project."))
         yield corpus
 
@@ -51,9 +53,10 @@ def search_of(options: argparse.Namespace) -> dict[str, Any]:
     return {"mode": options.mode, "time_limit": options.time_limit, "exclude": options.exclude}
 
 
-def require_model(options: argparse.Namespace) -> None:
+def saved_model(options: argparse.Namespace) -> "Model":
     if not options.model:
         raise InputError("A cluster learns nothing. Learn from a part with --save-model, and give that as --model.")
+    return kugiri.load_model(options.model)
 
 
 def emit_pieces(pieces: Iterable[str], options: argparse.Namespace, console: Console, *extensions: str) -> None:

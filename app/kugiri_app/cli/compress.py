@@ -38,7 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", type=Path, metavar="FILE", help=help)
     parser.add_argument("--save-model", type=new_file, metavar="FILE", help=_("Save the learned model."))
     help = _("Keep about this share of each sentence's words, such as 0.5. By default the model decides.")
-    parser.add_argument("--length", type=_share, metavar="SHARE", help=help)
+    parser.add_argument("--length", type=share_of_words, metavar="SHARE", help=help)
     help = _("Drop this layer's words. By default the text is cut as the pairs were.")
     parser.add_argument("--layer", metavar="NAME", help=help)
     help = _("Shorten the texts of these pairs too, and say how well the kept words agree with theirs.")
@@ -101,7 +101,7 @@ def _model(workspace: "Workspace", options: argparse.Namespace, console: Console
     return kept.model
 
 
-def _share(text: str) -> float:
+def share_of_words(text: str) -> float:
     try:
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

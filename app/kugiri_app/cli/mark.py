@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import kugiri
 from kugiri.marks.settings import MarkSettings
 from kugiri.messages import N_, _
+from kugiri_app.cli.cluster import add_cluster, saved_model, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.reporting import add_to_report
@@ -51,6 +52,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     evidence.add_argument("--other", type=Path, metavar="FILE", help=help)
     add_settings(parser, MarkSettings, _("learning"))
     add_sources(parser)
+    add_cluster(parser)
 
     output = parser.add_argument_group(_("output"))
     help = _("Write to this file, in the format that its extension names.")
@@ -71,6 +73,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.span_files import holds_columns
     from kugiri.workspace.mark_once import decided_marks, mark
 
+    if options.cluster is not None:
+        model = saved_model(options)
+        with sharded(options, console, "model", "spans") as corpus:
+            emit(corpus.mark(model), options, console)
+        return
     given = [options.train, options.model, options.score_against, options.vectors, options.earlier, options.other]
     refuse_overwriting([options.out, options.save_model], [*given, *map(Path, options.word_list)])
     if options.out and (options.strings or options.spans):

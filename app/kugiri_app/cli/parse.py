@@ -12,6 +12,7 @@ from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.syntax.settings import SyntaxSettings
 from kugiri.workspace.syntax_settings import PARSER, ParseSettings
+from kugiri_app.cli.cluster import add_cluster, emit_pieces, saved_model, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings, natural_number
 from kugiri_app.cli.results import add_figure, add_out, emit_figure, new_file
@@ -51,6 +52,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, SyntaxSettings, _("learning"))
     parser.set_defaults(beam=None)  # A saved model has its own.
     add_sources(parser)
+    add_cluster(parser)
     add_out(parser, "layer")
 
 
@@ -59,6 +61,12 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import losses
     from kugiri.workspace import syntax_decisions, syntax_views
 
+    if options.cluster is not None:
+        model = saved_model(options)
+        with sharded(options, console, "model", "beam", "sentences") as corpus:
+            pieces = corpus.parse(model, beam=options.beam, sentences=options.sentences)
+            emit_pieces(pieces, options, console, ".conllu")
+        return
     trains = bool(options.train or options.train_layer)
     if trains + bool(options.model) + bool(options.trees) > 1:
         raise InputError("Give only one of --train, --model and --trees.")

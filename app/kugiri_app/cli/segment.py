@@ -11,7 +11,7 @@ from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.workspace.word_settings import WordSettings
-from kugiri_app.cli.cluster import add_cluster, emit_pieces, require_model, sharded
+from kugiri_app.cli.cluster import add_cluster, emit_pieces, saved_model, sharded
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_out, new_file
@@ -54,8 +54,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import losses, print_layer
 
     if options.cluster is not None:
-        require_model(options)
-        model = kugiri.load_model(options.model)
+        model = saved_model(options)
         with sharded(options, console, "model") as corpus:
             emit_pieces(corpus.segment(model), options, console, ".txt", ".seg")
         return

@@ -1,6 +1,5 @@
 """A corpus that no process holds whole. Each job is the usual function, run on one shard at a time."""
 
-import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -8,14 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kugiri.cluster import frequent
+from kugiri.cluster import applying, frequent
 from kugiri.cluster.shards import Shard, divide_files, divide_project
 from kugiri.cluster.tables import Rows, joined, summed
 from kugiri.cluster.workers import LOCAL, Workers, workers_at
 from kugiri.corpus.filters import column_named, spellings
 from kugiri.corpus.hits import CONTEXT
 from kugiri.errors import InputError
-from kugiri.formats.export import print_layer
 from kugiri.formats.settings import ReadSettings
 from kugiri.labels import Labels
 from kugiri.messages import _
@@ -103,14 +101,23 @@ class ShardedCorpus:
 
     def segment(self, model: Model) -> Iterator[str]:
         """Yield the segmented text of each shard, as a saved model cuts it."""
-        return self.map(partial(_segmented, model))
+        return self.map(partial(applying.segmented, model))
 
     def classify(self, model: Model) -> Table:
         """Return `document label probability` by a saved classifier."""
         from kugiri.classification.calibrated import Calibrated
 
         domains = spellings(Calibrated.from_model(model).domain, variable_names(self.catalogue))
-        return joined(self.tables(partial(_classified, model), domains[:1]))
+        return joined(self.tables(partial(applying.classified, model), domains[:1]))
+
+    def parse(self, model: Model, *, beam: int | None = None, sentences: str = "") -> Iterator[str]:
+        """Yield the CoNLL-U of each shard, by a saved parser."""
+        how = {"beam": beam, "sentences": sentences}
+        return applying.numbered_through(self.map(partial(applying.parsed, model, how)))
+
+    def mark(self, model: Model) -> Table:
+        """Return the table of the spans that a saved labeller marks."""
+        return joined(self.tables(partial(applying.marked, model)))
 
 
 def _slice(shard: Shard) -> slice:
@@ -133,17 +140,3 @@ def _rows(work: Callable[[Workspace], Table], workspace: Workspace) -> Rows:
 
 def _lines(text: str, columns: Sequence[str], context: int, how: dict[str, Any], workspace: Workspace) -> Table:
     return concordance(workspace, phrases.search(workspace, text, **how), columns=columns, context=context)
-
-
-def _segmented(model: Model, workspace: Workspace) -> str:
-    from kugiri.workspace.words import segment
-
-    stream = io.StringIO()
-    print_layer(workspace.corpus, segment(workspace, model=model).layer, stream, Monitor(), workspace.selected)
-    return stream.getvalue()
-
-
-def _classified(model: Model, workspace: Workspace) -> Table:
-    from kugiri.workspace.predicting import apply_classifier
-
-    return apply_classifier(workspace, model).table()

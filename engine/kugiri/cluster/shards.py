@@ -13,9 +13,9 @@ import numpy as np
 
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.cluster.workers import Workers
-from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.corpus import Corpus, document_starts
 from kugiri.corpus.documents import Documents, assemble
-from kugiri.corpus.layer import Layer
+from kugiri.corpus.layout import Layout
 from kugiri.errors import InputError
 from kugiri.formats.finding import Entry, find_files
 from kugiri.formats.outcome import Outcome
@@ -23,9 +23,13 @@ from kugiri.formats.reading import Reading, read_entries
 from kugiri.formats.settings import ReadSettings
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
+from kugiri.project.coding import Listed
 from kugiri.project.database import transaction
-from kugiri.project.log import Log
+from kugiri.project.definitions import read_definitions
+from kugiri.project.folder import absolute
+from kugiri.project.log import Log, read_log
 from kugiri.project.sources import read_texts
+from kugiri.workspace.definitions import Definitions
 from kugiri.workspace.journal import Journal
 from kugiri.workspace.workspace import IMPORTED, Workspace
 
@@ -66,14 +70,18 @@ class Division(NamedTuple):
 
 
 def divide_project(path: Path, workers: Workers, monitor: Monitor) -> Division:
-    whole = Workspace.open([path], ReadSettings(), monitor)  # Its text is a mapping, which is never read here.
-    assert whole.project
-    corpus, words, shards = whole.corpus, whole.layers.get(IMPORTED), []
-    for first, stop in _even_runs(corpus.starts, workers.threads):
-        ids, inside = np.array(corpus.ids[first:stop]), words and _words_between(words, corpus, first, stop)
-        read = partial(_read_project, whole.project.path, ids, inside)
-        shards.append(Shard(read, range(first, stop), ids, log=whole.journal.log))
-    return Division(shards, whole)
+    with transaction(path := absolute(path), monitor) as database:
+        listed, log, definitions = Listed.read(database), read_log(database), read_definitions(database)
+        catalogue = Workspace(Corpus.from_texts([""] * len(listed.ids), listed.metadata(), listed.ids))
+    catalogue.definitions = Definitions(None, definitions)
+    counts = np.array([len(listing.ids) for listing in listed.listings], int)
+    means = np.array([listing.positions for listing in listed.listings]) / np.maximum(counts, 1)
+    runs = _even_runs(np.append(0, np.cumsum(np.repeat(means, counts)[listed.present])), workers.threads)
+    ids = [np.array(listed.ids[first:stop]) for first, stop in runs]
+    shards = [
+        Shard(partial(_read_project, path, own), range(*run), own, log=log) for run, own in zip(runs, ids, strict=True)
+    ]
+    return Division(shards, catalogue)
 
 
 def divide_files(
@@ -90,7 +98,8 @@ def divide_files(
         outcomes += found
         if count:
             read = partial(_read_files, group, settings, [source.digest for source in Reading(found).sources])
-            shards.append(Shard(read, range(total, total := total + count)))
+            shards.append(Shard(read, range(total, total + count)))
+            total += count
     reading = Reading(outcomes)
     if not reading.sources:
         raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
@@ -107,19 +116,15 @@ def divide_files(
 def _even_runs(starts: Array, threads: int) -> list[tuple[int, int]]:
     """Group items, given where each starts and where the last ends: a run for each thread, and at least two."""
     count = max(math.ceil(starts[-1] / SHARD_SIZE), threads, 2)
-    middles = (starts[:-1].astype(np.int64) + starts[1:]) / 2
+    middles = (starts[:-1] + starts[1:]) / 2
     cuts = np.searchsorted(middles, np.arange(1, count) * (starts[-1] / count)).tolist()
-    return list(itertools.pairwise(sorted({0, *cuts, len(middles)})))
+    return list(itertools.pairwise(sorted({0, *cuts, len(middles)}))) or [(0, 0)]
 
 
-def _words_between(words: Layer, corpus: Corpus, first: int, stop: int) -> Layer:
-    bounds = np.searchsorted(words.sentence_spans[0], corpus.starts[[first, stop]])
-    return words.take_sentences(np.arange(*bounds)).shifted(-int(corpus.starts[first]))
-
-
-def _read_project(path: Path, ids: Ints, words: Layer | None) -> list[Documents]:
+def _read_project(path: Path, ids: Ints) -> list[Documents]:
     with transaction(path, Monitor()) as database:
-        return [Documents(read_texts(database, ids, Monitor()), words=words)]
+        texts = read_texts(database, ids, Monitor())
+        return [Documents(texts, words=Listed.read(database).words(Layout(ids, document_starts(texts))))]
 
 
 def _survey(entries: Sequence[Entry], how: tuple[ReadSettings, bool]) -> tuple[list[Outcome], int]:

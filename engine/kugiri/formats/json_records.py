@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from kugiri.corpus.documents import Documents
@@ -13,6 +14,7 @@ from kugiri.formats.header import folded
 from kugiri.formats.open_file import OpenFile, listed
 from kugiri.formats.tabular import read_grid, read_mappings
 from kugiri.messages import _
+from kugiri.monitor import Monitor
 
 _VALUE_START = re.compile(r"[^\s,\x1e\x1a\ufeff]")
 _ESCAPE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w))")
@@ -25,8 +27,9 @@ class _Parser:
     def __init__(self, file: OpenFile) -> None:
         self._file = file
         self._mended_lines: list[int] = []
+        pause = partial(_pause, file.monitor)  # A method would make a cycle, which keeps the file's bytes alive.
         self._decoder = json.JSONDecoder(
-            object_hook=self._pause, parse_int=str, parse_float=str, parse_constant=lambda _name: None, strict=False
+            object_hook=pause, parse_int=str, parse_float=str, parse_constant=lambda _name: None, strict=False
         )
 
     def values(self, text: str, first_line: int = 1) -> Iterator[Any]:
@@ -54,11 +57,6 @@ class _Parser:
                 lines=listed(list(dict.fromkeys(self._mended_lines))),
             )
 
-    def _pause(self, value: Any) -> Any:
-        """Being Python code, this lets other threads run while one large array is parsed."""
-        self._file.monitor.check()
-        return value
-
     def _mended(self, text: str, line: int) -> str:
         pieces, done = [], 0
         for escape in _ESCAPE.finditer(text):
@@ -68,6 +66,12 @@ class _Parser:
                 pieces += [text[done : escape.start()], "\ufffd"]
                 done = escape.end()
         return "".join([*pieces, text[done:]])
+
+
+def _pause(monitor: Monitor, value: Any) -> Any:
+    """Being Python code, this lets other threads run while one large array is parsed."""
+    monitor.check()
+    return value
 
 
 def read_json_lines(file: OpenFile) -> Documents:

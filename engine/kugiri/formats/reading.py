@@ -1,11 +1,13 @@
 """Files, folders and archives to documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import Documents
+from kugiri.corpus.texts import Texts
 from kugiri.errors import InputError
 from kugiri.formats.archives import unpacked_entries
 from kugiri.formats.finding import Entry, find_files
@@ -66,6 +68,16 @@ class Reading:
     @cached_property
     def _skipped(self) -> list[str]:
         return [outcome.name for outcome in self.outcomes if not outcome.source and not outcome.error]
+
+    def backed_by(self, corpus: Corpus) -> "Reading":
+        """Return the same account with its texts read from the corpus that they became, and so held only once."""
+        outcomes, first = list(self.outcomes), 0
+        for place, outcome in enumerate(outcomes):
+            if source := outcome.source:
+                texts = Texts(corpus, range(first, first + len(source.documents.texts)))
+                source = replace(source, documents=replace(source.documents, texts=texts))
+                outcomes[place], first = replace(outcome, source=source), texts.numbers.stop
+        return Reading(outcomes)
 
     def report(self) -> Table:
         """Return a row for each file, which accounts for the file's own rows."""

@@ -27,40 +27,22 @@ def cache_of(database: Connection, project: Path) -> Cache:
     return Cache(project, sources.revision(database), last_removal(database), sources.lineage(database))
 
 
-class Wanted(NamedTuple):
-    """All that the database has to say about its corpus, so that the rest is done with no lock held."""
+class Listed(NamedTuple):
+    """All that the database has to say about its documents, but for their texts."""
 
     listings: list[sources.Listing]
     ids: Ints
     present: Mask
     """Which of the sources' documents have not been removed."""
-    parts: list[Corpus]
-    lacking: Ints
-    texts: list[str]
-    """Those of the documents that the parts lack."""
 
     @classmethod
-    def read(cls, database: Connection, known: Sequence[Corpus | None], monitor: Monitor) -> Self:
-        listings, parts = sources.read_listings(database), [part for part in known if part]
+    def read(cls, database: Connection) -> Self:
+        listings = sources.read_listings(database)
         ids = np.concatenate([np.empty(0, np.int32), *(listing.ids for listing in listings)])
         present = ~np.isin(ids, removed_ids(database))
-        lacking = ids = ids[present]
-        for part in parts:
-            lacking = lacking[Layout(part.ids, part.starts).numbers(lacking) < 0]
-        return cls(listings, ids, present, parts, lacking, sources.read_texts(database, lacking, monitor))
+        return cls(listings, ids[present], present)
 
-    def coded(self, monitor: Monitor) -> Coded:
-        """This raises one of `DAMAGE` if the texts are not what their sources say."""
-        read = Corpus.from_texts(self.texts, {}, self.lacking, monitor.part(0, 0.6))
-        self.texts.clear()
-        corpus = spliced([read, *self.parts], self.ids, self._metadata(), monitor.part(0.6, 1))
-        removed = sum(listing.positions for listing in self.listings) - len(corpus.symbols)
-        require(removed == 0 if self.present.all() else removed > 0)
-        layout = Layout(corpus.ids, corpus.starts)
-        layers = [placed_layer(listing.words, layout) for listing in self.listings if listing.words]
-        return Coded(corpus, Layer.joined(layers) if layers else None)
-
-    def _metadata(self) -> Mapping[str, Labels]:
+    def metadata(self) -> Mapping[str, Labels]:
         """The imported folder's name tells documents apart only once another has been imported too."""
         batches = [Documents([""] * len(each.ids), each.metadata, None, each.origin) for each in self.listings]
         if len({batch.origin.partition("/")[0] for batch in batches}) == 1:
@@ -69,6 +51,38 @@ class Wanted(NamedTuple):
         if self.present.all():
             return columns
         return {name: _as_they_appear(labels.values, labels.codes[self.present]) for name, labels in columns.items()}
+
+    def words(self, layout: Layout) -> Layer | None:
+        """Return the words that the source files marked in some of the documents."""
+        layers = [placed_layer(listing.words, layout) for listing in self.listings if listing.words]
+        return Layer.joined(layers) if layers else None
+
+
+class Wanted(NamedTuple):
+    """All that is needed of the database, so that the rest is done with no lock held."""
+
+    listed: Listed
+    parts: list[Corpus]
+    lacking: Ints
+    texts: list[str]
+    """Those of the documents that the parts lack."""
+
+    @classmethod
+    def read(cls, database: Connection, known: Sequence[Corpus | None], monitor: Monitor) -> Self:
+        listed, parts = Listed.read(database), [part for part in known if part]
+        lacking = listed.ids
+        for part in parts:
+            lacking = lacking[Layout(part.ids, part.starts).numbers(lacking) < 0]
+        return cls(listed, parts, lacking, sources.read_texts(database, lacking, monitor))
+
+    def coded(self, monitor: Monitor) -> Coded:
+        """This raises one of `DAMAGE` if the texts are not what their sources say."""
+        listed, read = self.listed, Corpus.from_texts(self.texts, {}, self.lacking, monitor.part(0, 0.6))
+        self.texts.clear()
+        corpus = spliced([read, *self.parts], listed.ids, listed.metadata(), monitor.part(0.6, 1))
+        removed = sum(listing.positions for listing in listed.listings) - len(corpus.symbols)
+        require(removed == 0 if listed.present.all() else removed > 0)
+        return Coded(corpus, listed.words(Layout(corpus.ids, corpus.starts)))
 
 
 def _as_they_appear(values: Sequence[str], codes: Array) -> Labels:

@@ -41,11 +41,6 @@ class Journal:
         return self._project is not None
 
     @property
-    def log(self) -> Log:
-        steps = [step for ledger in self.ledgers.values() for step in ledger.steps]
-        return Log(steps, [(key, value) for key, values in self._values.items() for value in values])
-
-    @property
     def unsaved(self) -> Log:
         parts = list(self._unsaved)
         return Log([step for part in parts for step in part.steps], [pair for part in parts for pair in part.settings])

@@ -51,7 +51,9 @@ def describe_layer(workspace: Workspace, name: str) -> str:
 def _method(run: Run) -> Iterator[str]:
     settings = run.settings
     method, class_method = str(settings.get("method", "")), str(settings.get("class_method", "exchange"))
-    if set(run.model.details) == {CLASS_MODEL}:
+    if "parser" in settings:
+        yield _("Tagged and parsed")
+    elif set(run.model.details) == {CLASS_MODEL}:
         yield _("Classes for words that were already cut")
     elif not method:
         yield _("Cut with a saved model")

@@ -18,6 +18,7 @@ from kugiri.corpus.documents import assemble
 from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.layout import Layout
+from kugiri.corpus.paging import trim_heap
 from kugiri.corpus.waiting import holding as holding
 from kugiri.errors import InputError
 from kugiri.formats.reading import Reading, read_sources
@@ -106,6 +107,8 @@ class Workspace:
         if not reading.sources:
             raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
         corpus, words = assemble([source.documents for source in reading.sources], monitor.part(0.85, 1, _("Reading")))
+        reading = reading.backed_by(corpus)
+        trim_heap()
         workspace = cls(corpus, reading=reading)
         workspace.read_settings = settings
         if words is not None:

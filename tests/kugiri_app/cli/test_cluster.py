@@ -7,6 +7,7 @@ import distributed
 import pytest
 
 from kugiri import open_shards
+from kugiri_resources import SELF_TEST
 from tests.texts import invented_language
 
 
@@ -28,6 +29,7 @@ def files(in_a_folder):
 
 def test_a_cluster_prints_what_one_process_does(kugiri, rows, cluster, files):
     kugiri("import files --into all.kugiri")
+    kugiri("remove all.kugiri --document 2 --document 100")
     kugiri("segment files --save-model words.model")
     kugiri("classify files --label kind --save-model kinds.model")
     for source in "files", "all.kugiri":
@@ -41,6 +43,17 @@ def test_a_cluster_prints_what_one_process_does(kugiri, rows, cluster, files):
             assert kugiri(f"{command} --cluster {cluster}").out == kugiri(command).out != ""
         command = f"substrings {source} --sort count --top 30"
         assert rows(kugiri(f"{command} --cluster {cluster}")) == [row[:-1] for row in rows(kugiri(command))]
+
+
+def test_shards_are_parsed_and_marked_as_the_whole_is(kugiri, files):
+    for name, text in {"files/0.jsonl": '"The sea is blue."', "files/1.jsonl": '"Naha is hot. We swam."'}.items():
+        Path(name).write_text(f'{{"text": {text}}}\n' * 2)
+    Path("files/2.jsonl").unlink()
+    quickly = "--epochs 1 --global-epochs 0 --width 16"
+    kugiri(f"parse files --train {SELF_TEST / 'treebank.conllu'} {quickly} --save-model trees.model")
+    kugiri(f"mark files --train {SELF_TEST / 'input.conll'} --save-model names.model")
+    for command in "parse files --model trees.model", "mark files --model names.model --spans":
+        assert kugiri(f"{command} --cluster local").out == kugiri(command).out
 
 
 def test_a_killed_worker_costs_only_time(cluster, files, tmp_path):
