@@ -18,7 +18,6 @@ from kugiri_app.widgets.table_view import Order, TableView
 from kugiri_app.window import Window
 from kugiri_resources import SAMPLE
 
-_PATIENCE = 120
 _START = """
 from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda *arguments: 0
@@ -33,6 +32,8 @@ print(*first_launch())
 
 class Session:
     """A window, with a fast timer that notes how long the event loop was kept from it."""
+
+    patience = 120
 
     def __init__(self, folder: str) -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -53,7 +54,7 @@ class Session:
         action()
         self._application.processEvents()
         while not (done() if done else not self.window.state.jobs.running):
-            if time.perf_counter() > start + _PATIENCE:
+            if time.perf_counter() > start + self.patience:
                 raise TimeoutError
             self._application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         return time.perf_counter() - start

@@ -31,7 +31,7 @@ def having(name: str, wanted: Iterable[str], readings: Sequence[Labels]) -> tupl
 
     Each is sought in the readings in turn: a variable's groups, and then the values that went into them.
     """
-    known = [dict(zip(labels.values, range(len(labels.values)), strict=True)) for labels in readings]
+    known = [{value: code for code, value in enumerate(labels.values)} for labels in readings]
     allowed, values = [np.zeros(len(codes), bool) for codes in known], []
     for value in wanted:
         found = ((reading, spellings(value, codes)) for reading, codes in enumerate(known))

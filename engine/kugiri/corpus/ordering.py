@@ -1,8 +1,9 @@
 """The order of a metadata column's values."""
 
+import heapq
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -12,10 +13,12 @@ import regex
 
 from kugiri.arrays import Ints
 from kugiri.corpus.dates import FIELD_ORDERS, moment
+from kugiri.threads import blocks
 
 NO_VALUE = {"", "na", "n/a", "#n/a", "n.a.", "nan", "null", "<na>"}
 """How programs and people write that there is no value, case-folded."""
 _SAMPLE = 200
+_SORTED_AT_ONCE = 1 << 14
 _CURRENCY = r"[$¢-¥₠-₿%円元 ]*"
 _NUMBERS = {
     point: re.compile(
@@ -39,12 +42,12 @@ def value_ranks(values: Sequence[str]) -> Ints:
     """
     folded = [unicodedata.normalize("NFKC", value).strip().casefold() for value in values]
     present = [at for at, value in enumerate(folded) if value not in NO_VALUE]
-    missing = sorted(set(range(len(values))).difference(present), key=lambda at: not folded[at])
+    missing = sorted((at for at, value in enumerate(folded) if value in NO_VALUE), key=lambda at: not folded[at])
     keys = _quantities([folded[at] for at in present])
     quantities = {at: key for at, key in zip(present, keys, strict=True) if key is not None}
     met: dict[str, int] = {}
     texts = {at: _natural_key(folded[at], met) for at in present if at not in quantities}
-    order = [*sorted(quantities, key=quantities.__getitem__), *sorted(texts, key=texts.__getitem__), *missing]
+    order = [*_by_key(quantities), *_by_key(texts), *missing]
     return np.argsort(np.array(order, np.int32)).astype(np.int32)
 
 
@@ -74,7 +77,14 @@ def best_readings(values: Sequence[str], parsers: Sequence[_Parser]) -> list[lis
 
 
 def _sequence(keys: Sequence[Any]) -> list[int]:
-    return sorted((at for at, key in enumerate(keys) if key is not None), key=keys.__getitem__)
+    return _by_key({at: key for at, key in enumerate(keys) if key is not None})
+
+
+def _by_key(keys: Mapping[int, Any]) -> list[int]:
+    """Sort short runs and merge them, since one sort of a million values would hold the GIL for seconds."""
+    places = list(keys)
+    runs = [sorted(places[start:stop], key=keys.__getitem__) for start, stop in blocks(len(places), _SORTED_AT_ONCE)]
+    return list(heapq.merge(*runs, key=keys.__getitem__))
 
 
 def _number(value: str, point: str) -> Decimal | None:
@@ -88,14 +98,15 @@ def _number(value: str, point: str) -> Decimal | None:
     return Decimal(f"{'-' if negative else ''}0{whole}.{found['fraction'] or ''}{found['exponent'] or ''}")
 
 
-def _natural_key(value: str, met: dict[str, int]) -> list[Any]:
+def _natural_key(value: str, met: dict[str, int]) -> str:
     """Figures sort by value and letters by the alphabet. Kanji have no order without a reading, so they keep theirs."""
-    key: list[Any] = []
+    key = ""
     for place, piece in enumerate(_FIGURES.split(value)):
         if place % 2:
-            key.append(Decimal(piece))
+            figures = str(Decimal(piece))
+            key += f"{len(figures):08x}{figures}"
         elif not piece.isascii() and _HAN.search(piece):
-            key.append((met.setdefault(piece, len(met) + 1), ""))
+            key += f"1{met.setdefault(piece, len(met)):08x}"
         else:
-            key.append((0, unicodedata.normalize("NFD", piece)))
+            key += f"0{unicodedata.normalize('NFD', piece)}\0"
     return key

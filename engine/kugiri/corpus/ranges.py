@@ -45,7 +45,7 @@ class Ranges:
     def outward(self, places: Array) -> Ints:
         places = np.asarray(places, np.int32)
         own = self.offsets[:-1].searchsorted(places, "right") - 1
-        return self.starts[own] + (places - self.offsets[own])
+        return np.asarray(self.starts[own] + (places - self.offsets[own]), np.int32)
 
     def take(self, values: Array, shifts: Array | None = None) -> Array:
         """Return the values in the ranges, each range's with its shift added."""

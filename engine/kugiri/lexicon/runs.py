@@ -16,7 +16,7 @@ from kugiri.monitor import Monitor
 from kugiri.structures.key_table import gathered, number_keys
 from kugiri.table import Column, SortKey, Table, number_column
 
-_BYTES_A_TOKEN = 100
+_BYTES_A_TOKEN = 120
 """If nearly every run is new, as long ones are."""
 
 

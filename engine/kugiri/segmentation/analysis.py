@@ -22,14 +22,15 @@ from kugiri.monitor import Monitor
 from kugiri.segmentation import rounds
 from kugiri.segmentation.cutter import cut_logits, distil, trie_table
 from kugiri.segmentation.method import Method
-from kugiri.segmentation.preparation import choose_rules, prepare
+from kugiri.segmentation.preparation import MOST_UNITS, choose_rules, prepare
 from kugiri.segmentation.projection import word_spans
 from kugiri.segmentation.saved import from_model, to_model
 from kugiri.segmentation.settings import F1, LIKELIHOOD, VOCABULARY_SIZE, SegmentationSettings
 from kugiri.segmentation.units import Units, over_units
 
-_LEARNING_BYTES, _LAYER_BYTES = 26, 2
-"""For each byte of text: at the peak of learning, and in the words that it is cut into."""
+_SAMPLED_UNIT_BYTES = 170
+_LEARNING_BYTES, _LAYER_BYTES = 14, 2
+"""For each byte of text: to draw the clauses that are learned from, and in the words that it is cut into."""
 
 
 class Learned(NamedTuple):
@@ -39,7 +40,8 @@ class Learned(NamedTuple):
 
 
 def learn(inputs: Inputs, settings: SegmentationSettings, monitor: Monitor) -> Learned:
-    require_memory(_LEARNING_BYTES * text_bytes(inputs.corpus), _("Learning words"))
+    units = min(len(inputs.corpus.symbols), MOST_UNITS)
+    require_memory(_SAMPLED_UNIT_BYTES * units + _LEARNING_BYTES * text_bytes(inputs.corpus), _("Learning words"))
     generator = np.random.default_rng(settings.seed)
     rules, start = choose_rules(inputs, settings), None
     if inputs.start:

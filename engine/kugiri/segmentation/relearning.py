@@ -27,7 +27,7 @@ from kugiri.segmentation.stacking import Stack
 from kugiri.segmentation.tight_gaps import TightGaps
 
 _SEED = 1
-_BYTES = 36
+_BYTES = 40
 """For each byte of text, at the peak."""
 _FEW_CORRECTIONS, _SAFE_SHARE = 5, 0.002
 """So many corrections may change this many gaps per word. A change spoils at most two words, so F1 loses under .005."""

@@ -31,7 +31,7 @@ from kugiri.workspace.document_labels import labelling
 from kugiri.workspace.variables import variable
 from kugiri.workspace.workspace import Workspace
 
-_BYTES = {"n-grams": (6, 8), "substrings": (2, 30)}
+_BYTES = {"n-grams": (8, 9), "substrings": (2, 30)}
 """For each byte of text: its features, and each classifier that learns at the same time."""
 
 

@@ -123,7 +123,7 @@ def _groups(workspace: Workspace, grouping: Variable, unit: str, monitor: Monito
 def _walk(workspace: Workspace, groups: Groups, monitor: Monitor) -> tuple[Ints, MaximalSubstrings]:
     def walk() -> tuple[Ints, MaximalSubstrings]:
         index = workspace.index()
-        suffixes = index.within(index.suffixes, groups.used, monitor.part(0, 0.1))
-        return suffixes, maximal_substrings(index, suffixes, 0, monitor.part(0.1, 1))
+        suffixes = index.within(index.sort(monitor.part(0, 0.5)), groups.used, monitor.part(0.5, 0.55))
+        return suffixes, maximal_substrings(index, suffixes, 0, monitor.part(0.55, 1))
 
     return workspace.computed("compared substrings", np.packbits(groups.used).tobytes(), walk, monitor)

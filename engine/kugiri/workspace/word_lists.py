@@ -57,6 +57,7 @@ def word_list(
 
     def measure() -> WordList:
         if chosen.ngram == 1:
+            workspace.index().sort(watcher.part(0.5, 0.9))  # for the column `as_substring`, which cannot be cancelled
             runs = Runs.of_words(words)
         else:
             runs = workspace.computed("n-grams", (words, chosen.ngram), count_runs, watcher)

@@ -62,6 +62,11 @@ def test_dates_agree_with_the_calendar(spelling):
     assert ordered(list(spelled.values())) == [spelled[day] for day in sorted(days)]
 
 
+def test_more_values_than_are_sorted_at_once_come_in_natural_order():
+    numbers = random.Random(0).sample(range(20_000), 20_000)
+    assert ordered([f"row {number}" for number in numbers]) == [f"row {number}" for number in range(20_000)]
+
+
 def test_any_values_get_distinct_ranks():
     rng = random.Random(0)
     pieces = [*"0123456789-/.,: e(年٣²", "2024", "jan", "pm", "令和", "9" * 5000]

@@ -50,7 +50,7 @@ def test_every_row_is_accounted_for_and_comes_back_in_order():
     whole = opened(rows(60) + more)
     workspace = whole.where(source=["web", "post"])
     result = classify(workspace, "Topic", **SMALL)
-    assert result.evaluation.account == (60, 2, 1, 1, 0, 1) and result.evaluation.beats_baseline
+    assert result.evaluation.account == (60, 2, 1, 1, 0, 1, 0) and result.evaluation.beats_baseline
     assert dict(result.scores())["accuracy"] == 1 and dict(result.scores())["baseline_accuracy"] == 0.3333
     table = predictions(whole, result).completed()
     assert table.header == ["document", "topic", "source", "text", "label", "probability", "basis"]
