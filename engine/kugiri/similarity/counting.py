@@ -13,7 +13,7 @@ from kugiri.structures.sparse import SparseRows, read_only
 from kugiri.structures.sparse_transposing import row_blocks, transposed
 from kugiri.threads import in_parallel
 
-BYTES_AN_ENTRY = 24
+BYTES_AN_ENTRY = 32
 """At the peak, for each distinct term of each document."""
 
 _LOGARITHMS = 1 + np.log(np.arange(256).clip(1), dtype=np.float32)

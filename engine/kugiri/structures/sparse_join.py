@@ -20,7 +20,7 @@ from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows
 from kugiri.structures.sparse_pairs import CHEAPEST, multiply_rows
-from kugiri.structures.sparse_transposing import row_blocks
+from kugiri.structures.sparse_transposing import row_blocks, touched
 from kugiri.threads import in_parallel, thread_count
 
 MOST_PAIRS = 10_000_000
@@ -56,7 +56,7 @@ class _Prefixes(NamedTuple):
 class _Scratch(NamedTuple):
     dense: Floats
     gains: Floats
-    touched: Ints
+    met: Ints
     pairs: Pairs
 
 
@@ -137,7 +137,7 @@ def _index(matrix: SparseRows, free: Mask, floor: float, monitor: Monitor) -> _P
     sweep([1.0, floor], starts[2:], np.empty((0, 3), np.int32), monitor.part(0, 0.2))
     np.cumsum(starts, out=starts)
     require_memory(12 * starts[-1], _("Finding near-duplicates"))
-    rows = np.empty((starts[-1], 3), np.int32)
+    rows = touched(3 * starts[-1], np.int32, monitor.part(0.2, 0.2)).reshape(-1, 3)
     sweep(np.linspace(1, floor, _LEVELS + 1).tolist(), starts[1:], rows, monitor.part(0.2, 1))
     return _Prefixes(starts[:-1], rows, rows.view(np.float32))
 
@@ -175,7 +175,7 @@ def _search(
     scratch: _Scratch,
 ) -> tuple[int, int]:
     """Pair rows with later ones for a while. Return the next row, and the number of pairs."""
-    dense, gains, touched, pairs = scratch
+    dense, gains, met, pairs = scratch
     steps, found, margin = 0, 0, threshold - floor**0.5 - _SLACK
     while row < len(free) and steps < _STEPS_AT_ONCE and found < _PAIRS_AT_ONCE:
         own = slice(matrix.starts[row], matrix.starts[row + 1] * free[row])
@@ -188,7 +188,7 @@ def _search(
             steps -= place - 8
             while place < end and prefixes.entries[unsigned(place), _LEFT] >= needed:
                 other = unsigned(max(wide(prefixes.rows[unsigned(place), _ROW]), row))
-                touched[unsigned(count)] = other
+                met[unsigned(count)] = other
                 count += gains[other] == 0
                 gains[other] += value * prefixes.entries[unsigned(place), _VALUE]
                 place += 1
@@ -196,12 +196,12 @@ def _search(
             if (rest := rest - value * value) <= floor:
                 break
         likely = 0
-        for other in touched[:count]:
-            touched[unsigned(likely)] = other
+        for other in met[:count]:
+            met[unsigned(likely)] = other
             likely += gains[unsigned(other)] > margin and other != row and free[other]
             gains[unsigned(other)] = 0
-        multiply_rows(columns, values, matrix, touched[:likely], wide(CHEAPEST), dense, gains)
-        for other in touched[:likely]:
+        multiply_rows(columns, values, matrix, met[:likely], wide(CHEAPEST), dense, gains)
+        for other in met[:likely]:
             pairs.earlier[found], pairs.later[found], pairs.products[found] = row, other, gains[other]
             found += gains[other] >= threshold - _ROUNDING
             gains[other] = 0

@@ -9,7 +9,7 @@ from kugiri.intrinsics import prefetch, unsigned
 from kugiri.jit import kernel
 from kugiri.monitor import Monitor
 from kugiri.structures.sparse import SparseRows
-from kugiri.threads import in_parallel, thread_count
+from kugiri.threads import in_parallel, over_blocks, thread_count
 
 _AHEAD = 16
 _ENTRIES_AT_ONCE = 1 << 21
@@ -23,11 +23,18 @@ def row_blocks(starts: Array, size: int = _ENTRIES_AT_ONCE) -> list[tuple[int, i
     return list(itertools.pairwise(cuts))
 
 
+def touched(length: int, dtype: type, monitor: Monitor) -> Array:
+    """Return room to scatter into. Left to the first scatter, getting gigabytes of pages would delay a cancel."""
+    room: Array = np.empty(length, dtype)
+    over_blocks(lambda start, stop: room[start:stop:512].fill(0), length, monitor.part(0, 0), 1 << 23)
+    return room
+
+
 def transposed(matrix: SparseRows, monitor: Monitor) -> SparseRows:
     matrix, pieces = matrix.for_kernels(), row_blocks(matrix.starts)
     shares = np.array_split(np.arange(len(pieces)), max(min(thread_count(), _MOST_SHARES, len(pieces)), 1))
     cursors = np.zeros((len(shares), matrix.column_count), np.int64)
-    rows, values = np.empty(len(matrix.columns), np.int32), np.empty(len(matrix.columns), np.float32)
+    rows, values = (touched(len(matrix.columns), dtype, monitor) for dtype in (np.int32, np.float32))
 
     def count(share: int) -> None:
         for first, stop in map(pieces.__getitem__, shares[share]):
