@@ -22,6 +22,7 @@ from kugiri.formats.starsem import read_starsem
 from kugiri.formats.subtitles import read_srt, read_vtt
 from kugiri.formats.tagged import read_tagged
 from kugiri.formats.text import read_text
+from kugiri.formats.tmx import read_tmx
 from kugiri.formats.xml import read_xml
 
 
@@ -46,6 +47,7 @@ READERS = {
     "srt": Reader(read_srt, (".srt",)),
     "vtt": Reader(read_vtt, (".vtt",)),
     "eaf": Reader(read_eaf, (".eaf",)),
+    "tmx": Reader(read_tmx, (".tmx",)),
     "segmented": Reader(read_segmented, (".seg",)),
     "tagged": Reader(read_tagged, (".tagged", ".pos")),
     "kytea": Reader(read_kytea, (".full", ".kytea")),

@@ -22,6 +22,7 @@ FORMATS = {
     "srt": N_("SubRip subtitles"),
     "vtt": N_("WebVTT subtitles"),
     "eaf": N_("ELAN annotations"),
+    "tmx": N_("TMX translation memory"),
     "segmented": N_("Segmented text"),
     "tagged": N_("Tagged text (word/tag)"),
     "kytea": N_("KyTea full annotation"),

@@ -1,6 +1,7 @@
 """Which words translate which."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -41,3 +42,7 @@ class Alignment:
     bitext: Bitext
     links: Links
     model: Model
+
+    @cached_property
+    def links_back(self) -> Links:
+        return self.links.swapped()

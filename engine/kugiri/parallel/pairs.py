@@ -10,9 +10,10 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import WHITE_SPACE, Layer
-from kugiri.corpus.search_copy import folded
+from kugiri.corpus.search_copy import SearchCopy
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
+from kugiri.parallel.finding import Spelling
 from kugiri.structures.span_table import number_spans
 
 
@@ -42,13 +43,20 @@ class Side:
     @cached_property
     def forms(self) -> Labels:
         """Each token with its case and width folded."""
-        return Labels.of(folded(value, fold_case=True) for value in self.spelt.values).take(self.spelt.codes)
+        distinct = Corpus.from_texts(self.spelt.values)
+        copy = SearchCopy.of(distinct, fold_case=True)
+        folded = replace(distinct, alphabet=copy.alphabet, symbols=copy.symbols)
+        return Labels.of(folded.extract_all(copy.starts[:-1], copy.starts[1:] - 1)).take(self.spelt.codes)
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling.of(self.forms, self.words)
 
     def sentence(self, pair: int) -> list[str]:
         return self.spelt.strings(slice(*self.words.sentences[pair : pair + 2].tolist()))
 
     def pairs_of(self, tokens: Array) -> Ints:
-        return (self.words.sentences.searchsorted(tokens, "right") - 1).astype(np.int32)
+        return (self.words.sentences.searchsorted(np.asarray(tokens, np.int32), "right") - 1).astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +79,7 @@ class Bitext:
     def of_rows(cls, source: Side, source_starts: Array, target: Side, target_starts: Array) -> Self:
         """Pair the words of rows that start at these positions. Each row runs on to the next, or to the end."""
         bounds = [
-            np.append(side.words.starts.searchsorted(starts), len(side.words)).astype(np.int32)
+            np.append(side.words.starts.searchsorted(starts.astype(np.int32)), len(side.words)).astype(np.int32)
             for side, starts in ((source, source_starts), (target, target_starts))
         ]
         rows = np.flatnonzero((np.diff(bounds[0]) > 0) & (np.diff(bounds[1]) > 0)).astype(np.int32)
@@ -97,6 +105,11 @@ class Bitext:
     @property
     def left_out(self) -> int:
         return self.row_count - len(self)
+
+    @cached_property
+    def documents(self) -> Ints:
+        """The document of each pair, in the source's corpus."""
+        return self.source.corpus.documents_at(self.source.words.sentence_spans[0])
 
     def swapped(self) -> Self:
         return replace(self, source=self.target, target=self.source)

@@ -41,3 +41,33 @@ class AlignSettings(Settings):
         "Let words that begin alike share what is learned, and expect names and numbers to look alike on both sides.",
         advanced=True,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairSettings(Settings):
+    words: str = setting(
+        "",
+        "Words of the translations",
+        "By default spaces and punctuation part them, and they are learned where the script has no spaces.",
+        choices={"": N_("Automatic"), "spaces": N_("Exactly as the spaces part them"), "learned": N_("Learned")},
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairSearch(Settings):
+    side: str = setting(
+        "",
+        "Search in",
+        "The side to search. By default it is the one with more hits.",
+        choices={"": N_("Either side"), "text": N_("The text"), "translation": N_("The translations")},
+    )
+    whole_words: bool = setting(True, "Whole words", "Find the string only where it begins and ends as words do.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GlossarySettings(Settings):
+    longest: int = setting(3, "Longest phrase", "The most words on either side of an entry.", minimum=1, maximum=7)
+    min_count: int = setting(1, "Least count", "Leave out the entries that are seen fewer times.", minimum=1)
+    word_for_word: bool = setting(
+        False, "Word-for-word phrases", "Also list the phrases that are made of two shorter entries."
+    )

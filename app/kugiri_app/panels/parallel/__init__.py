@@ -1,0 +1,1 @@
+"""The Parallel panel."""

@@ -1,0 +1,71 @@
+"""The row above the tabs: where the translations are, and the button that aligns them."""
+
+from PySide6.QtWidgets import QWidget
+
+from kugiri.formats.readers import EXTENSIONS
+from kugiri.messages import _
+from kugiri.parallel.settings import PairSettings
+from kugiri.workspace.parallel_choice import (
+    TRANSLATIONS,
+    attach_translations,
+    attached_name,
+    choose_translations,
+    prose_columns,
+    translation_choice,
+)
+from kugiri_app.dialogs import files
+from kugiri_app.panels.parallel.session import Session
+from kugiri_app.widgets.plain import STRETCH, ElidedLabel, button, clipped, column, holding, label, menu_box, row
+from kugiri_app.widgets.settings_form import SettingsForm
+
+
+class AlignBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._state = session, session.state
+        help = _("Learn which words of the text and of the translations go together.")
+        self.align_button = button(_("Align"), session.align, look="primary", help=help)
+        self.menu = menu_box(_("Translations"), fits=True)
+        self.menu.setPlaceholderText(_("None chosen"))
+        help = _("Take the translations from a text file that has a line for each line of the corpus.")
+        self.attach_button = button(_("Attach a file…"), self._attach, help=help)
+        self.summary, self.words = ElidedLabel(faint=True), SettingsForm(self, PairSettings())
+        self.advanced_button = button(_("Advanced"), look="link")
+        self.advanced_button.setCheckable(True)
+
+        form = session.form
+        choices = self.words.rows(["words"])
+        choices.addRow(form.title("symmetrise"), form.editors["symmetrise"])
+        form.editors["symmetrise"].setProperty("minimumContentsLength", 40)
+        advanced = holding(row(choices, form.rows(form.names(advanced=True)), STRETCH))
+        advanced.hide()
+        top = self.align_button, label(_("Translations")), self.menu, self.attach_button, self.summary
+        self.setLayout(column(row(*top, self.advanced_button, grow=self.summary), advanced))
+        self.advanced_button.toggled.connect(advanced.setVisible)
+        self.menu.activated.connect(self._choose)
+        self.words.changed.connect(self._choose)
+
+    def refresh(self) -> None:
+        session, workspace = self._session, self._session.workspace
+        choice, attached = translation_choice(workspace), attached_name(workspace)
+        self.menu.clear()
+        if attached:
+            self.menu.addItem(clipped(attached, 40), "")
+        for name in dict.fromkeys([*prose_columns(workspace.corpus), *workspace.corpus.metadata]):
+            self.menu.addItem(clipped(name, 40), name)
+        self.menu.setCurrentIndex(self.menu.findData(choice.column) if choice else -1)
+        self.menu.setEnabled(self.menu.count() > 0)
+        self.words.set_values({"words": choice.words if choice else ""})
+        self.words.editors["words"].setEnabled(choice is not None)
+        self.align_button.setEnabled(choice is not None and not session.job and not session.alignment)
+        self.summary.setText(session.summary)
+
+    def _choose(self) -> None:
+        name, words = self.menu.currentData(), self.words.settings().words
+        self._state.define(
+            _("Choosing the translations"), TRANSLATIONS, lambda own: choose_translations(own, name, words)
+        )
+
+    def _attach(self) -> None:
+        if path := files.choose_file(self, _("Translations"), EXTENSIONS):
+            self._state.define(_("Attaching translations"), TRANSLATIONS, lambda own: attach_translations(own, path))

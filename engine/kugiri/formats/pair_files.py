@@ -1,0 +1,72 @@
+"""Sentences and their translations as lines: of two files, or of one with a tab between the two."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kugiri.errors import InputError
+from kugiri.formats.readers import format_of
+from kugiri.formats.reading import read_sources
+from kugiri.formats.settings import ReadSettings
+from kugiri.monitor import Monitor
+
+_QUOTED = re.compile(r'"(?! )((?:[^"]|"")*)"')
+"""A cell that a spreadsheet has quoted. In tokenised text a space follows a quotation mark."""
+
+
+def read_lines(path: Path, settings: ReadSettings, monitor: Monitor) -> list[str]:
+    """Return every line of a file's text, the blank ones too."""
+    reading = read_sources([path], replace(settings, split="file", aozora="keep"), monitor)
+    if reading.failures:
+        raise reading.failures[0]
+    if len(reading.sources) > 1:
+        raise InputError("{file} holds several files. Choose one of them.", file=path)
+    return lines_of("\n".join(reading.sources[0].documents.texts))
+
+
+def lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
+
+
+def line_pairs(paths: Sequence[Path], settings: ReadSettings, monitor: Monitor) -> tuple[list[str], list[str]] | None:
+    """Return both sides of two text files, or of a file with one tab a line. For any other sources, return nothing."""
+    formats = {settings.format or format_of(str(path)) or "text" for path in paths}
+    if not all(path.is_file() and path.suffix.lower() != ".zip" for path in paths):
+        return None
+    if len(paths) == 2 and formats == {"text"}:
+        lines, others = (read_lines(path, settings, monitor) for path in paths)
+        return lines, matched(lines, others, paths[0], paths[1])
+    if len(paths) == 1 and formats <= {"text", "tsv"} and settings.header != "first":
+        rows = [line.split("\t") for line in read_lines(paths[0], replace(settings, format="text"), monitor)]
+        widths = [len(row) for row in rows if row != [""]]
+        if max(widths, default=0) == 2 and 2 * widths.count(2) > len(widths):
+            return [_unquoted(row[0]) for row in rows], [_unquoted("".join(row[1:])) for row in rows]
+    return None
+
+
+def matched(lines: Sequence[str], others: Sequence[str], name: object, other_name: object) -> list[str]:
+    """Return the one of `others` that goes with each line. Blank lines count only where the totals agree."""
+    length, other_length = _without_blank_end(lines), _without_blank_end(others)
+    if len(lines) == len(others) or length == other_length:
+        return [*others, *[""] * len(lines)][: len(lines)]
+    filled = [line for line in others if line.strip()]
+    if len(filled) != sum(bool(line.strip()) for line in lines):
+        raise InputError(
+            "The lines do not pair up: {file} has {count} and {other} has {other_count}. "
+            "Each translation must be on the same line as its sentence.",
+            file=name,
+            count=f"{length:,}",
+            other=other_name,
+            other_count=f"{other_length:,}",
+        )
+    rest = iter(filled)
+    return [next(rest) if line.strip() else "" for line in lines]
+
+
+def _without_blank_end(lines: Sequence[str]) -> int:
+    return next((count for count in range(len(lines), 0, -1) if lines[count - 1].strip()), 0)
+
+
+def _unquoted(cell: str) -> str:
+    return found[1].replace('""', '"') if cell[:1] == '"' and (found := _QUOTED.fullmatch(cell)) else cell
