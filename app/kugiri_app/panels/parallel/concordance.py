@@ -11,8 +11,8 @@ from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Job, Latest
 from kugiri_app.panels.parallel.lines import LinesView
 from kugiri_app.panels.parallel.session import ReadingTab, Session
-from kugiri_app.panels.syntax.choices import LateForm
 from kugiri_app.widgets.plain import button, caption, clipped, column, search_box, split
+from kugiri_app.widgets.remembered_form import RememberedForm
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -30,7 +30,8 @@ class ConcordanceTab(ReadingTab):
         self.found: ParallelLines | None = None
         self.query = search_box(_("A word or a phrase, in either language"))
         self.query.setMinimumWidth(260)
-        self.form = form = LateForm(self, self.state, "parallel search", PairSearch())
+        self.form = form = RememberedForm(self, self.state, "parallel search", PairSearch())
+        self.form.recall()
         form.editors["whole_words"].setProperty("text", _(form.options["whole_words"].label))
         form.editors["side"].setProperty("minimumContentsLength", 13)
         self.narrowing = button("", self._widen, look="chip", help=_("Show all the lines again."))

@@ -13,8 +13,8 @@ from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Latest
 from kugiri_app.panels.parallel.lines import LinesView
 from kugiri_app.panels.parallel.session import ReadingTab, Session
-from kugiri_app.panels.syntax.choices import LateForm
 from kugiri_app.widgets.plain import column, split
+from kugiri_app.widgets.remembered_form import RememberedForm
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -29,7 +29,8 @@ class GlossaryTab(ReadingTab):
         super().__init__(session)
         self._counting, self._finding = Latest(self.state.jobs, _("Glossary")), Latest(self.state.jobs, _("Searching"))
         self.glossary: Glossary | None = None
-        self.form = form = LateForm(self, self.state, "glossary settings", GlossarySettings())
+        self.form = form = RememberedForm(self, self.state, "glossary settings", GlossarySettings())
+        self.form.recall()
         form.editors["word_for_word"].setProperty("text", _(form.options["word_for_word"].label))
         tools = [part for name in ("longest", "min_count") for part in (form.title(name), form.editors[name])]
         looks = dict.fromkeys(["source", "target"], Look(grows=120))

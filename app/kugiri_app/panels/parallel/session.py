@@ -16,8 +16,8 @@ from kugiri.workspace.parallel_choice import TRANSLATIONS, has_translations
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Job, Work
 from kugiri_app.panels.panel import Panel
-from kugiri_app.panels.syntax.choices import LateForm
 from kugiri_app.state import Query, State
+from kugiri_app.widgets.remembered_form import RememberedForm
 
 if TYPE_CHECKING:
     from kugiri.parallel.links import Alignment, Links
@@ -42,7 +42,8 @@ class Session(QObject):
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent)
         self.state = state
-        self.form = LateForm(parent, state, "align settings", AlignSettings())
+        self.form = RememberedForm(parent, state, "align settings", AlignSettings())
+        self.form.recall()
         self.alignment: Alignment | None = None
         self.summary = ""
         """How much is linked, or why aligning stopped."""
