@@ -21,7 +21,7 @@ class Written:
 
     @property
     def title(self) -> str:
-        return f"{self.polarity}({self.text})" if self.polarity else self.text
+        return f"{self.text} ({self.polarity})" if self.polarity else self.text
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,7 @@ class TermCounter:
             return counted
         words = self._words(term, monitor)[0] if isinstance(term, Near) else []
         keep = self.polarity.negated(hits, words, monitor) == (wanted == NEGATED)
-        reason = f"{left_out_note(wanted, len(hits) - int(keep.sum()))} {counted.reason}".strip()
+        reason = f"{counted.reason} {left_out_note(wanted, len(hits) - int(keep.sum()))}".strip()
         return replace(counted, reason=reason, units=counted.units[keep], hits=hits.where(keep), every=hits)
 
     def _words(self, term: Phrase | Near, monitor: Monitor) -> tuple[list[Hits], list[str]]:

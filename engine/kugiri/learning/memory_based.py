@@ -36,7 +36,9 @@ class Memory(NamedTuple):
     def is_sound(self) -> bool:
         instances, counts = self
         shaped = instances.ndim == counts.ndim == 2 and len(instances) == len(counts) and instances.size > 0
-        return shaped and instances.dtype == counts.dtype == np.int32 and (counts >= 0).all() and counts.any(1).all()
+        return bool(
+            shaped and instances.dtype == counts.dtype == np.int32 and counts.min() >= 0 and counts.any(1).all()
+        )
 
 
 class Neighbours:

@@ -49,7 +49,7 @@ class Cues(NamedTuple):
     @classmethod
     def of(cls, pattern: int, tokens: Sequence[Array], affixes: Array | None = None) -> "Cues":
         """Return cues of one pattern, given the places of each of its words."""
-        padded = np.column_stack([*tokens, *tokens[-1:] * (LONGEST - len(tokens))]).astype(np.int32)
+        padded = np.column_stack([*tokens, *[tokens[-1]] * (LONGEST - len(tokens))]).astype(np.int32)
         affixes = np.zeros((len(padded), 2)) if affixes is None else affixes
         return cls(np.full(len(padded), pattern, np.int32), padded, affixes.astype(np.int32))
 

@@ -39,7 +39,8 @@ class Lexicon(NamedTuple):
     def of(cls, words: Words, monitor: Monitor) -> Self:
         forms, counts = words.forms.values, np.bincount(words.forms.codes, minlength=len(words.forms.values))
         common = [forms[code] for code in np.argsort(-counts, kind="stable")[:_COMMON] if counts[code] > 1]
-        lists = [distinct(symbols(each)) for each in (forms, (form[:_BEGINNING] for form in forms), common)]
+        beginnings = distinct(symbols(form[:_BEGINNING] for form in forms))
+        lists = distinct(symbols(forms)), beginnings, distinct(symbols(common))
         if words.tag is not None:
             return cls(*lists, *np.empty((2, 0), np.int32))
         named = np.where(counts[words.forms.codes] >= _RARE, words.form, words.spelling)
@@ -69,7 +70,11 @@ def selected(features: Features, templates: Sequence[str]) -> Ints:
 def word_cue_features(words: Words, traits: Features, cues: Cues) -> Features:
     first, last = cues.tokens[:, 0], cues.tokens[:, -1]
     at = Context(words, first)
-    features = {"cue": cues.patterns, "width": _DISTANCES.searchsorted(last - first), "shape": words.shapes[first]}
+    features: Features = {
+        "cue": cues.patterns,
+        "width": _DISTANCES.searchsorted(last - first),
+        "shape": words.shapes[first],
+    }
     for name, trait in traits.items():
         features |= {f"{name}{step:+}": at(trait, (first if step < 0 else last) + step) for step in (-2, -1, 1, 2)}
     return features | {"tag": traits["tag"][first]}

@@ -37,7 +37,7 @@ class NearestJudge:
 
     @staticmethod
     def learn(task: Task, rows: Ints, bounds: Ints, answers: Mask, monitor: Monitor) -> Learned:
-        before, arrays = _answers_before(answers, bounds), {}
+        before, arrays = _answers_before(answers, bounds), dict[str, Array]()
         for state in np.unique(before).tolist():
             memory = Memory.of(rows[before == state], answers[before == state], 2)
             arrays |= {f"{name} {state:d}": array for name, array in memory._asdict().items()}

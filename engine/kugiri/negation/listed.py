@@ -57,7 +57,7 @@ class ListedDetector:
         words = words.cut(clitic_cutter([*self._cues, *self._exceptions], {}))
         excepted, cues = np.zeros(len(words.layer), bool), occurrences(words, self._cues)
         excepted[occurrences(words, self._exceptions).tokens] = True
-        cues = cues.take(~excepted[cues.tokens].all(1)).longest()
+        cues = cues.take(np.flatnonzero(~excepted[cues.tokens].all(1))).longest()
         ends = np.array([bool(_CLAUSE_END.match(form)) for form in words.forms.values], bool)[words.forms.codes]
         ends[occurrences(words, self._stops).tokens] = True
         chains = Chains.of(words, cues)

@@ -42,7 +42,7 @@ class Trees(NamedTuple):
         root = len(parents)
         parents = np.append(np.where(parents < 0, root, parents), root)
         depths = np.append(np.full(root, -1), 0)
-        waiting, levels = np.arange(root), []
+        waiting, levels = np.arange(root), list[Array]()
         while len(waiting) and len(levels) < _DEEPEST:
             ready = depths[parents[waiting]] >= 0
             levels.append(waiting[ready])

@@ -26,9 +26,9 @@ _BYTES_A_CUE = 200_000
 _READINGS = {
     "listed": N_("By a list of cues."),
     "plain": N_("From the words alone."),
-    "tags": N_("With the tags of the layer {name}."),
-    "heads": N_("With the tags and heads of the layer {name}."),
-    "parse": N_("With the tags and phrases of the layer {name}."),
+    "tags": N_("With the tags of the layer “{name}”."),
+    "heads": N_("With the tags and heads of the layer “{name}”."),
+    "parse": N_("With the tags and phrases of the layer “{name}”."),
 }
 
 

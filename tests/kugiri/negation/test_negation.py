@@ -105,7 +105,9 @@ def test_japanese_from_spans_with_labels_of_ones_own(tmp_path, learner):
 
 def test_learning_from_marks_is_kept_and_goes_out_of_date(tmp_path):
     lines = [line for line in english()[:20] if "<no" in line and "<nor" not in line]
-    source = written(tmp_path, "a.seg", "\n".join([*(unmarked(line)[0] for line in lines), "we saw no lift there , and it is far ."]))
+    source = written(
+        tmp_path, "a.seg", "\n".join([*(unmarked(line)[0] for line in lines), "we saw no lift there , and it is far ."])
+    )
     workspace = kugiri.import_files(tmp_path / "a.kugiri", [source])
     with pytest.raises(kugiri.InputError, match="No accepted sentence"):
         learn_negation(workspace)
@@ -170,7 +172,7 @@ def test_hits_and_codes_by_polarity():
     assert counts(rules, negation="negated") == [1, 1, 0, 1, 1]
     coding = kugiri.apply_codes(workspace, "*a\nfever or negated(clean)\n*b\nnegated(<*a>)", negation="affirmed")
     assert coding.summary.endswith("Left out as negated: 1.")
-    assert [row[1:5] for row in coding.term_table()] == [("fever", "exact", 1, 1), ("negated(clean)", "exact", 1, 0)]
+    assert [row[1:5] for row in coding.term_table()] == [("fever", "exact", 1, 1), ("clean (negated)", "exact", 1, 0)]
     assert "Line 4, column 9: Only words" in coding["b"].reason
     keep_negation(workspace, negation_from_cues(["never"]))
     assert counts(rules, negation="affirmed") == [2, 0, 1, 1, 2]

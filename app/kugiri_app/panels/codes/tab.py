@@ -26,7 +26,7 @@ from kugiri_app.panels.codes.groups import WordGroups
 from kugiri_app.panels.codes.question import Answer, Question
 from kugiri_app.panels.panel import LayerView
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import ElidedLabel, button, clipped, column, label, menu_box, row, tool_tip
+from kugiri_app.widgets.plain import STRETCH, ElidedLabel, button, clipped, column, label, menu_box, row, tool_tip
 from kugiri_app.widgets.variable_menu import VariableMenu
 
 _TYPING_MS = 150
@@ -61,9 +61,9 @@ class CodesTab(LayerView):
         self.export_button.menu().addAction(_("The original table…"), partial(self._export, by_unit=False))
         self.export_button.menu().addAction(_("A row for each unit…"), partial(self._export, by_unit=True))
         choices = label(_("Code each")), self.unit, label(_("by")), self.by, self.polarity
-        bar = row(self.views, *choices, self.summary, self.learn_button, self.export_button, grow=self.summary)
+        bar = row(self.views, *choices, STRETCH, self.learn_button, self.export_button)
         bar.insertSpacing(1, 12)
-        self.setLayout(column(bar, self.pages, margin=8, grow=self.pages))
+        self.setLayout(column(bar, self.pages, self.summary, margin=8, grow=self.pages))
 
         self.views.currentChanged.connect(self._turn)
         self.editor.edited.connect(self._await_pause)

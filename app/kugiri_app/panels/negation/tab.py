@@ -33,7 +33,8 @@ class NegationTab(LayerView):
         for title, page in (_("Found"), self.found), (_("Scores"), self.scores):
             self.views.addTab(title)
             self.pages.addWidget(page)
-        self.summary, self.banner = ElidedLabel(faint=True), QFrame(objectName="banner")
+        self.summary, self.banner = ElidedLabel(faint=True), QFrame()
+        self.banner.setObjectName("banner")
         help = _("Score the model on the text of a file of examples that it has not learned from.")
         self.score_button = button(_("Score against…"), self._choose_gold, help=help)
         warning = label(_("The marks have changed since negation was learned from them."), wrap=True)

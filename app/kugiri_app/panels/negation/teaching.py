@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 import kugiri
 from kugiri.messages import N_, _
@@ -46,6 +46,7 @@ class Teaching(QWidget):
         self.forget_action = menu.addAction(_("Forget the model"), self._forget)
         menu.aboutToShow.connect(self._enable)
         editors = [part for name, editor in self.form.editors.items() for part in (self.form.title(name), editor)]
+        self.form.editors["learner"].setProperty("sizeAdjustPolicy", QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.advanced = holding(row(*editors, STRETCH))
         self.advanced.hide()
         self.advanced_action = menu.addAction(_("Advanced"))
