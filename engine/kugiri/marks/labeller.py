@@ -14,7 +14,7 @@ from kugiri.labels import Labels
 from kugiri.learning.crf.chain import UNKNOWN
 from kugiri.marks.examples import Evidence, Marked, Marking, Text
 from kugiri.marks.lessons import edges_of, marked_lesson, tagged_lesson
-from kugiri.marks.pieces import Pieces
+from kugiri.marks.pieces import Pieces, shortened
 from kugiri.marks.saved import model_of, stage_of
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.stage import Stage, doubts, parts_of
@@ -77,9 +77,10 @@ def apply_labeller(
     stage = stage_of(model)
     stage = replace(stage, held_out=None) if stage.held_out else stage
     given = _NO_SPANS if decided is None or stage.tag_set.plain else decided
+    short, parents = shortened(words)
 
     def mark(sentences: Array) -> tuple[Spans, Floats]:
-        part = words.take_sentences(sentences)
+        part = short.take_sentences(sentences)
         near = given.take((given.ends > part.starts[:1].sum()) & (given.starts < part.ends.max(initial=0)))
         pieces, sheet = stage.source.read(Text(corpus, part), edges_of(near))
         known = stage.tag_set.known(pieces, near, np.zeros(len(sentences), bool))
@@ -87,8 +88,9 @@ def apply_labeller(
         spans = stage.tag_set.spans(pieces, decoded, known == UNKNOWN)
         return spans.take((spans.confidence >= _LEAST_CONFIDENCE) | stage.tag_set.plain), doubts(decoded, sheet.firsts)
 
-    parts, unsure = zip(*in_parallel(mark, parts_of(words.sentences), monitor), strict=True)
+    parts, unsure = zip(*in_parallel(mark, parts_of(short.sentences), monitor), strict=True)
     whole = Pieces.of(words)
     spans = joined_spans([given.take(labelled(given) & np.less(*whole.covering(given.starts, given.ends))), *parts])
     tags = spans.labels.take(whole.at(words.starts)) if stage.tag_set.plain else tags_of_spans(words, spans, "iob2")
-    return Marking(spans, tags, np.concatenate(unsure))
+    firsts = np.searchsorted(parents, np.arange(words.sentence_count))
+    return Marking(spans, tags, np.maximum.reduceat(np.concatenate(unsure), firsts))

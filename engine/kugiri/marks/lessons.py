@@ -12,7 +12,7 @@ from kugiri.learning.crf.chain import UNKNOWN
 from kugiri.marks.examples import Evidence, Marked, Text
 from kugiri.marks.lexicons import Lexicon, Sample, checksum, usual_case, vector_classes, word_classes
 from kugiri.marks.listed import word_list
-from kugiri.marks.pieces import Pieces
+from kugiri.marks.pieces import Pieces, shortened
 from kugiri.marks.reader import Reader, column
 from kugiri.marks.saved import stage_of
 from kugiri.marks.settings import MarkSettings
@@ -51,6 +51,7 @@ def tagged_lesson(
     text: Text, name: str, settings: MarkSettings, evidence: Evidence, start: Model | None, monitor: Monitor
 ) -> Lesson:
     """A word whose column is empty may have any tag."""
+    text = text._replace(words=shortened(text.words)[0])
     labels = column(text, name).take(Pieces.of(text.words).owners)
     names = sorted({labels.values[code] for code in distinct(labels.codes).tolist()} - {"", "_"})
     if not names:
@@ -66,13 +67,13 @@ def tagged_lesson(
 
 def taught_sentences(examples: Marked) -> tuple[Layer, Mask]:
     """Return the sentences of which anything is known, and which of them are complete."""
-    words, spans = examples.words, examples.spans
+    (words, parents), spans = shortened(examples.words), examples.spans
     if examples.complete is None:
         return words, np.ones(words.sentence_count, bool)
     starts, ends = words.sentence_spans
     touched = np.searchsorted(spans.starts, ends) > np.searchsorted(np.sort(spans.ends), starts, "right")
-    taught = np.flatnonzero(touched | examples.complete)
-    return words.take_sentences(taught), examples.complete[taught]
+    taught = np.flatnonzero(touched | examples.complete[parents])
+    return words.take_sentences(taught), examples.complete[parents[taught]]
 
 
 def edges_of(spans: Spans) -> Array:

@@ -64,12 +64,12 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[Text]) -> "Sample":
-        tables, tokens, lengths = [], [], []
+        tables, tokens, lengths = list[Array](), list[Array](), list[Array]()
         for corpus, words in texts:
             step = 1 + len(words) // _MOST_TOKENS
             pieces = Pieces.of(words.take_sentences(np.arange(0, words.sentence_count, step)) if step > 1 else words)
             keys, numbers = spell(corpus, pieces.starts, pieces.ends)
-            tokens.append(numbers + sum(map(len, tables)))
+            tokens.append(numbers + sum(len(table) for table in tables))
             tables.append(keys)
             lengths.append(np.diff(pieces.firsts))
         spellings = np.concatenate(tables)
@@ -92,15 +92,14 @@ def word_classes(sample: Sample, seed: int, monitor: Monitor) -> Lexicon:
     """Find the first level of each run by exchange, and the next by merging its classes and exchanging again."""
     spellings, sentences = sample
     slots = [np.unique(spellings[:, column], return_inverse=True)[1] for column in (OUTLINE, SUFFIX + 1, PREFIX)]
-    features = np.stack([slot + number * len(spellings) for number, slot in enumerate(slots)], axis=1)
-    features = np.unique(features, return_inverse=True)[1].reshape(features.shape).astype(np.int32)
-    graph = Graph.of(sentences, features)
+    apart = np.stack([slot + number * len(spellings) for number, slot in enumerate(slots)], axis=1)
+    graph = Graph.of(sentences, np.unique(apart, return_inverse=True)[1].reshape(apart.shape).astype(np.int32))
     order = np.argsort(-np.bincount(sentences.symbols), kind="stable").astype(np.int32)
     finest = min(len(sentences.symbols) ** 0.5 * _FINENESS, _MOST_CLASSES)
 
     def found(coarseness: Sequence[int]) -> list[Ints]:
         counts = [min(max(int(finest / each), _FEWEST_CLASSES), len(order)) for each in coarseness]
-        classes, levels = np.full(len(order) + 1, counts[0], np.int32), []
+        classes, levels = np.full(len(order) + 1, counts[0], np.int32), list[Ints]()
         classes[order] = np.random.default_rng([seed, coarseness[0]]).integers(counts[0], size=len(order))
         classes[order[: counts[0]]] = np.arange(counts[0])
         for count in counts:

@@ -7,6 +7,17 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask, distinct, ranges
 from kugiri.corpus.layer import Layer
 
+_LONGEST = 4096
+"""Words in a sentence."""
+
+
+def shortened(words: Layer) -> tuple[Layer, Array]:
+    """Cut up overlong sentences, such as a book on one line. Also return the sentence that each part comes from."""
+    firsts = distinct(np.append(words.sentences, np.arange(0, len(words), _LONGEST)))
+    parents = np.searchsorted(words.sentences, firsts, "right") - 1
+    kept = (words.sentences[parents] == firsts) | (np.diff(words.sentences, append=0)[parents] > _LONGEST)
+    return Layer(words.starts, words.ends, firsts[kept].astype(np.int32), words.columns), parents[kept][:-1]
+
 
 class Pieces(NamedTuple):
     """Spans of corpus positions, which ascend and do not overlap."""

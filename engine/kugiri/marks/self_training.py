@@ -16,6 +16,7 @@ from kugiri.errors import InputError
 from kugiri.marks.constraints import labels_in, parse_constraints, satisfied
 from kugiri.marks.examples import Evidence, Marked, Text
 from kugiri.marks.lessons import marked_lesson, read_all, taught_sentences
+from kugiri.marks.pieces import shortened
 from kugiri.marks.relay import Relay
 from kugiri.marks.saved import model_of
 from kugiri.marks.settings import MarkSettings
@@ -96,7 +97,7 @@ def self_train(
 
 
 def _pool(unmarked: Text, examples: Marked, tokens: int, generator: np.random.Generator) -> Text:
-    corpus, words = unmarked
+    corpus, words = unmarked.corpus, shortened(unmarked.words)[0]
     fresh: Mask = np.ones(words.sentence_count, bool)
     if corpus is examples.corpus:
         starts, ends = words.sentence_spans

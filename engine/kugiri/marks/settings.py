@@ -46,7 +46,7 @@ class MarkSettings(Settings):
     )
     passes: int = setting(8, "Passes", "How often the perceptron reads the examples.", minimum=1, advanced=True)
     pipeline: str = setting(
-        "m2", "From an earlier stage", "What the labeller sees of its tags.", choices=PIPELINES, advanced=True
+        "m3", "From an earlier stage", "What the labeller sees of its tags.", choices=PIPELINES, advanced=True
     )
     self_training: str = setting(
         "none",

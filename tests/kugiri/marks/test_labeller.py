@@ -116,6 +116,14 @@ def test_words_that_share_a_span_or_have_none_get_a_tag_each():
     assert (rows_of(found.spans), found.tags.strings()) == ([(5, 8, "PER")], ["O", "B-PER", "I-PER", "O", "O", "O"])
 
 
+def test_a_book_on_one_line_is_learned_from_and_marked():
+    book = marked(["then [PER Abc ] slept .", " ".join(journeys(3, 30) * 30), "then [PER Def ] slept ."])
+    model = learned(replace(book, complete=np.array([False, True, True])))
+    assert len(book.words) > 4096
+    assert f1(model, book) > 0.99
+    assert len(marking(model, book).doubts) == 3
+
+
 def test_no_words_give_no_spans():
     found = marking(
         learned(evidence=Evidence(word_lists={"none": []})),

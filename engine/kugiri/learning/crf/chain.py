@@ -116,7 +116,7 @@ class Chain(NamedTuple):
 
     def pruned(self) -> tuple["Chain", Mask]:
         """Return the chain without its weights of 0, and which features it still has."""
-        dense, rows, weights = self.places[:, 1] == DENSE, self.dense.any(axis=1), self.sparse != 0
+        dense, rows, weights = self.places[:, 1] == DENSE, np.count_nonzero(self.dense, axis=1) > 0, self.sparse != 0
         places = np.append(0, np.cumsum(weights))[np.where(dense[:, None], 0, self.places)]
         kept, old_rows = places[:, 0] < places[:, 1], self.places[dense, 0]
         kept[dense], places[dense, 0], places[dense, 1] = rows[old_rows], (np.cumsum(rows) - 1)[old_rows], DENSE

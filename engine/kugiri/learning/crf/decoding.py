@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Floats, Ints
+from kugiri.intrinsics import wide
 from kugiri.jit import kernel
 from kugiri.learning.crf.batches import Batch, batched, score
 from kugiri.learning.crf.chain import UNKNOWN, Chain, Weights
@@ -57,7 +58,7 @@ def _decode(
     batch: Batch, weights: Weights, links: Links, leanings: Floats, trellis: Trellis, origin: int, decoded: Decoded
 ) -> None:
     for sequence in range(len(batch.firsts) - 1):
-        first, stop = np.int64(batch.firsts[sequence]), np.int64(batch.firsts[sequence + 1])
+        first, stop = wide(batch.firsts[sequence]), wide(batch.firsts[sequence + 1])
         known, path, constrained = batch.known[first:stop], decoded.tags[origin + first : origin + stop], False
         score(batch, first, stop - first, weights, trellis.scores)
         for tag in known:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kugiri.arrays import Floats
-from kugiri.intrinsics import unsigned
+from kugiri.intrinsics import unsigned, wide
 from kugiri.jit import inline, kernel
 from kugiri.learning.crf.batches import Batch, credit, mean_square, score
 from kugiri.learning.crf.chain import UNKNOWN, Chain, Weights
@@ -115,7 +115,7 @@ def _add_gradient(
     """
     loss = 0.0
     for sequence in range(len(batch.firsts) - 1):
-        first, stop = np.int64(batch.firsts[sequence]), np.int64(batch.firsts[sequence + 1])
+        first, stop = wide(batch.firsts[sequence]), wide(batch.firsts[sequence + 1])
         known, partial = batch.known[first:stop], False
         for tag in known:
             partial |= tag == UNKNOWN
@@ -155,6 +155,6 @@ def _add_expectations(trellis: Trellis, length: int, subtract: bool, pairs: Floa
 def _count(batch: Batch, rows: Floats, sums: Weights, pairs: Floats) -> None:
     for token in range(len(batch.known)):
         if batch.known[token] != UNKNOWN:
-            credit(batch, token, rows, np.int64(batch.known[token]), 1.0, sums)
+            credit(batch, token, rows, wide(batch.known[token]), 1.0, sums)
             if token and batch.known[token - 1] != UNKNOWN:
                 pairs[batch.known[token - 1], batch.known[token]] += 1

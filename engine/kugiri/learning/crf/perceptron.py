@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Array, Floats, Ints
+from kugiri.intrinsics import wide
 from kugiri.jit import kernel
 from kugiri.learning.crf.batches import Batch, credit, mean_square, score
 from kugiri.learning.crf.chain import UNKNOWN, Chain, ChainSettings, Weights
@@ -65,7 +66,7 @@ def _learn(
     """Update the weights and `links.steps` after each sequence. Return how many tokens were wrong."""
     mistakes, shares = 0, trellis.shares
     for number in range(len(order)):
-        first, stop = np.int64(batch.firsts[order[number]]), np.int64(batch.firsts[order[number] + 1])
+        first, stop = wide(batch.firsts[order[number]]), wide(batch.firsts[order[number] + 1])
         known, partial, lag = batch.known[first:stop], False, rate * (seen + number)
         guessed, wanted = paths[0, : len(known)], paths[1, : len(known)]
         score(batch, first, len(known), weights, trellis.scores)
@@ -88,7 +89,7 @@ def _learn(
                         batch,
                         first + step,
                         shares,
-                        np.int64(0),
+                        wide(0),
                         lag if side else rate,
                         lags.weights if side else weights,
                     )
