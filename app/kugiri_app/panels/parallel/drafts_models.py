@@ -1,0 +1,111 @@
+"""The kept translators, and the row that trains one."""
+
+from dataclasses import asdict
+
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from kugiri.formats.reading import EXTENSIONS
+from kugiri.messages import _
+from kugiri.monitor import Monitor
+from kugiri.translation.settings import TRANSLATOR, TranslateSettings
+from kugiri.workspace.syntax_settings import PARSER
+from kugiri.workspace.translation_models import describe_translator
+from kugiri.workspace.workspace import Workspace
+from kugiri_app.panels.parallel.session import Session
+from kugiri_app.panels.syntax import session as syntax
+from kugiri_app.panels.syntax.choices import FileChoice
+from kugiri_app.panels.syntax.models import Models
+from kugiri_app.state import State
+from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row
+from kugiri_app.widgets.remembered_form import RememberedForm
+
+
+class Translators(Models):
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(syntax.Session(state, parent), parent, TRANSLATOR, _("Translator"))
+        self.cancel_button.setToolTip("")
+
+    def refresh(self) -> None:
+        super().refresh()
+        kept, name = self._kept(), self.name
+        self._reading.start(
+            lambda monitor: describe_translator(kept(monitor)) if name else "",
+            self._describe,
+            lambda job: self._describe(job.outcome),
+        )
+
+
+class TrainingBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, state = session, session.state
+        self.models, self.parsers = (
+            Translators(state, self),
+            Models(syntax.Session(state, self), self, PARSER, _("Parser")),
+        )
+        help = _("Parse and align the pairs, learn their treelets and templates, and tune the weights.")
+        self.train_button = button(_("Train a translator"), self._train, look="primary", help=help)
+        self.open_parser_button = button(_("Open a saved parser…"), self.parsers.open_action.trigger, look="link")
+        self.pairs = FileChoice(
+            state, "translation pairs", _("Pairs"), EXTENSIONS, _("The corpus and its translations")
+        )
+        self.development = FileChoice(
+            state, "development pairs", _("Development set"), EXTENSIONS, _("Some sentences are held out")
+        )
+        self.form = RememberedForm(self, state, "translate settings", TranslateSettings())
+        self.form.recall()
+        self.advanced_button = button(_("Advanced"), look="link")
+        self.advanced_button.setCheckable(True)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        models, names, files = self.models, list(self.form.options), QFormLayout()
+        files.addRow(label(self.development.title), self.development)
+        first = column(files, self.form.rows(names[:1]), STRETCH)
+        advanced = holding(row(first, self.form.rows(names[1:3]), self.form.rows(names[3:]), grow=first))
+        advanced.hide()
+        self.advanced_button.toggled.connect(advanced.setVisible)
+        parts = self.train_button, models.cancel_button, models.menu, models.button, models.description
+        parser = label(_("Parser")), self.parsers.menu, self.parsers.cancel_button, self.open_parser_button
+        self.setLayout(
+            column(
+                row(*parts, self.advanced_button, grow=models.description),
+                row(*parser, label(self.pairs.title), self.pairs, grow=self.pairs),
+                advanced,
+            )
+        )
+
+    @property
+    def need(self) -> str:
+        """What training still lacks, or else what to press."""
+        if not self.parsers.name:
+            return _(
+                "Translating needs a parser of the source language. Train one under “Syntax”, or open a saved parser."
+            )
+        if not self.pairs.paths and not self._session.has_translations:
+            return _("Training needs translations. Choose their column above, or a file of pairs.")
+        return (
+            _("Training a translator…") if self.models.busy else _("Press “Train a translator”, or open a saved model.")
+        )
+
+    def refresh(self) -> None:
+        self.models.refresh()
+        self.parsers.refresh()
+        self.train_button.setEnabled(not self.models.busy and not self.parsers.busy)
+
+    def _train(self) -> None:
+        state = self._session.state
+        if not self.parsers.name:
+            state.warned.emit(self.need)
+            return
+        if not self.pairs.paths and not self._session.has_translations and not self.pairs.choose():
+            return
+        given = {"parser": self.parsers.name, "layer": state.layer, **asdict(self.form.settings())}
+        files, unseen = self.pairs.paths, self.development.paths
+
+        def train(workspace: Workspace, monitor: Monitor) -> None:
+            from kugiri.workspace.translation import train_translator
+
+            train_translator(workspace, files or None, development=unseen or None, monitor=monitor, **given)
+
+        self.models.start(_("Training a translator"), self._session.work(train, "words", "translation"))

@@ -1,0 +1,1 @@
+"""Treelet translation."""
