@@ -22,6 +22,7 @@ from kugiri_app.kernels import Kernels
 from kugiri_app.preferences import Preferences
 
 if TYPE_CHECKING:
+    from kugiri.corpus.hits import Hits
     from kugiri.corpus.index import Index
 
 _Result = TypeVar("_Result")
@@ -54,6 +55,8 @@ class State(QObject):
     """A document's number and an offset in it, to correct."""
     lines_requested = Signal(object)
     """A `Lookup` for the concordance."""
+    lines_shown = Signal()
+    """The concordance has other lines."""
     document_requested = Signal(object, object)
     """A `Place` to read, and the `Hits` to mark around it."""
     curves_requested = Signal(str, object)
@@ -74,6 +77,8 @@ class State(QObject):
         """The filter as last asked for, which the workspace follows a moment later."""
         self.lagging = ""
         """The name of a layer that does not yet hold the latest decisions."""
+        self.lines: tuple[Hits | None, str] = None, ""
+        """The hits that the concordance shows, and what it calls them."""
         self._filtering = Latest(self.jobs, _("Filtering"))
         self._merging = Latest(self.jobs, _("Refreshing the index"))
         self._extending = Latest(self.jobs, _("Cutting the new documents"))
@@ -88,7 +93,7 @@ class State(QObject):
         for job in self.analyses:
             job.abandon()
         replacing = self.workspace is not None
-        self.workspace, self.lagging = workspace, ""
+        self.workspace, self.lagging, self.lines = workspace, "", (None, "")
         self._note_filter(workspace.filter)
         self._index_anew()
         self._extend_layers()
@@ -139,6 +144,11 @@ class State(QObject):
     def choose_layer(self, name: str) -> None:
         self.remember("layer", name)
         self.layers_changed.emit()
+
+    def show_lines(self, hits: "Hits | None", title: str = "") -> None:
+        if hits is not self.lines[0]:
+            self.lines = hits, title
+            self.lines_shown.emit()
 
     def set_lagging(self, name: str) -> None:
         if name != self.lagging:

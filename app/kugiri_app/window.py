@@ -18,9 +18,13 @@ from kugiri_app.panels.classify.panel import ClassifyPanel
 from kugiri_app.panels.compare.panel import ComparePanel
 from kugiri_app.panels.corpus import CorpusPanel
 from kugiri_app.panels.map.panel import MapPanel
+from kugiri_app.panels.marks.panel import MarksPanel
 from kugiri_app.panels.panel import Panel
+from kugiri_app.panels.parallel.panel import ParallelPanel
 from kugiri_app.panels.phrases import PhrasesPanel
 from kugiri_app.panels.review.panel import ReviewPanel
+from kugiri_app.panels.summary import SummaryPanel
+from kugiri_app.panels.syntax.panel import SyntaxPanel
 from kugiri_app.panels.welcome import Welcome
 from kugiri_app.panels.words import WordsPanel
 from kugiri_app.preferences import Preferences
@@ -41,6 +45,10 @@ PANELS: list[type[Panel]] = [
     ComparePanel,
     ClassifyPanel,
     MapPanel,
+    SyntaxPanel,
+    MarksPanel,
+    SummaryPanel,
+    ParallelPanel,
 ]
 
 _ANNOUNCED_MS = 8000
@@ -240,7 +248,7 @@ class Window(QMainWindow):
         self.setWindowModified(bool(workspace and workspace.is_modified))
 
     def _show_curves(self) -> None:
-        reviewing = self._room_lent and isinstance(self._pages.pages.currentWidget(), ReviewPanel)
+        reviewing = self._room_lent and isinstance(self._pages.pages.currentWidget(), ReviewPanel | MarksPanel)
         if not self._in_concordance and not reviewing:  # Nobody is interrupted in a search, or in a sentence.
             self.reveal(self.jobs_dock)
 

@@ -45,7 +45,8 @@ class User:
         self.windows.append(self.window)
         self.state, self.concordance = self.window.state, self.window.concordance
         self.corpus, self.phrases, self.words, self.review = self.window.panels[:4]
-        self.compare, self.classify, self.map = self.window.panels[4:7]
+        self.compare, self.classify, self.map, self.syntax, self.marks = self.window.panels[4:9]
+        self.summary, self.parallel = self.window.panels[9:]
         self._monkeypatch.setattr("kugiri_app.window.show_fault", lambda parent, error: self.faults.append(error))
         self.window.resize(1366, 768)
         self.window.show()
@@ -190,6 +191,7 @@ def user(qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(messages, "ask", lambda parent, question, *answers: pytest.fail(question))
     QApplication.instance().setStyleSheet("")  # One left by another test makes a window five times as slow to build.
     gc.collect()  # Or a worker might be the one to destroy what the last window left behind.
+    gc.freeze()  # What is left lives on, and looking through it again costs each test a sixth of a second.
     user = User(qtbot, monkeypatch, tmp_path)
     yield user
     for window in user.windows:

@@ -1,5 +1,3 @@
-import numpy as np
-
 import kugiri
 from kugiri.workspace.storage import storage_of
 from kugiri_app.dialogs.importing import ImportDialog
@@ -123,8 +121,10 @@ def test_a_project_grows_shrinks_and_turns_compact(analyst):
     assert not dialog.switch_button.isEnabled()
     dialog.choices["compact"].click()
     analyst.press(dialog.switch_button)
-    state.removal_requested.emit(np.array([6]))
-    analyst.wait()
+    analyst.turn_to(analyst.corpus)
+    analyst.click(analyst.corpus.table, 6, "text")
+    analyst.key(analyst.corpus.table.grid, Qt.Key.Key_Delete)
+    analyst.turn_to(analyst.phrases)
     assert storage_of(state.workspace) == "compact" and "山と川" not in analyst.cells(
         analyst.phrases.table, "substring"
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 import kugiri
 from kugiri.embeddings.settings import BRANCH_DEPTHS, BRANCH_WORDS
 from kugiri.messages import N_, _
+from kugiri_app.cli import score_spans, score_trees
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import natural_number
 from kugiri_app.cli.results import add_out, emit
@@ -13,11 +14,11 @@ from kugiri_app.cli.sources import refuse_overwriting
 from kugiri_app.cli.vector_sources import add_geometry, from_file
 
 NAME = "score"
-SUMMARY = N_("Score a prediction against gold: words or tags in segmented text or CoNLL-U, or vectors.")
+SUMMARY = N_("Score a prediction against gold: words, tags, trees, spans or vectors.")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("kind", choices=["words", "tags", "vectors"], help=_("What to score."))
+    parser.add_argument("kind", choices=["words", "tags", "trees", "spans", "vectors"], help=_("What to score."))
     parser.add_argument("gold", type=Path, metavar="GOLD")
     parser.add_argument("predicted", type=Path, metavar="PREDICTED")
     parser.add_argument("--encoding", default="", help=_("The encoding of both files. By default it is detected."))
@@ -33,14 +34,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     vectors.add_argument("--depths", type=_depths, default=BRANCH_DEPTHS, metavar="FIRST-LAST", help=help)
     help = _("Compare only branches with this many words that have vectors. (default: 20)")
     vectors.add_argument("--branch-words", type=natural_number, default=BRANCH_WORDS, metavar="N", help=help)
+    score_trees.add_options(parser)
+    score_spans.add_options(parser)
     add_out(parser)
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
     refuse_overwriting([options.out], [options.gold, options.predicted])
-    if options.kind == "vectors":
-        _score_vectors(options, console)
-        return
+    others = {"trees": score_trees.run, "spans": score_spans.run, "vectors": _score_vectors}
+    others.get(options.kind, _score_words)(options, console)
+
+
+def _score_words(options: argparse.Namespace, console: Console) -> None:
     files, reading = (options.gold, options.predicted), {"encoding": options.encoding, "monitor": console.monitor}
     if options.kind == "words":
         scores = kugiri.score_files(*files, **reading)

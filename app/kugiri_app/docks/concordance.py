@@ -216,6 +216,7 @@ class Concordance(QWidget):
 
     def _show(self, found: Found, lines: Table, arrangement: Arrangement) -> None:
         self._found, matches_case = found, self.options.match_case.isChecked()
+        self._state.show_lines(found.hits, found.title)
         self.summary.setText(found.summary(len(lines), matches_case=matches_case))
         self.summary.setToolTip(tool_tip("\n".join([self.summary.text(), *found.excluded])))
         sample = {_("Sample"): arrangement.sample, _("Seed"): arrangement.seed}
@@ -230,6 +231,7 @@ class Concordance(QWidget):
 
     def _show_nothing(self, placeholder: str) -> None:
         self._found = None
+        self._state.show_lines(None)
         self.summary.clear()
         self.document.hide()
         self.table.clear(placeholder)

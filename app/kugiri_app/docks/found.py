@@ -92,6 +92,7 @@ class Found(NamedTuple):
         from kugiri.workspace.concordance import sort_column, unsorted_lines
 
         hits = self.hits
+        hits.prepare()
         lines = unsorted_lines(workspace, hits, how.columns, _CONTEXT)
         if documents is not None:
             lines = lines.where(documents[hits.documents])

@@ -104,7 +104,7 @@ class JobList(QWidget):
     def _show_curves(self, name: str, curves: Curves) -> None:
         self._curves, self._drawn = curves, {}
         about = _("Training curves: {name}").format(name=name)
-        self.caption.setText(about if curves else _("While words are learned, the training curves grow here."))
+        self.caption.setText(about if curves else _("While a model is trained, its curves grow here."))
         self._plot_holder.setVisible(bool(curves))
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft if curves else Qt.AlignmentFlag.AlignCenter)
         for gone in self.plots.keys() - dict(curves).keys():

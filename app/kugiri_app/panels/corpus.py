@@ -12,7 +12,7 @@ from kugiri_app.panels.panel import Panel
 from kugiri_app.panels.variables import Variables
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
-from kugiri_app.widgets.plain import button, column, holding, split
+from kugiri_app.widgets.plain import add_action, button, column, holding, split
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 from kugiri_app.widgets.values import Values
@@ -45,6 +45,7 @@ class CorpusPanel(Panel):
             tab.sides.document_wanted.connect(self._open)
         self.table.filled.connect(self._show_first)
         self.variables.wanted.connect(lambda: self.tabs.setCurrentWidget(self.documents))
+        add_action(self.table.grid, _("Remove from the project…"), "Del", self._remove)
         state.document_requested.connect(self._open_at)
 
     def reset(self) -> None:
@@ -75,6 +76,10 @@ class CorpusPanel(Panel):
     def _show(self, document: int) -> None:
         self.document.show_document(document)
         self.similar.match(document)
+
+    def _remove(self) -> None:
+        if len(documents := self.table.selected_rows()):
+            self.state.removal_requested.emit(documents)
 
     def _show_similar(self) -> None:
         self.similar.match(self.document.document)

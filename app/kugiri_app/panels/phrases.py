@@ -69,7 +69,6 @@ class PhrasesPanel(Panel):
         def find(workspace: Workspace, monitor: Monitor) -> tuple["Phrases", list[str]]:
             from kugiri.workspace.phrases import all_phrases
 
-            workspace.index(monitor).sort(monitor.part(0, 0.6))
             phrases = all_phrases(workspace, settings, monitor)
             return phrases, phrases.scripts()
 

@@ -23,7 +23,7 @@ class RememberedForm(SettingsForm[_Settings]):
             if isinstance(editor, QAbstractSpinBox):
                 editor.setKeyboardTracking(False)
         self.changed.connect(self._remember)
-        state.opened.connect(self._recall)
+        state.opened.connect(self.recall)
 
     def change(self, **values: Any) -> None:
         """Fill in some editors as the user would."""
@@ -39,7 +39,7 @@ class RememberedForm(SettingsForm[_Settings]):
         with contextlib.suppress(InputError):  # The view says what is wrong with them.
             self._state.remember(self._key, asdict(self.settings()))
 
-    def _recall(self) -> None:
+    def recall(self) -> None:
         self.reset()
         if isinstance(remembered := self._state.recall(self._key), dict):
             with contextlib.suppress(InputError):

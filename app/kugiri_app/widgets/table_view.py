@@ -8,6 +8,7 @@ from PySide6.QtCore import QItemSelection, QModelIndex, QSignalBlocker, Qt, QTim
 from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from kugiri.arrays import Ints
 from kugiri.messages import _, ngettext
 from kugiri.monitor import Monitor
 from kugiri.table import Cell, Table
@@ -162,6 +163,12 @@ class TableView(QWidget):
         if self._source:
             table = TitledTable(self.title or table_title(self._name), self._all_rows(self._source))
             self._state.report_requested.emit(table, {**self.basis, _("Rows that hold"): self.filter_box.text()})
+
+    def selected_rows(self) -> Ints:
+        rows = self.table.rows
+        return np.concatenate(
+            [rows[:0], *(rows[slice(*span)] for span in _spans(self.grid.selectionModel().selection()))]
+        )
 
     def copy_rows(self) -> None:
         """Put the selected rows on the clipboard, under their header."""

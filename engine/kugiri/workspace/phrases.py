@@ -45,7 +45,7 @@ def search(
     index = workspace.index(watcher)
     match settings.mode:
         case "string":
-            hits = Hits.of_string(index, text, workspace.selected)
+            hits = Hits.of_string(index, text, workspace.selected, watcher)
         case "regex":
             hits = find_expression(index, text, workspace.selected, settings.time_limit, watcher)
         case "class":
@@ -113,7 +113,7 @@ def all_phrases(
     chosen, watcher = settings or SubstringSettings(), monitor or Monitor()
 
     def find() -> Phrases:
-        index = workspace.index(watcher.part(0, 0.6))
+        (index := workspace.index(watcher.part(0, 0.6))).sort(watcher.part(0, 0.6))
         return find_phrases(index, workspace.selected, chosen, watcher.part(0.6, 1, _("Finding phrases")))
 
     return workspace.computed("phrases", chosen, find, watcher)

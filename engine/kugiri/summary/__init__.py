@@ -1,0 +1,1 @@
+"""The sentences that best stand for many."""
