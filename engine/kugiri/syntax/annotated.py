@@ -53,7 +53,7 @@ def column(layer: Layer, name: str) -> Labels:
 
 
 def used_values(labels: Labels) -> list[str]:
-    return sorted(labels.values[code] for code in np.flatnonzero(np.bincount(labels.codes)))
+    return sorted(labels.values[code] for code in np.flatnonzero(np.bincount(labels.codes)).tolist())
 
 
 def numbered(labels: Labels, values: Sequence[str]) -> Ints:

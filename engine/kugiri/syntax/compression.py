@@ -10,6 +10,7 @@ from kugiri.capacity import require_memory
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
+from kugiri.learning.network.optimiser import Rates
 from kugiri.learning.network.passes import one_thread_a_product
 from kugiri.messages import _
 from kugiri.model import Model
@@ -23,7 +24,15 @@ from kugiri.syntax.transitions.states import GIVEN_HEAD, GIVEN_LABEL, WORDS_WANT
 from kugiri.syntax.transitions.training import Plan, Recipe, Trainer
 from kugiri.syntax.transitions.transducer import Sentences, Transducer
 
-RECIPE = Recipe(reaches=(1, 2, 4, 8), hidden=1.0, token_dropout=0.2, feature_dropout=0.2, rarity=10.0)
+RECIPE = Recipe(
+    reaches=(1, 2, 4, 8, 16, 1),
+    hidden=1.5,
+    rates=Rates(6e-3, 0.1, 0.1),
+    token_dropout=0.2,
+    feature_dropout=0.2,
+    rarity=10.0,
+    global_pace=0.35,
+)
 
 _TREE_COLUMNS = ("upos", "head", "deprel")
 _BYTES_TO_LEARN = 2000
@@ -49,11 +58,6 @@ class _Compressor(NamedTuple):
         model = self.transducer.to_model(COMPRESSOR)
         details = {**model.details, "parsed": self.parsed, "beam": self.beam}
         return Model(COMPRESSOR, details, {**model.arrays, "features": self.known})
-
-
-def needs_trees(model: Model) -> bool:
-    """Tell whether a compressor learned from tags and trees, and so must be given them."""
-    return bool(model.details.get("parsed"))
 
 
 def learn_compressor(
@@ -120,8 +124,7 @@ def _has_trees(layer: Layer) -> bool:
 def _features(sentences: Annotated, parsed: bool) -> list[Features]:
     if parsed and not _has_trees(sentences.layer):
         raise InputError("This compressor learned from parsed sentences. Parse the text first.")
-    spelt = spelling(*sentences)
-    return [spelt, *place_features(*sentences, spelt), *(tree_features(sentences.layer) if parsed else [])]
+    return [spelling(*sentences), *place_features(*sentences), *(tree_features(sentences.layer) if parsed else [])]
 
 
 def _inputs(sentences: Annotated, known: Array, parsed: bool) -> Sentences:

@@ -65,11 +65,6 @@ def counted(name: str, numbers: Array, most: int) -> Features:
     return labelled(name, Labels(list(map(str, range(most + 1))), np.minimum(numbers, most)))
 
 
-def borrowed(name: str, spelt: Features, lenders: Array) -> Features:
-    """Describe each word by the spelling of another."""
-    return Features(spelt.keys[:, :1] ^ zlib.crc32(name.encode()), spelt.kinds[lenders])
-
-
 def known_features(parts: Sequence[Features], vectors: Vectors | None, width: int) -> tuple[Array, Start]:
     """Return the keys that are worth an embedding, in order, and how those start."""
     keys = np.concatenate([part.keys.ravel() for part in parts])

@@ -12,6 +12,9 @@ from kugiri.syntax.annotated import Annotated
 
 _LETTERS = r"[[\p{L}\p{N}]--[\p{Han}\p{Hira}\p{Kana}ー]]"
 
+_Way = tuple[int, tuple[int, "_Way"] | None]
+"""A way to spell the start of a compression: its cost, and its last word with the way that led there."""
+
 
 def spaced_words(corpus: Corpus) -> Layer:
     """Cut at spaces and around punctuation, and make each line a sentence. Han and kana are cut into characters."""
@@ -52,13 +55,12 @@ def _folded(text: str) -> str:
 def _spelling(forms: Sequence[str], wanted: str) -> list[int]:
     """Return the words that spell `wanted` and leave out the least of its punctuation, in the fewest runs.
 
-    Dynamic programming over the characters spelt so far. A way to get there is its cost and its words, the last first.
+    Dynamic programming over the characters spelt so far.
     """
-    Way = tuple[int, tuple[int, "Way"] | None]
-    ways: dict[int, Way] = {}
-    running: dict[int, Way] = {}
+    ways: dict[int, _Way] = {}
+    running: dict[int, _Way] = {}
 
-    def offer(found: dict[int, Way], place: int, cost: int, words: tuple[int, Way] | None) -> None:
+    def offer(found: dict[int, _Way], place: int, cost: int, words: tuple[int, _Way] | None) -> None:
         while place not in found or cost < found[place][0]:
             found[place] = cost, words
             if place == len(wanted) or wanted[place].isalnum():
@@ -67,7 +69,7 @@ def _spelling(forms: Sequence[str], wanted: str) -> list[int]:
 
     offer(ways, 0, 0, None)
     for word, form in enumerate(forms):
-        reached: dict[int, Way] = {}
+        reached: dict[int, _Way] = {}
         place = wanted.find(form) if form else -1
         while place >= 0:
             for earlier, extra in (running, 0), (ways, 1):

@@ -6,17 +6,14 @@ from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.syntax.annotated import column, heads_in, sentence_starts
-from kugiri.syntax.features import Features, borrowed, counted, labelled
+from kugiri.syntax.features import Features, counted, labelled
 
 _PAUSES = r"[,;:，、；：،—–]"
 _ANCESTORS = 8
 
 
-def place_features(corpus: Corpus, words: Layer, spelt: Features) -> list[Features]:
-    """Return how many words and pauses lie on either side, what encloses the word, and how its clause opens.
-
-    A clause here is the words between pauses.
-    """
+def place_features(corpus: Corpus, words: Layer) -> list[Features]:
+    """Return how many words and pauses lie on either side, and whether the word is in brackets or quotation marks."""
     firsts, lengths = sentence_starts(words.sentences), np.diff(words.sentences)
     stops, places, letters = firsts + lengths.repeat(lengths), np.arange(len(words)), corpus.symbols[words.starts]
 
@@ -25,16 +22,7 @@ def place_features(corpus: Corpus, words: Layer, spelt: Features) -> list[Featur
         return seen[places] - seen[firsts], seen[stops] - seen[places + 1]
 
     before, after = around(_PAUSES)
-    pauses = corpus.symbols_matching(_PAUSES)[letters]
-    opens = np.flatnonzero(np.append(True, pauses[:-1]) | (places == firsts))
-    sizes = np.diff(np.append(opens, len(words)))
-    opening, closing = opens.repeat(sizes), (opens + sizes - 1).repeat(sizes)
     return [
-        borrowed("clause's first", spelt, opening),
-        borrowed("next clause's first", spelt, np.minimum(closing + 1, stops - 1)),
-        borrowed("last but one", spelt, np.maximum(stops - 2, firsts)),
-        counted("from pause", _band(places - opening), 10),
-        counted("to pause", _band(closing - places), 10),
         counted("from start", _band(places - firsts), 15),
         counted("from end", _band(stops - places - 1), 15),
         counted("tenth", 10 * (places - firsts) // (stops - firsts), 9),
@@ -48,7 +36,8 @@ def tree_features(words: Layer) -> list[Features]:
     """Return the tag and relation of a word, its head and its head's head, and its depth and dependents."""
     heads, places = heads_in(words), np.arange(len(words))
     heads = np.where(heads < 0, places, heads + sentence_starts(words.sentences))  # The root is its own head here.
-    ancestors, depths, branches = places, np.zeros(len(words), np.int32), places
+    ancestors: Array = places
+    depths, branches = np.zeros(len(words), np.int32), ancestors
     for _level in range(_ANCESTORS):
         rising = heads[ancestors] != ancestors
         depths, branches, ancestors = depths + rising, np.where(rising, ancestors, branches), heads[ancestors]

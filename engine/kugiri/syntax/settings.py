@@ -83,7 +83,7 @@ class SyntaxSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class CompressionSettings(Settings):
     beam: int = _beam()
-    epochs: int = _epochs(6)
-    global_epochs: int = _global_epochs(2)
-    width: int = _width(96)
+    epochs: int = _epochs(7)
+    global_epochs: int = _global_epochs(3)
+    width: int = _width(64)
     seed: int = _seed()

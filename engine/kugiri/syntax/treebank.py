@@ -29,7 +29,7 @@ def answers_of(layer: Layer, system: str) -> Answers:
     tags = np.column_stack([numbered(labels, used_values(labels)) for labels in (upos, xpos)])
     heads = heads_in(layer)
     reachable = lifted(heads, layer.sentences)
-    root = deprel.values[np.bincount(deprel.codes[heads == ROOT]).argmax()]
+    root = deprel.values[int(np.bincount(deprel.codes[heads == ROOT]).argmax())]
     relations = used_values(deprel.take(heads != ROOT)) or ["dep"]
 
     labels = np.where(heads == ROOT, NONE, numbered(deprel, relations))

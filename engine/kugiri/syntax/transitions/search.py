@@ -70,7 +70,7 @@ def search(
     answers = np.empty((2, len(given)), np.int32)
     answers[0], answers[1] = NONE, ROOT
     loss, count = _search(system, scorer, sentences, given, normalised, objective, best, trail, lessons, answers)
-    return Found(answers, loss, Lessons(*(part[:count] for part in lessons)))
+    return Found(answers, loss, Lessons._make(part[:count] for part in lessons))
 
 
 @kernel

@@ -20,7 +20,7 @@ from kugiri.threads import in_parallel
 
 _SHARDS = 2
 """The parts of a batch that are worked on side by side. It is fixed, so that no result depends on the threads."""
-_LEAST_UPDATES = 8
+_LEAST_UPDATES = 20
 """In an epoch, which goes through few sentences several times."""
 _WARMING = 0.05
 """The share of a stage in which the rates rise. They then fall to nothing."""
@@ -122,7 +122,7 @@ class Trainer:
         """Return an epoch's sentences, by batch and shard. Fewer words make smaller batches, and so enough updates."""
         words = int(lengths.sum())
         size = min(self._recipe.batch, math.isqrt(2 * words) + _SHARDS) // _SHARDS
-        rounds = math.ceil(_LEAST_UPDATES * _SHARDS * size / words)
+        rounds = math.ceil(_LEAST_UPDATES * _SHARDS / min(words / size, len(lengths)))
         order = np.concatenate([self._generator.permutation(len(lengths)) for _round in range(rounds)])
         shards = [order[numbers] for numbers in groups(np.append(0, np.cumsum(lengths[order])), size)]
         return [shards[first : first + _SHARDS] for first in range(0, len(shards), _SHARDS)]
