@@ -1,3 +1,5 @@
+from PySide6.QtCore import Qt
+
 import kugiri
 from kugiri.workspace.storage import storage_of
 from kugiri_app.dialogs.importing import ImportDialog

@@ -29,7 +29,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--phrase", type=phrase, metavar="P", help=_("Summarise the sentences that hold this string."))
     help = _("With --phrase, summarise the whole documents that hold it.")
     parser.add_argument("--whole-documents", action="store_true", help=help)
-    parser.add_argument("--alike", action="store_true", help=_("Add how many sentences each stands for."))
+    parser.add_argument("--alike", action="store_true", help=_("Add how many sentences are like each."))
     help = _("Add each sentence as this saved compressor shortens it.")
     parser.add_argument("--shorten", type=Path, metavar="MODEL", help=help)
     help = _("Keep about this share of each sentence's words, such as 0.5. By default the model decides.")

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from kugiri.corpus.layer import Layer
 from kugiri.messages import N_, _
@@ -79,6 +79,7 @@ class SummaryView(Panel):
         def titled(advanced: bool) -> list[QWidget]:
             return [part for name in form.names(advanced=advanced) for part in (form.title(name), form.editors[name])]
 
+        form.editors["ranking"].setProperty("sizeAdjustPolicy", QComboBox.SizeAdjustPolicy.AdjustToContents)
         advanced = holding(row(*titled(True), STRETCH))
         advanced.hide()
         self.advanced_button = button(_("Advanced"), look="link")

@@ -92,7 +92,7 @@ class Summary:
         if alike:
             alike_help = _("Sentences that resemble this one more than any other that was picked, itself included.")
             counts = np.bincount(self.nearest + 1, minlength=len(self) + 1)[1:]
-            columns.append(number_column("alike", _("Stands for"), counts, alike_help))
+            columns.append(number_column("alike", _("Alike"), counts, alike_help))
         return Table.of(columns, len(self))
 
     def place(self, row: int) -> Place:
