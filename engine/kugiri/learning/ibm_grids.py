@@ -44,7 +44,7 @@ class Grids(NamedTuple):
         words = source.symbols, target.symbols
 
         def keys(start: int, stop: int) -> Array:
-            first, last = offsets.searchsorted(start, "right") - 1, offsets.searchsorted(stop)
+            first, last = int(offsets.searchsorted(start, "right")) - 1, int(offsets.searchsorted(stop))
             found = np.empty(offsets[last] - offsets[first], np.int64)
             _list_couples(words, firsts, first, last, found)
             return found[start - offsets[first] : stop - offsets[first]]

@@ -57,7 +57,7 @@ def _counted(grids: Grids, tables: Tables, monitor: Monitor) -> Counts:
         idle.put(tally)
         return jumps
 
-    jumps = np.sum(in_parallel(count, grids.blocks(), monitor), axis=0, dtype=np.float64)
+    jumps = np.array(in_parallel(count, grids.blocks(), monitor), np.float64).sum(axis=0)
     links = np.multiply(sum(tallies[1:], tallies[0]), 1 / _ONE, dtype=np.float32)
     return Counts(links, jumps if len(jumps) else np.zeros((2, JUMPS)))
 

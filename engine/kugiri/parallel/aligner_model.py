@@ -45,7 +45,8 @@ class Aligner(NamedTuple):
             couples, links, jumps, frequencies = arrays
             sound = (
                 all(set(map(type, forms)) == {str} and len(set(forms)) == len(forms) for forms in (sources, targets))
-                and (couples.dtype, couples.shape, links.ndim) == (np.int32, (2, len(links)), 1)
+                and couples.dtype == np.int32
+                and (couples.shape, links.ndim) == ((2, len(links)), 1)
                 and (jumps.shape, frequencies.shape) == ((2, JUMPS), (len(sources) + len(targets),))
                 and all(((array >= 0) & (array < 2**31)).all() for array in arrays)
                 and (couples < [[len(sources)], [len(targets)]]).all()

@@ -63,7 +63,8 @@ def align(model: Model, bitext: Bitext, monitor: Monitor, symmetrise: str = "") 
     def link(block: tuple[int, int]) -> tuple[Ints, Ints, Floats]:
         posteriors = expected(grids, tables, *block).posteriors
         cells = kept_cells(grids, *block, posteriors, way)
-        return *grids.tokens(cells + grids.offsets[block[0]]), np.minimum(posteriors[cells] @ np.float32([0.5, 0.5]), 1)
+        means = (posteriors[cells, 0] + posteriors[cells, 1]) / 2
+        return *grids.tokens(cells + grids.offsets[block[0]]), np.minimum(means, 1)
 
     found = in_parallel(link, grids.blocks() or [(0, 0)], monitor.part(0.6, 1))
     source, target, probability = map(np.concatenate, zip(*found, strict=True))

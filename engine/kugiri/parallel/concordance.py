@@ -111,7 +111,7 @@ def _counterparts(links: Links, hits: Runs, nowhere: Array) -> Runs:
     """Where the linked words lie far apart, take the cluster with the most probability."""
     firsts, stops = (links.source.searchsorted(edge.astype(np.int32)) for edge in hits)
     chosen = ranges(firsts, stops)
-    owners = np.cumsum(stops - firsts).searchsorted(np.arange(len(chosen)), "right")
+    owners: Array = np.cumsum(stops - firsts).searchsorted(np.arange(len(chosen)), "right")
     chosen = chosen[np.lexsort([links.target[chosen], owners])]
     tokens, found = links.target[chosen], Runs(nowhere.copy(), nowhere.copy())
     if len(chosen):

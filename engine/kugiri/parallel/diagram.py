@@ -44,7 +44,7 @@ class LinkDiagram(Figure):
             bitext.source.spelt.strings(slice(source.start, source.stop)),
             bitext.target.spelt.strings(slice(target.start, target.stop)),
             [(one - source.start, other - target.start, chance) for one, other, chance in found if other in target],
-            _("Pair {number}").format(number=bitext.rows[pair] + 1),
+            _("Pair {number:,}").format(number=bitext.rows[pair] + 1),
             frozenset(np.flatnonzero(items).tolist()),
         )
 

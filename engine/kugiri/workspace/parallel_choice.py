@@ -64,10 +64,10 @@ def attach_translations(
     monitor, corpus = monitor or Monitor(), workspace.corpus
     texts = read_lines(Path(path), ReadSettings(encoding=encoding), monitor.part(0, 0.7, _("Reading")))
     own = list(map(lines_of, corpus.texts()))
-    if len(texts) != len(corpus):
+    if not 1 < len(texts) == len(corpus):
         lines = iter(matched(list(itertools.chain.from_iterable(own)), texts, _("the corpus"), path))
-        texts = ["\n".join(itertools.islice(lines, len(document))) for document in own]
-    arrays = {
+        texts = ["\n".join([*itertools.islice(lines, len(document)), ""]) for document in own]
+    arrays: dict[str, Array] = {
         "documents": corpus.ids,
         "lengths": np.array(list(map(len, texts)), np.int32),
         "text": np.frombuffer("".join(texts).encode(errors="surrogatepass"), np.uint8),

@@ -55,7 +55,7 @@ class LinesView(QWidget):
     def clear(self, placeholder: str = "") -> None:
         self._alignment = self._lines = None
         self.table.clear(placeholder)
-        self.links.clear()
+        self.links.hide()
 
     def show_pairs(self, alignment: "Alignment", table: Table) -> None:
         self._alignment, self._lines = alignment, None
@@ -74,10 +74,8 @@ class LinesView(QWidget):
         self.table.show_table(table, if_empty)
 
     def _choose_first(self) -> None:
-        if len(self.table.table):
-            self.table.select(0)
-        else:
-            self.links.clear()
+        self.links.setVisible(len(self.table.table) > 0)
+        self.table.select(0)
 
     def _meaning(self, row: int) -> tuple[int, tuple[range, range]]:
         return (int(self._lines.pairs[row]), self._lines.marked(row)) if self._lines else (row, (range(0), range(0)))
@@ -86,7 +84,7 @@ class LinesView(QWidget):
         from kugiri.parallel.diagram import LinkDiagram
 
         if self._alignment:
-            self.links.show_figure(LinkDiagram.of(self._alignment, *self._meaning(row)))
+            self.links.show_diagram(LinkDiagram.of(self._alignment, *self._meaning(row)))
 
     def _open(self, row: int) -> None:
         from kugiri.corpus.hits import Place

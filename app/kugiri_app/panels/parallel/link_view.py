@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from PySide6.QtCore import QRect
+
 from kugiri_app.state import State
 from kugiri_app.widgets.figure_view import FigureView
 
@@ -22,7 +24,15 @@ class LinkView(FigureView):
     def show_links(self, source: Sequence[str], target: Sequence[str], links: Sequence[tuple[int, int, float]]) -> None:
         from kugiri.parallel.diagram import LinkDiagram
 
-        self.show_figure(LinkDiagram(source, target, links))
+        self.show_diagram(LinkDiagram(source, target, links))
+
+    def show_diagram(self, diagram: "LinkDiagram") -> None:
+        """Scroll to the first word that stands out, or else to the beginning."""
+        self.show_figure(diagram)
+        self.sheet.resize(self._scrolling.viewport().size().expandedTo(self.sheet.minimumSizeHint()))
+        self.sheet.grab(QRect(0, 0, 1, 1))  # Drawing tells where the words are.
+        if box := self.sheet.targets.box(min(diagram.marked, default=0)):
+            self._scrolling.ensureVisible(int(box.centre[0]), 0, self.width() // 2, 0)
 
     def _mark(self, item: int) -> None:
         self.sheet.figure = replace(cast("LinkDiagram", self.figure), marked=frozenset([item]))

@@ -15,8 +15,8 @@ from kugiri_app.widgets.plain import column
 if TYPE_CHECKING:
     from kugiri_app.panels.parallel.session import Session
 
-CONCORDANCE, GLOSSARY, RULES, DRAFTS, CARRYING = range(5)
-_TITLES = N_("Pairs"), N_("Glossary")
+CONCORDANCE, GLOSSARY, DRAFTS, RULES, CARRYING = range(5)
+_TITLES = N_("Pairs"), N_("Glossary"), N_("Drafts"), N_("Rules"), N_("Marks")
 _TAB = "parallel tab"
 
 
@@ -72,6 +72,7 @@ class ParallelPanel(Panel):
 
 
 def _kind(number: int) -> Callable[["Session"], Panel]:
-    from kugiri_app.panels.parallel import concordance, glossary
+    from kugiri_app.panels.parallel import carrying, concordance, drafts, glossary, rules
 
-    return (concordance.ConcordanceTab, glossary.GlossaryTab)[number]
+    kinds = concordance.ConcordanceTab, glossary.GlossaryTab, drafts.DraftsTab, rules.RulesTab, carrying.CarryingTab
+    return kinds[number]
