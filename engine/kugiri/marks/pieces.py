@@ -7,7 +7,7 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask, distinct, ranges
 from kugiri.corpus.layer import Layer
 
-_LONGEST = 4096
+_LONGEST = 512
 """Words in a sentence."""
 
 

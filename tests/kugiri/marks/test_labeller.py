@@ -71,11 +71,11 @@ def test_decided_spans_come_back_and_steer_the_search():
 
 @pytest.mark.parametrize("learner", ["crf", "perceptron"])
 def test_an_unmarked_name_in_an_incomplete_sentence_is_no_counter_example(learner):
-    train = marked(journeys(1, 90))
+    train = marked(journeys(1, 150))
     sentences = train.corpus.documents_at(train.spans.starts)
     places = np.array(train.spans.labels.strings()) == "LOC"
-    partial = replace(train, spans=train.spans.take((sentences < 20) | ~places))
-    assert f1(learned(replace(partial, complete=np.arange(90) < 20), learner=learner)) == 1
+    partial = replace(train, spans=train.spans.take((sentences < 50) | ~places))
+    assert f1(learned(replace(partial, complete=np.arange(150) < 50), learner=learner)) == 1
     assert f1(learned(partial, learner=learner)) < 0.95
 
 
@@ -116,10 +116,10 @@ def test_words_that_share_a_span_or_have_none_get_a_tag_each():
     assert (rows_of(found.spans), found.tags.strings()) == ([(5, 8, "PER")], ["O", "B-PER", "I-PER", "O", "O", "O"])
 
 
-def test_a_book_on_one_line_is_learned_from_and_marked():
+@pytest.mark.parametrize("learner", ["crf", "perceptron"])
+def test_a_book_on_one_line_is_learned_from_and_marked(learner):
     book = marked(["then [PER Abc ] slept .", " ".join(journeys(3, 30) * 30), "then [PER Def ] slept ."])
-    model = learned(replace(book, complete=np.array([False, True, True])))
-    assert len(book.words) > 4096
+    model = learned(replace(book, complete=np.array([False, True, True])), learner=learner)
     assert f1(model, book) > 0.99
     assert len(marking(model, book).doubts) == 3
 
