@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from kugiri.errors import InputError
 from kugiri.lexicon.list_settings import WordFilter
 from kugiri.messages import N_
-from kugiri.searching.settings import SearchSettings
+from kugiri.searching.settings import ALL, PolaritySettings, SearchSettings
 from kugiri.settings import Settings, setting
+
+if TYPE_CHECKING:
+    from kugiri.model import Model
 
 WINDOW = "window"
 WIDEST_SPAN, MOST_WORDS = 100, 300
@@ -30,12 +33,15 @@ class Sought(NamedTuple):
     text: str
     search: SearchSettings
     exclude: tuple[str, ...]
+    negation: str = ALL
+    negation_model: "Model | None" = None
 
     @classmethod
     def of(cls, text: str, exclude: str | Iterable[str] = (), /, **settings: Any) -> Self:
         """`settings` may hold others than those of a search."""
         excluded = (exclude,) if isinstance(exclude, str) else tuple(exclude)
-        return cls(text, SearchSettings.from_mapping(settings), excluded)
+        negation = PolaritySettings.from_mapping(settings).negation
+        return cls(text, SearchSettings.from_mapping(settings), excluded, negation, settings.get("negation_model"))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """What goes with what in a workspace: collocates, and networks of words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -19,8 +19,9 @@ from kugiri.corpus.hits import Hits
 from kugiri.corpus.layer import Layer
 from kugiri.lexicon.word_filter import Hidden
 from kugiri.messages import _
+from kugiri.model import Model
 from kugiri.monitor import Monitor
-from kugiri.searching.settings import SearchSettings
+from kugiri.searching.settings import ALL, PolaritySettings, SearchSettings
 from kugiri.workspace.known_settings import refuse_unknown
 from kugiri.workspace.phrases import search
 from kugiri.workspace.word_groups import WORD_GROUPS
@@ -36,21 +37,23 @@ def collocates(
     *,
     exclude: str | Iterable[str] = (),
     stop_words: Iterable[str] = (),
+    negation_model: Model | None = None,
+    tell: Callable[[str], object] | None = None,
     monitor: Monitor | None = None,
     **settings: Any,
 ) -> Collocates:
     """Return the words that meet a node, which is sought as by `search`.
 
-    The settings are those of `SearchSettings`, `CollocationSettings` and `CollocateFilter`.
+    The settings are those of `SearchSettings`, `PolaritySettings`, `CollocationSettings` and `CollocateFilter`.
     """
-    refuse_unknown(settings, SearchSettings, CollocationSettings, CollocateFilter)
+    refuse_unknown(settings, SearchSettings, PolaritySettings, CollocationSettings, CollocateFilter)
     chosen, where = CollocationSettings.from_mapping(settings), CollocateFilter.from_mapping(settings)
-    sought, watcher = Sought.of(node, exclude, **settings), monitor or Monitor()
+    sought, watcher = Sought.of(node, exclude, negation_model=negation_model, **settings), monitor or Monitor()
     stopped, layer = stop_words_of(workspace, where, stop_words), words_of(workspace, layer, watcher)
     contexts = _contexts(workspace, layer, chosen.within, watcher.part(0, 0.5))
 
     def collect() -> Collocates:
-        found = _node(workspace, layer, sought, watcher.part(0.5, 0.7))
+        found = _node(workspace, layer, sought, watcher.part(0.5, 0.7), tell)
         return Collocates.of(contexts, found, chosen, watcher.part(0.7, 1, _("Counting collocates")))
 
     inputs = contexts, sought, chosen, workspace.definitions.version(WORD_GROUPS)
@@ -64,19 +67,21 @@ def network(
     *,
     exclude: str | Iterable[str] = (),
     stop_words: Iterable[str] = (),
+    negation_model: Model | None = None,
+    tell: Callable[[str], object] | None = None,
     monitor: Monitor | None = None,
     **settings: Any,
 ) -> Network:
     """Return the network of the main words, or of those around a node.
 
-    The settings are those of `SearchSettings`, `NetworkSettings` and `TopicFilter`.
+    The settings are those of `SearchSettings`, `PolaritySettings`, `NetworkSettings` and `TopicFilter`.
     """
-    refuse_unknown(settings, SearchSettings, NetworkSettings, TopicFilter)
+    refuse_unknown(settings, SearchSettings, PolaritySettings, NetworkSettings, TopicFilter)
     chosen, where = NetworkSettings.from_mapping(settings), TopicFilter.from_mapping(settings)
-    sought, watcher = Sought.of(node, exclude, **settings), monitor or Monitor()
+    sought, watcher = Sought.of(node, exclude, negation_model=negation_model, **settings), monitor or Monitor()
     stopped, layer = stop_words_of(workspace, where, stop_words), words_of(workspace, layer, watcher)
     contexts = _contexts(workspace, layer, chosen.within, watcher.part(0, 0.5))
-    found = _node(workspace, layer, sought, watcher.part(0.5, 0.6)) if node else None
+    found = _node(workspace, layer, sought, watcher.part(0.5, 0.6), tell) if node else None
     hidden = Hidden.among_words(contexts.vocabulary, where, stopped)
     return Network.of(contexts, hidden, found, chosen, watcher.part(0.6, 1, _("Drawing the network")))
 
@@ -101,11 +106,14 @@ def node_hits(workspace: Workspace, layer: Layer, sought: Sought, monitor: Monit
     return Hits(tokens.index, tokens.starts[node.firsts], tokens.ends[node.stops - 1])
 
 
-def _node(workspace: Workspace, layer: Layer, sought: Sought, monitor: Monitor) -> Node:
+def _node(
+    workspace: Workspace, layer: Layer, sought: Sought, monitor: Monitor, tell: Callable[[str], object] | None = None
+) -> Node:
     """A word stands for all its spellings, as it does in the table."""
-    words, (text, how, exclude) = vocabulary(workspace, layer, monitor), sought
-    if how.mode != "word" or (word := words.find(text)) is None:
-        return Node.of_hits(words, text, search(workspace, text, monitor, exclude=exclude, layer=layer, **asdict(how)))
+    words, (text, how, exclude, negation, model) = vocabulary(workspace, layer, monitor), sought
+    if how.mode != "word" or negation != ALL or (word := words.find(text)) is None:
+        asked = asdict(how) | {"negation": negation, "negation_model": model, "tell": tell}
+        return Node.of_hits(words, text, search(workspace, text, monitor, exclude=exclude, layer=layer, **asked))
     return Node.of_hits(words, text, words.hits(word).excluding(exclude)) if exclude else Node.of_word(words, word)
 
 
