@@ -54,12 +54,13 @@ def metadata_columns(corpus: Corpus, taken: set[str]) -> list[Column]:
 
 def by_document(column: Column, documents: Ints) -> Column:
     """Turn a column by document into one by rows that each lie in a document."""
-    contains = column.contains
+    contains, preview = column.contains, column.preview
     return replace(
         column,
         cells=lambda rows: column.cells(documents[rows]),
         keys=[functools.partial(lambda key, rows: key(documents[rows]), key) for key in column.keys],
         contains=(lambda rows, text: contains(documents[rows], text)) if contains else None,
+        preview=(lambda rows: preview(documents[rows])) if preview else None,
     )
 
 

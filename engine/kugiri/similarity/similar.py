@@ -67,14 +67,10 @@ def similarity_column(similarities: Floats) -> Column:
 
 def columns_at(documents: Table, numbers: Ints, taken: set[str]) -> list[Column]:
     """Return a table of documents' columns for rows that each stand for one. A name that is `taken` gets a prefix."""
-
-    def moved(column: Column) -> Column:
-        name, preview = "source_" * (column.name in taken) + column.name, column.preview
-        return replace(
-            by_document(column, numbers), name=name, preview=preview and (lambda rows: preview(numbers[rows]))
-        )
-
-    return list(map(moved, documents.columns))
+    return [
+        replace(by_document(column, numbers), name="source_" * (column.name in taken) + column.name)
+        for column in documents.columns
+    ]
 
 
 def _lazy_column(name: str, title: str, cell: Callable[[int], str], help: str) -> Column:

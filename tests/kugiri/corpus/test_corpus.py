@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kugiri.corpus.columns import by_document
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import Documents, assemble
 from kugiri.corpus.scripts import letter_scripts
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
+from kugiri.table import text_column
 from kugiri.workspace.workspace import Workspace
 from tests.texts import cut_text, index_of
 
@@ -66,3 +70,9 @@ def test_scripts_are_named():
     code_points = np.array([*map(ord, "𠮷あアaя1ก\u1a20한。")], np.int32)
     expected = ["Han", "Hiragana", "Katakana", "Latin", "Cyrillic", "", "Thai", "Tai Tham", "Hangul", ""]
     assert letter_scripts(code_points).strings() == expected
+
+
+def test_a_column_by_document_previews_each_rows_own_document():
+    texts = text_column("text", "Text", ["first", "second"])
+    column = by_document(replace(texts, preview=texts.cells), np.array([1, 1, 0]))
+    assert column.preview(np.array([0, 2])) == column.cells(np.array([0, 2])) == ["second", "first"]
