@@ -58,7 +58,7 @@ class Index:
         self._copy: SearchCopy | None = None
         self._cover: Cover | None = None
         self._whole: Segment | None = None
-        self.is_merged = bool(stored) and np.array_equal(stored[0].ids, corpus.ids)
+        self.is_merged = bool(stored) and stored[0].is_all_of(corpus)
         """Whether one segment holds just these documents."""
         if self.is_merged and isinstance(text := (whole := stored[0]).text, PlainIndex):
             self._copy = SearchCopy(whole.alphabet, text.text, whole.offsets.starts, whole.offsets.merges, fold_case)

@@ -41,6 +41,11 @@ class Segment:
         suffixes = suffix_array(copy.symbols, len(copy.alphabet), monitor.part(0.02, 1))
         return cls(ids, copy.alphabet, Offsets(copy.starts, copy.merges), holders, PlainIndex(copy.symbols, suffixes))
 
+    def is_all_of(self, corpus: Corpus) -> bool:
+        """Kernels take a layer's positions into its text unchecked, so one from a file must have the lengths too."""
+        offsets = self.offsets
+        return np.array_equal(self.ids, corpus.ids) and np.array_equal(offsets.stored(offsets.starts), corpus.starts)
+
 
 @dataclass(frozen=True, eq=False)
 class Placed:
@@ -81,7 +86,7 @@ class Cover:
 
     @classmethod
     def of(cls, corpus: Corpus, segments: Sequence[Segment]) -> Self:
-        if len(segments) == 1 and np.array_equal(segments[0].ids, corpus.ids):
+        if len(segments) == 1 and segments[0].is_all_of(corpus):
             return cls([Placed(segments[0], np.arange(len(corpus)), np.zeros_like(corpus.ids))], segments[0].offsets)
         claims, lengths = _claims(corpus, segments), np.zeros(len(corpus) + 1, np.int32)
         for segment, numbers in zip(segments, claims, strict=True):

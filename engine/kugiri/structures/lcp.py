@@ -55,6 +55,7 @@ def common_prefix(text: Symbols, sampled: Ints, position: int, previous: int) ->
 
 @inline
 def _extend(text: Symbols, one: int, other: int, matched: int) -> int:
+    matched = min(matched, len(text) - 1 - max(one, other))  # The bound is wrong if a file's suffixes are out of order.
     while max(one, other) + matched + LANES <= len(text):
         more = equal_lanes(text, one + matched, other + matched)
         matched += more

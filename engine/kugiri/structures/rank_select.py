@@ -78,12 +78,7 @@ def ranked_bit(lines: Lines, position: int) -> tuple[int, int]:
     slot, shift = offset >> 6, offset & 63
     head, word = lines[unsigned(first)], lines[unsigned(first + 1 + slot)]
     count = (head >> 27) + _in_pairs(head, slot >> 1) + popcount(unsigned(lines[unsigned(first + slot)] & -(slot & 1)))
-    return (word >> shift) & 1, count + popcount(unsigned(word & ((1 << shift) - 1)))
-
-
-@inline
-def bit_at(bits: RankSelect, position: int) -> int:
-    return ranked_bit(bits.lines, position)[0]
+    return (word >> shift) & 1, count + popcount(unsigned(word & ~(-1 << shift)))
 
 
 @inline
@@ -122,7 +117,7 @@ def _in_pairs(head: int, pairs: int) -> int:
 
 @inline
 def _lowest(word: int) -> int:
-    return wide(popcount(unsigned(~word & (word - 1))))
+    return popcount(unsigned(~word) & (unsigned(word) - unsigned(1)))  # Signed, the highest bit alone would overflow.
 
 
 @inline

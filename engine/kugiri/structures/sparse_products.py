@@ -140,7 +140,13 @@ class SparseMatrix:
 
 
 def _rows_of(matrix: Any) -> SparseRows:
-    rows = matrix.tocsr()
+    """scipy takes a matrix's arrays on trust, and so do the kernels."""
+    try:
+        (rows := matrix.tocsr()).check_format(full_check=True)
+    except (AttributeError, ValueError):
+        rows = None
+    if rows is None or max(rows.shape) > ROW_BITS:
+        raise InputError("Give a well-formed scipy sparse matrix with under 2³¹ rows and columns.")
     if not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()

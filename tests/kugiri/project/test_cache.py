@@ -1,11 +1,15 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import kugiri
+from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.index import Index
 from kugiri.corpus.segments import Segment
 from kugiri.project import sources
+from kugiri.project.segment_files import SegmentFiles
 from tests.kugiri.project.samples import contents, files_below, write
 
 
@@ -55,6 +59,13 @@ def test_the_cache_of_a_copy_that_went_another_way_is_not_used(project, tmp_path
     kugiri.import_files(project, [write(tmp_path / "a.txt", "雲雲")])
     shutil.copytree(copy / "cache", project / "cache", dirs_exist_ok=True)
     assert counts(kugiri.open(project)) == [2, 1, 2]
+
+
+def test_an_index_of_other_texts_under_the_same_ids_is_not_used(project):
+    workspace, monitor = kugiri.open(project), kugiri.Monitor()
+    other = replace(Corpus.from_texts(["雲"] * len(workspace.corpus)), ids=workspace.corpus.ids)
+    SegmentFiles(workspace.project.cache, True).keep(0, Index(other).merged(monitor), monitor, compact=False)
+    assert counts(kugiri.open(project)) == [2, 1, 0]
 
 
 def test_an_open_workspace_outlives_its_cache(project, tmp_path):

@@ -2,15 +2,15 @@ import numba
 import numpy as np
 import pytest
 
-from kugiri.structures.rank_select import bit_at, next_zero, rank1, rank_select, select0, select1
+from kugiri.structures.rank_select import next_zero, rank1, rank_select, ranked_bit, select0, select1
 
 
 @numba.njit
 def answer(bits, answers):
     for place in range(answers.shape[1]):
-        before = rank1(bits, place)
+        before, is_set = rank1(bits, place), ranked_bit(bits.lines, place)[0]
         answers[0, place], answers[1, place] = before, next_zero(bits, place)
-        answers[2, place] = select1(bits, before) if bit_at(bits, place) else -select0(bits, place - before)
+        answers[2, place] = select1(bits, before) if is_set else -select0(bits, place - before)
 
 
 @pytest.mark.parametrize("density", [0, 0.002, 0.5, 0.998, 1])

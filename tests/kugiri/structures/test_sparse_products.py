@@ -38,6 +38,9 @@ def test_what_would_lead_a_kernel_astray_is_refused():
     for query, how in (4, {}), (3, {"among": [3]}), (3, {"among": [-1]}), (3, {"method": "guess"}):
         with pytest.raises(InputError):
             matrix.nearest(sparse.eye_array(query), **how)
+    for malformed in np.eye(3), sparse.csr_array(([1.0], [7], [0, 1]), (1, 3)), sparse.csr_array((1, 2**32)):
+        with pytest.raises(InputError, match="well-formed"):
+            SparseMatrix.of(malformed)
 
 
 @pytest.mark.parametrize("threads", ["1", "3"])

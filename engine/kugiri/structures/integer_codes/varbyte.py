@@ -32,7 +32,7 @@ def decode_varbyte(words: Words, at: int, end: int, values: Words, count: int) -
     done = begun = begun_bits = 0  # the part of a value that the last step left unfinished
     while done < count and at + 2 <= end:
         eight = wide(words[unsigned(at)]) | wide(words[unsigned(at + 1)]) << 32
-        stops = (((eight >> 7) & 0x0101010101010101) * 0x0102040810204080 >> 56) & 255
+        stops = wide(unsigned((eight >> 7) & 0x0101010101010101) * unsigned(0x0102040810204080) >> unsigned(56))
         bits = (eight & 0x007F007F007F007F) | (eight & 0x7F007F007F007F00) >> 1
         bits = (bits & 0x00003FFF00003FFF) | (bits & 0x3FFF00003FFF0000) >> 2
         bits = (bits & 0x000000000FFFFFFF) | (bits & 0x0FFFFFFF00000000) >> 4
