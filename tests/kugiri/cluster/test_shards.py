@@ -49,3 +49,14 @@ def test_a_file_that_changes_between_the_passes_is_refused(tmp_path):
         write(tmp_path, [["海海", "空"]])
         with pytest.raises(InputError, match="jsonl, or a file after it, has changed"):
             corpus.count("海")
+
+
+def test_rare_phrases_come_from_the_documents_that_hold_them_if_those_are_few(tmp_path, monkeypatch):
+    monkeypatch.setattr("kugiri.cluster.frequent._MOST_CHARACTERS", 30)
+    folder = write(
+        tmp_path, [["冬の温泉に行く", "あいうえおかきくけこ" * 3], ["夏の温泉に入る", "さしすせそたちつてと" * 3]]
+    )
+    with kugiri.open_shards(folder) as corpus:
+        assert [row[:3] for row in corpus.most_frequent(contains="温泉")] == [("の温泉に", 2, 2)]
+        with pytest.raises(InputError, match="too rare"):
+            corpus.most_frequent()
