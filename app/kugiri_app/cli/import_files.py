@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import kugiri
 from kugiri.formats.settings import ReadSettings
@@ -9,6 +10,9 @@ from kugiri.messages import N_, _, ngettext
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import new_file
+
+if TYPE_CHECKING:
+    from kugiri.workspace.workspace import Workspace
 
 NAME = "import"
 SUMMARY = N_("Make a project of files and folders, or add them to one.")
@@ -20,9 +24,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--into", required=True, type=Path, metavar="NAME.kugiri", help=help)
     help = _("Write a table that accounts for every file and row.")
     parser.add_argument("--report", type=new_file, metavar="FILE", help=help)
+    add_extending(parser)
+    add_settings(parser, ReadSettings, _("reading"))
+
+
+def add_extending(parser: argparse.ArgumentParser) -> None:
     help = _("Cut the new documents with each layer's saved model, so that the layers stay up to date.")
     parser.add_argument("--extend-layers", action="store_true", help=help)
-    add_settings(parser, ReadSettings, _("reading"))
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
@@ -40,7 +48,9 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if options.report:
         kugiri.export(imported.report(), options.report)
     if options.extend_layers:
-        from kugiri.workspace.refreshing import extend_layers
+        extend(kugiri.open(options.into), console)
 
-        if names := extend_layers(kugiri.open(options.into), console.monitor):
-            console.note(_("Now up to date: {names}.").format(names=", ".join(names)))
+
+def extend(workspace: "Workspace", console: Console) -> None:
+    if names := kugiri.extend_layers(workspace, console.monitor):
+        console.note(_("Now up to date: {names}.").format(names=", ".join(names)))

@@ -113,6 +113,12 @@ def _project_of(workspace: Workspace) -> Path:
 
 def _as_ids(ids: Iterable[int]) -> Ints:
     given = ids if isinstance(ids, np.ndarray) else np.array(list(ids), object)
-    if len(strangers := given[(given < 0) | (given >= 2**31)]):
+    if given.dtype.kind in "iu":
+        strangers = given[(given < 0) | (given >= 2**31)].tolist()
+    else:  # Cast to an integer, a mask or 1.5 would name another document.
+        strangers = [
+            each for each in given.tolist() if not (np.issubdtype(type(each), np.integer) and 0 <= each < 2**31)
+        ]
+    if strangers:
         raise InputError("There is no document {document}.", document=strangers[0])
     return distinct(given.astype(np.int32))

@@ -75,6 +75,9 @@ def test_annotations_leave_and_return_with_their_documents(project, tmp_path):
     whole = contents(workspace := kugiri.open(project))
     assert [decisions_on(workspace, np.array([each])) for each in (1, 2)] == [1, 0]
 
+    for not_ids in workspace.selected, [True], [1.5], ["1"], [2**70]:
+        with pytest.raises(InputError, match="no document"):
+            remove_documents(workspace, not_ids)
     smaller = remove_documents(workspace.where(who=["a", "c"]))
     assert texts(smaller) == {2: "空も青い", 4: "風が強い\n"} and smaller.corpus.metadata["who"].values == ["b", ""]
     assert tokens(smaller, "pieces") == ["空も", "青い", "風が", "強い"] and smaller.runs["pieces"].out_of_date

@@ -56,6 +56,7 @@ def test_documents_are_removed_listed_and_restored_in_a_compact_project(kugiri_c
         ("", "Choose the documents"),
         ("--document 7", "no document 7"),
         ("--restore --document 1", "not been"),
+        ("--document 1 --out list.csv", "only for that list"),
     ):
         status, _out, err = kugiri_command(f"remove p.kugiri {wrong}")
         assert status == 2 and message in err
@@ -65,3 +66,5 @@ def test_documents_are_removed_listed_and_restored_in_a_compact_project(kugiri_c
     assert "stays out until you restore it" in kugiri_command("import survey.csv --into p.kugiri --extend-layers")[2]
     assert kugiri_command("remove p.kugiri --restore") == (0, "", "1 document was restored.\n")
     assert kugiri_command("kwic p.kugiri --phrase 青") == kugiri_command("kwic survey.csv --phrase 青")
+    kugiri_command("segment p.kugiri")
+    assert kugiri_command("remove p.kugiri --document 1 --extend-layers")[2].endswith("Now up to date: words.\n")
