@@ -53,16 +53,22 @@ def english_names(data: Path, split: str) -> list[Sentence]:
     return sentences
 
 
-def marked(sentences: Sequence[Sentence], between: str = " ") -> Marked:
+def unmarked(sentences: Sequence[Sentence], between: str = " ") -> Text:
     """Return a document for each sentence. The parts of speech are the column `class`."""
     corpus = Corpus.from_texts([between.join(token[0] for token in sentence) for sentence in sentences])
-    words, classes, marks = zip(*itertools.chain.from_iterable(sentences), strict=True)
-    lengths, firsts = np.array(list(map(len, words))), np.cumsum([0, *map(len, sentences)])
+    tokens = list(itertools.chain.from_iterable(sentences))
+    classes = Labels.of([token[1] for token in tokens])
+    lengths, firsts = np.array([len(token[0]) for token in tokens]), np.cumsum([0, *map(len, sentences)])
     steps = lengths + len(between)
     steps[firsts[1:] - 1] += 1 - len(between)
     starts = (np.cumsum(steps) - steps).astype(np.int32)
-    layer = Layer(starts, (starts + lengths).astype(np.int32), firsts.astype(np.int32), {"class": Labels.of(classes)})
-    return Marked(corpus, layer, spans_of_tags(layer, Labels.of(marks)))
+    layer = Layer(starts, (starts + lengths).astype(np.int32), firsts.astype(np.int32), {"class": classes})
+    return Text(corpus, layer)
+
+
+def marked(sentences: Sequence[Sentence], between: str = " ") -> Marked:
+    corpus, words = unmarked(sentences, between)
+    return Marked(corpus, words, spans_of_tags(words, Labels.of(token[2] for each in sentences for token in each)))
 
 
 def text_of(examples: Marked) -> Text:

@@ -29,6 +29,7 @@ _COARSENESS = ((1,), (2, 6), (3, 24), (12,))
 """How many times fewer classes each level has, in runs whose mistakes differ."""
 _FEWEST_CLASSES, _MOST_CLASSES = 6, 512
 _SWEEPS = 4
+_FEWEST_ALIKE = 5
 _MOST_VECTORS, _SAMPLED_VECTORS = 200_000, 20_000
 _VECTOR_CLASSES = (32, 128, 512)
 _MEANS_STEPS = 6
@@ -46,13 +47,23 @@ class Lexicon(NamedTuple):
         keys, rows = np.unique(keys, return_index=True)
         return cls(keys.astype(np.int32), values[rows].astype(np.int32))
 
-    def find(self, keys: Ints) -> Ints:
-        rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return np.where((self.keys[rows] == keys)[:, None], self.values[rows], np.int32(ABSENT))
+    def find(self, *keys: Ints) -> Ints:
+        """Return the row of the first of each word's keys that has one, or `ABSENT`."""
+        found = np.full((len(keys[0]), self.values.shape[1]), ABSENT, np.int32)
+        for own in reversed(keys):
+            rows = np.minimum(np.searchsorted(self.keys, own), len(self.keys) - 1)
+            found = np.where((self.keys[rows] == own)[:, None], self.values[rows], found)
+        return found
 
 
 LEXICONS = {"classes": EXACT, "case": FOLDED, "vectors": FOLDED}
 """The key that each is looked up by."""
+
+
+def likenesses(spellings: Ints) -> list[Ints]:
+    """Return the keys that stand in for a new word: its outline with its ending, and then alone."""
+    outlines = spellings[:, OUTLINE] * np.int32(0x2545F491)
+    return [outlines + spellings[:, SUFFIX + 1], outlines]
 
 
 class Sample(NamedTuple):
@@ -88,6 +99,23 @@ def checksum(*arrays: Array) -> int:
     return total
 
 
+def with_likenesses(lexicon: Lexicon, key: int, sample: Sample) -> Lexicon:
+    """Add the commonest values among the words of each likeness that occur once.
+
+    Every word of the examples has a row, so a labeller never learns what to make of one that has none.
+    """
+    rare = sample.spellings[np.bincount(sample.sentences.symbols) == 1]
+    keys, values = np.concatenate(likenesses(rare)), np.tile(lexicon.find(rare[:, key]), (2, 1))
+    kinds, members, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    usual = np.empty((len(kinds), values.shape[1]), np.int32)
+    for level, column in enumerate(values.T):
+        pairs, votes = np.unique(members.astype(np.int64) << 32 | column.astype(np.uint32), return_counts=True)
+        pairs = pairs[np.argsort(votes, kind="stable")]
+        usual[pairs >> 32, level] = pairs.astype(np.int32)  # The last to be written has the most votes.
+    enough = sizes >= _FEWEST_ALIKE
+    return Lexicon.of(np.append(lexicon.keys, kinds[enough]), np.concatenate([lexicon.values, usual[enough]]))
+
+
 def word_classes(sample: Sample, seed: int, monitor: Monitor) -> Lexicon:
     """Find the first level of each run by exchange, and the next by merging its classes and exchanging again."""
     spellings, sentences = sample
@@ -109,7 +137,7 @@ def word_classes(sample: Sample, seed: int, monitor: Monitor) -> Lexicon:
         return levels
 
     levels = sorted((level for run in in_parallel(found, _COARSENESS, monitor) for level in run), key=np.max)
-    return Lexicon.of(spellings[:, EXACT], np.stack(levels, axis=1))
+    return with_likenesses(Lexicon.of(spellings[:, EXACT], np.stack(levels, axis=1)), EXACT, sample)
 
 
 def usual_case(sample: Sample) -> Lexicon:
@@ -120,7 +148,7 @@ def usual_case(sample: Sample) -> Lexicon:
     totals = np.bincount(words, counts)[words]
     habits = np.where(totals > 0, spellings[:, OUTLINE] ^ (counts >= 0.9 * totals), ABSENT)
     order = np.argsort(-counts, kind="stable")
-    return Lexicon.of(spellings[order, FOLDED], habits[order, None])
+    return with_likenesses(Lexicon.of(spellings[order, FOLDED], habits[order, None]), FOLDED, sample)
 
 
 def vector_classes(words: Sequence[str], matrix: Floats, seed: int, monitor: Monitor) -> Lexicon:

@@ -10,7 +10,7 @@ from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.marks import spelling
 from kugiri.marks.examples import Text
-from kugiri.marks.lexicons import LEXICONS, Lexicon
+from kugiri.marks.lexicons import LEXICONS, Lexicon, likenesses
 from kugiri.marks.listed import listed_places
 from kugiri.marks.pieces import Pieces
 from kugiri.marks.sheet import Guesses, Sheet
@@ -47,7 +47,10 @@ class Reader:
         corpus, words = text
         pieces = Pieces.of(words) if self.by_character else Pieces.of(words).cut(edges)
         spellings, numbers = spell(corpus, pieces.starts, pieces.ends)
-        found = (lexicon.find(spellings[:, LEXICONS[name]]) for name, lexicon in self.lexicons.items())
+        found = (
+            lexicon.find(spellings[:, LEXICONS[name]], *likenesses(spellings))
+            for name, lexicon in self.lexicons.items()
+        )
         columns = (_keys(column(text, name).take(pieces.owners)) for name in self.columns)
         keys = np.column_stack([np.column_stack([spellings, *found])[numbers], *columns])
         if self.by_character:

@@ -28,7 +28,7 @@ from kugiri.threads import in_parallel
 
 NO_EDGES = np.empty(0, np.int32)
 _FOLDS = 4
-_PIECES_AT_ONCE = 1 << 14
+_PIECES_AT_ONCE = 1 << 13
 _BYTES_A_FEATURE = 36
 
 

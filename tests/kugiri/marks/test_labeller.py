@@ -159,6 +159,16 @@ def test_each_kind_of_evidence_helps_and_travels_in_the_model(kind, tmp_path):
     assert f1(learned(train), test) < 0.8 < 0.9 < f1(load_model(tmp_path / "model"), test)
 
 
+def test_a_new_word_gets_the_classes_of_the_rare_words_that_look_like_it():
+    stage, text = stage_of(learned()), marked(["Qqq 123"])
+    keys = stage.source.read(Text(text.corpus, text.words))[1].keys[:, stage.source.reader.channels.index("classes0")]
+    taught = stage.source.read(Text(TRAIN.corpus, TRAIN.words))[1].keys[
+        :, stage.source.reader.channels.index("classes0")
+    ]
+    names = taught[np.isin(TRAIN.words.columns["class"].strings(), ["NAME", "TITLE"])]
+    assert keys.tolist() == [np.bincount(names).argmax(), -1]
+
+
 def test_listed_entries_are_found_across_words_whatever_their_case_width_and_spaces():
     text = marked(["in New York City , new york", "york ＮＥＷ", "york"])
     keys, numbers = spell(text.corpus, text.words.starts, text.words.ends)
