@@ -23,7 +23,7 @@ class LateForm(RememberedForm[_Settings]):
 
     def __init__(self, parent: QWidget, state: State, key: str, defaults: _Settings) -> None:
         super().__init__(parent, state, key, defaults)
-        self._recall()
+        self.recall()
 
 
 class FileChoice(QWidget):
