@@ -15,7 +15,7 @@ from kugiri_app.cli.cluster import add_cluster, emit_pieces, saved_model, sharde
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.results import add_out, new_file
-from kugiri_app.cli.sources import add_sources, named_layer, open_sources, read_all
+from kugiri_app.cli.sources import add_sources, named_layer, open_sources, read_all, tell_sample
 
 if TYPE_CHECKING:
     from kugiri.corpus.layer import Layer
@@ -71,6 +71,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     learned = kugiri.segment(
         workspace, words=words, reference=reference, monitor=console.monitor, **known, **dataclasses.asdict(settings)
     )
+    tell_sample(learned, console)
 
     if options.save_model:
         kugiri.save_model(learned.model, options.save_model)

@@ -9,14 +9,16 @@ from kugiri.corpus.layer import Layer
 from kugiri.corpus.layout import Layout as Layout
 from kugiri.project.bundle import Bundle, require
 from kugiri.project.labels import columns_of, ints, with_columns
+from kugiri.threads import blocks
 
 
 def stored_layer(layer: Layer, layout: Layout) -> Bundle:
     """Return the bundle of a layer. One that does not fit the corpus raises one of `DAMAGE`."""
     numbers = np.searchsorted(layout.starts, layer.sentence_spans[0], "right") - 1
-    local = layer.shifted(np.repeat(-layout.starts[numbers], np.diff(layer.sentences)))
+    local = _shifted(layer, -layout.starts[numbers])
     bundle = _bundle_of(local, layout.ids[numbers])
-    placed_layer(bundle, layout)  # never save what could not be loaded
+    _present(bundle, layout)  # never save what could not be loaded
+    require(_ascends(layer.starts))
     return bundle
 
 
@@ -28,6 +30,14 @@ def joined_bundles(first: Bundle, second: Bundle) -> Bundle:
 
 def placed_layer(bundle: Bundle, layout: Layout) -> Layer:
     """Return a stored layer at its positions in a corpus, less its part on documents that the corpus lacks."""
+    local, numbers = _present(bundle, layout)
+    layer = _shifted(local, layout.starts[numbers])
+    require(_ascends(layer.starts))
+    return layer
+
+
+def _present(bundle: Bundle, layout: Layout) -> tuple[Layer, Array]:
+    """Return the sentences whose documents the corpus has, with offsets for positions, and those documents."""
     local = _local_layer(bundle)
     numbers = layout.numbers(ints(bundle.arrays["documents"], local.sentence_count))
     if not _ascends(np.append(0, numbers)):
@@ -36,9 +46,17 @@ def placed_layer(bundle: Bundle, layout: Layout) -> Layer:
         local, numbers = local.take_sentences(chosen), numbers[chosen]
     lengths = layout.starts[numbers + 1] - layout.starts[numbers] - 1
     require((np.maximum.reduceat(local.ends, local.sentences[:-1]) <= lengths).all())
-    layer = local.shifted(np.repeat(layout.starts[numbers], np.diff(local.sentences)))
-    require(_ascends(layer.starts))
-    return layer
+    return local, numbers
+
+
+def _shifted(layer: Layer, by: Array) -> Layer:
+    """Move each sentence by its own amount. `np.repeat` holds the GIL, so it gets few at a time."""
+    starts, ends = np.empty((2, len(layer)), np.int32)
+    for first, stop in blocks(layer.sentence_count, 1 << 13):
+        bounds = layer.sentences[first : stop + 1]
+        tokens, shifts = slice(bounds[0], bounds[-1]), np.repeat(by[first:stop], np.diff(bounds))
+        starts[tokens], ends[tokens] = layer.starts[tokens] + shifts, layer.ends[tokens] + shifts
+    return replace(layer, starts=starts, ends=ends)
 
 
 def _bundle_of(local: Layer, documents: Array) -> Bundle:

@@ -44,7 +44,7 @@ class EverywhereDialog(TickingDialog):
     def _show(self, fix: Fix, table: Table, ticked: Mask) -> None:
         self._fix = fix
         wanted = _("as {words}, tagged {tag}") if fix.tag else _("as {words}")
-        self.wanted.setText(wanted.format(words=fix.wanted, tag=fix.tag))
+        self.wanted.setText(f"{wanted.format(words=fix.wanted, tag=fix.tag)}  {fix.note}".strip())
         self._offer(table, ticked)
 
     def _caption(self, count: int) -> str:

@@ -40,7 +40,7 @@ class LearningTab(QWidget):
     def _show(self) -> None:
         training, latest = self._training, self._training.latest
         self.activity.setText(_("Retraining…") if training.busy else " ")
-        self.changes.setText(training.problem or _changes(latest))
+        self.changes.setText(training.problem or f"{_changes(latest)} {latest.note if latest else ''}".strip())
         self.lines_button.setEnabled(bool(latest and latest.sentences))
         self.score.setText(_score(latest))
         self._draw()

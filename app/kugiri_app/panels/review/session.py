@@ -46,7 +46,7 @@ class Session(Sitting[Review]):
         def begin(workspace: Workspace, monitor: Monitor) -> tuple[Review, Waiting]:
             if not workspace.layers:
                 kugiri.segment(workspace, monitor=monitor)
-            review = Review(workspace, annotator, base)
+            review = Review(workspace, annotator, base, monitor=monitor)
             if not len(review.sentences):
                 raise InputError("The documents hold no text to review.")
             if not len(review.sample) and not review.in_packet:
