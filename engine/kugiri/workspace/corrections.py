@@ -33,6 +33,14 @@ def latest_suggestions(journal: Journal, base: Layer) -> Suggested:
     return Suggested(base)
 
 
+def carry_suggestions(old: Mapping[str, Layer], layers: dict[str, Layer], journal: Journal) -> None:
+    """Keep the retrained words when documents leave or return, which moves the base's words and so its fingerprint."""
+    name, saved = base_name(layers, journal), journal.saved_suggestions
+    if saved is not None and name in old and journal.recall(SAVED_FROM, "") == fingerprint(old[name]):
+        journal.remember(SAVED_FROM, fingerprint(layers[name]))
+        layers[journal.recall(LAYER, "")] = corrected(journal.ledger, latest_suggestions(journal, layers[name]))
+
+
 def restore_corrected(layers: dict[str, Layer], journal: Journal) -> None:
     """Show the corrected layer of a project that has just been opened, with all that was decided since it was saved."""
     if (name := journal.recall(LAYER, "")) and journal.ledger.version:

@@ -13,6 +13,7 @@ from kugiri.monitor import Monitor
 from kugiri.project import removals, sources
 from kugiri.project.database import transaction
 from kugiri.table import Column, Table, text_column
+from kugiri.workspace.corrections import carry_suggestions
 from kugiri.workspace.document_labels import LABELS
 from kugiri.workspace.projects import reopened
 from kugiri.workspace.workspace import Workspace
@@ -23,8 +24,7 @@ def remove_documents(
 ) -> Workspace:
     """Remove the documents with these ids, or else those under the filter, and open the project anew."""
     project, chosen = _project_of(workspace), documents_to_remove(workspace, ids)
-    _record(workspace, project, chosen, monitor or Monitor(), restores=False)
-    return reopened(workspace)
+    return _changed(workspace, project, chosen, monitor or Monitor(), restores=False)
 
 
 def restore_documents(
@@ -36,8 +36,7 @@ def restore_documents(
         removed, chosen = chosen, _as_ids(ids)
         if len(strangers := chosen[~np.isin(chosen, removed)]):
             raise InputError("The document {document} has not been removed.", document=strangers[0])
-    _record(workspace, project, chosen, monitor or Monitor(), restores=True)
-    return reopened(workspace)
+    return _changed(workspace, project, chosen, monitor or Monitor(), restores=True)
 
 
 def documents_to_remove(workspace: Workspace, ids: Iterable[int] | None = None) -> Ints:
@@ -97,12 +96,15 @@ def decisions_news(count: int) -> str:
     ).format(count=count)
 
 
-def _record(workspace: Workspace, project: Path, ids: Ints, monitor: Monitor, *, restores: bool) -> None:
+def _changed(workspace: Workspace, project: Path, ids: Ints, monitor: Monitor, *, restores: bool) -> Workspace:
     assert workspace.project
     if len(ids):
         with transaction(project, monitor, write=True) as database:
             sources.check_descent(database, project, workspace.project.revision)
             removals.append_removal(database, ids, restores=restores)
+    changed = reopened(workspace)
+    carry_suggestions(workspace.layers, changed.layers, changed.journal)
+    return changed
 
 
 def _project_of(workspace: Workspace) -> Path:

@@ -226,9 +226,9 @@ def test_sentences_are_short_and_hold_every_grapheme_whole(parts):
     assert np.isin(sentences.starts, [each.start() for each in regex.finditer(r"\X", corpus.text(0))]).all()
 
 
-def test_retrained_suggestions_of_plain_files_go_into_the_project(tmp_path):
+def test_retrained_suggestions_go_into_a_project_and_outlive_a_removal(tmp_path):
     (tmp_path / "text.txt").write_text("".join("".join(words) + "\n" for words in invented_language(200)), "utf-8")
-    workspace = kugiri.open(tmp_path / "text.txt")
+    workspace = kugiri.open(tmp_path / "text.txt", write(tmp_path / "last.txt", "海。"))
     kugiri.segment(workspace, classes=0)
     review = kugiri.Review(workspace)
     for sentence in range(20):
@@ -238,5 +238,9 @@ def test_retrained_suggestions_of_plain_files_go_into_the_project(tmp_path):
     review.save_layer()
     saved = kugiri.save_as(workspace, tmp_path / "p.kugiri")
     assert saved.layers["corrected"].starts.tolist() == review.corrected().starts.tolist()
+    kugiri.remove_documents(saved, saved.corpus.ids[-1:])
+    smaller, starts = kugiri.open(saved.project.path), review.corrected().starts
+    assert np.array_equal(smaller.layers["corrected"].starts, starts[starts < len(smaller.corpus.symbols)])
+    assert np.array_equal(kugiri.restore_documents(smaller).layers["corrected"].starts, starts)
     with pytest.raises(kugiri.InputError, match="no sentence"):
         review.reading(999, None)
