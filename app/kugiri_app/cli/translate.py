@@ -115,7 +115,7 @@ def _model(
 
 def _emit_drafts(drafts: "Drafts", options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import write_text
-    from kugiri.translation.browsing import draft_table, use_table
+    from kugiri.translation.explaining import draft_table, use_table
 
     lines = (f"{line}\n" for line in drafts.lines())
     if options.explain:

@@ -1,4 +1,4 @@
-"""Tables of a translator's rules, of a rule's examples, and of the rules that made a draft."""
+"""Tables of a translator's rules and of their examples."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,18 +8,16 @@ import numpy as np
 from kugiri.arrays import Array, Ints, Mask, distinct
 from kugiri.corpus.search_copy import folded
 from kugiri.labels import Labels
-from kugiri.messages import N_, _
+from kugiri.messages import _
 from kugiri.parallel.diagram import LinkDiagram
-from kugiri.table import Column, Table, number_column, text_column
+from kugiri.table import Column, Table, number_column
 from kugiri.translation import rules as features
-from kugiri.translation.drafts import Drafts
 from kugiri.translation.fragments import TREELET, every_set, fragments_of
 from kugiri.translation.notation import covered_words, source_side, target_side
 from kugiri.translation.settings import RuleChoice
-from kugiri.translation.translator import PASS, Translator
+from kugiri.translation.translator import Translator
 from kugiri.translation.trees import NONE, masks_of
-
-_KINDS = N_("treelet"), N_("template"), N_("anchored template")
+from kugiri.translation.views import kind_column, lazy_column, marked_diagram, not_searched
 
 
 def rule_table(translator: Translator, choice: RuleChoice) -> Table:
@@ -37,7 +35,7 @@ def rule_table(translator: Translator, choice: RuleChoice) -> Table:
     }[choice.rules]
     probabilities = np.exp(rules.features[:, features.DIRECT].astype(np.float32))
     columns = [
-        _kind_column(kinds),
+        kind_column(kinds),
         *_side_columns(translator),
         number_column("count", _("Count"), counts, _("How often the training pairs have the rule.")),
         number_column(
@@ -70,86 +68,11 @@ def example_diagram(translator: Translator, rule: int, pair: int) -> LinkDiagram
     nodes, covered, _variables = found.take(np.flatnonzero(found.keys(trees) == translator.rules.keys[rule])[:1])
     source, target = Labels(translator.inventory.words, trees.words), Labels(translator.vocabulary, targets.words)
     marked = covered_words(trees, nodes[0], covered[0]) if len(nodes) else []
-    return _diagram(source.strings(), target.strings(own), links, marked)
-
-
-def use_table(drafts: Drafts, sentence: int | None = None) -> Table:
-    """Return the rules that made a draft, or all the drafts. A row's number is its place in `drafts.uses`."""
-    translator, (rules, nodes, covered), spelt = drafts.translator, drafts.uses, drafts.bitext.source.spelt
-    first, stop = (
-        (0, len(rules)) if sentence is None else nodes.searchsorted(drafts.trees.pairs[sentence : sentence + 2])
-    )
-    known = rules != PASS
-    kinds, counts = np.full(len(rules), len(_KINDS)), np.zeros(len(rules), np.int32)
-    kinds[known] = translator.rules.fragments.take(rules[known]).kinds(translator.trees)
-    counts[known] = translator.rules.counts(rules[known])
-
-    def side(write: Callable[[Translator, int], str], use: int) -> str:
-        return write(translator, rules[use]) if known[use] else spelt[nodes[use]]
-
-    def words(use: int) -> str:
-        return " ".join(spelt[word] for word in covered_words(drafts.trees, nodes[use], covered[use]))
-
-    columns = [
-        number_column("sentence", _("Sentence"), drafts.trees.pairs_of(nodes) + 1),
-        _lazy_column("words", _("Words"), words),
-        _kind_column(kinds),
-        _lazy_column("source", _("Source side"), partial(side, source_side)),
-        _lazy_column("target", _("Target side"), partial(side, target_side)),
-        number_column("count", _("Count"), counts, _("How often the training pairs have the rule.")),
-    ]
-    return Table(columns[sentence is not None :], np.arange(first, stop, dtype=np.int32))
-
-
-def draft_table(drafts: Drafts) -> Table:
-    """Return each sentence with its draft."""
-    corpus, (starts, ends) = drafts.bitext.source.corpus, drafts.bitext.source.words.sentence_spans
-    columns = [
-        number_column("document", _("Document"), corpus.ids[corpus.documents_at(starts)]),
-        text_column("text", _("Text"), corpus.extract_all(starts, ends)),
-        text_column("draft", _("Draft"), list(drafts)),
-    ]
-    return Table.of(columns, len(drafts))
-
-
-def draft_diagram(drafts: Drafts, sentence: int, use: int | None = None) -> LinkDiagram:
-    """Draw a draft's links, with the words that one use of a rule covers marked."""
-    bitext, first = drafts.bitext, drafts.trees.pairs[sentence]
-    words = [] if use is None else covered_words(drafts.trees, drafts.uses.nodes[use], drafts.uses.covered[use])
-    links = drafts.links.of_pair(bitext, sentence)
-    return _diagram(
-        bitext.source.sentence(sentence), bitext.target.sentence(sentence), links, [w - first for w in words]
-    )
-
-
-def _diagram(source: list[str], target: list[str], links: list[tuple[int, int]], words: list[int]) -> LinkDiagram:
-    marked = frozenset([*words, *(len(source) + other for word, other in links if word in words)])
-    return LinkDiagram(source, target, [(word, other, 1.0) for word, other in links], marked=marked)
-
-
-def _kind_column(kinds: Array) -> Column:
-    labels = Labels([*map(_, _KINDS), _("passed through")], kinds)
-    return Column("kind", _("Kind"), labels.strings, [kinds.take], lambda rows, text: np.zeros(len(rows), bool))
-
-
-def _lazy_column(name: str, title: str, cell: Callable[[int], str]) -> Column:
-    """Return a column of text that is written only for the rows asked for."""
-
-    def made(rows: Ints) -> tuple[Column, Ints]:
-        return text_column(name, title, list(map(cell, rows.tolist()))), np.arange(len(rows), dtype=np.int32)
-
-    def ranks(rows: Ints) -> Array:
-        column, own = made(rows)
-        return column.keys[0](own)
-
-    def contains(rows: Ints, text: str) -> Mask:
-        return np.array([text.casefold() in cell(row).casefold() for row in rows.tolist()], bool)
-
-    return Column(name, title, lambda rows: list(map(cell, rows.tolist())), [ranks], contains)
+    return marked_diagram(source.strings(), target.strings(own), links, marked)
 
 
 def _sentence_column(name: str, title: str, words: Labels, firsts: Ints) -> Column:
-    return _lazy_column(name, title, lambda pair: " ".join(words.strings(slice(*firsts[pair : pair + 2]))))
+    return lazy_column(name, title, lambda pair: " ".join(words.strings(slice(*firsts[pair : pair + 2]))))
 
 
 def _side_columns(translator: Translator) -> list[Column]:
@@ -202,7 +125,7 @@ def _side_columns(translator: Translator) -> list[Column]:
             _("Target side"),
             partial(cells, target_side),
             [target_ranks],
-            lambda rows, text: np.zeros(len(rows), bool),
+            not_searched,
         ),
     ]
 

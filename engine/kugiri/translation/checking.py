@@ -32,21 +32,20 @@ def translator_of(model: Model) -> Translator:
         found = model.arrays[name]
         _require(found.dtype == _TYPES.get(name, np.int32) and found.ndim == 1 + (name == "rules_features"))
         _require(found.dtype.kind != "f" or (abs(found) < _LARGEST).all())
-        return np.require(found, requirements="CAW")
+        return np.require(found, requirements=["C", "A", "W"])
+
+    def part(kind: Any) -> Any:
+        return kind(*(array(f"{kind.__name__.lower()}_{field.name}") for field in fields(kind)))
 
     try:
         details = model.details
-        trees, targets, rules = (
-            kind(*(array(f"{kind.__name__.lower()}_{field.name}") for field in fields(kind)))
-            for kind in (Trees, Targets, Rules)
-        )
         translator = Translator(
             TranslateSettings.from_mapping(details["settings"]),
             Inventory(**details["source"]),
             details["target"],
-            trees,
-            targets,
-            rules,
+            part(Trees),
+            part(Targets),
+            part(Rules),
             Grams(*(array(f"grams_{name}") for name in Grams._fields)),
             array("order_weights"),
             np.array([float(details["weights"][name]) for name in FEATURES]),

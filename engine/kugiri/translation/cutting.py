@@ -28,9 +28,9 @@ def cut_words(corpus: Corpus, known: Collection[str], monitor: Monitor) -> Layer
     for token in spelt.values:
         monitor.check()
         key = folded(token, fold_case=True)
-        pieces = [token] if key in known else list(_pieces(key if len(key) == len(token) else token, known))
-        lengths += map(len, pieces)
-        counts.append(len(pieces))
+        parts = [token] if key in known else list(_pieces(key if len(key) == len(token) else token, known))
+        lengths += map(len, parts)
+        counts.append(len(parts))
     firsts, ends = firsts_of(np.array(counts)), firsts_of(np.array(lengths))
     pieces, own = ranges(firsts[spelt.codes], firsts[spelt.codes + 1]), np.diff(firsts)[spelt.codes]
     origins = (words.starts - ends[firsts[spelt.codes]]).repeat(own)
@@ -56,7 +56,7 @@ def _longest_matches(text: str, known: Collection[str]) -> Iterator[str]:
 
 def _without_signs(text: str, known: Collection[str]) -> list[str]:
     """Part the punctuation at either end, but for what belongs to a known word such as mr., and then any clitic."""
-    start, stop = (len(edge.match(text)[0]) for edge in (_OPENING, _CLOSING))
+    start, stop = (len(edge.findall(text)[0]) for edge in (_OPENING, _CLOSING))
     if start == len(text):
         return [text] if text in known or len(set(text)) == 1 else list(text)
     stop = len(text) - stop

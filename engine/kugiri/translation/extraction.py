@@ -103,9 +103,8 @@ def _occurrences(projection: Projection, stranded: Mask, frequent: int, settings
     links = np.flatnonzero(stranded[projection.source])
     words, tokens = projection.source[links], projection.target[links]
     lone = Occurrences(Fragments(words, trees.head_masks[words], np.zeros(len(words), np.uint8)), tokens, tokens + 1)
-    fragments, starts, stops = zip(found, lone, *_widened(projection, found, settings), strict=True)
-    fragments = Fragments(*map(np.concatenate, zip(*fragments, strict=True)))
-    return Occurrences(fragments, np.concatenate(starts), np.concatenate(stops))
+    sides, *ends = zip(found, lone, *_widened(projection, found, settings), strict=True)
+    return Occurrences(Fragments(*map(np.concatenate, zip(*sides, strict=True))), *map(np.concatenate, ends))
 
 
 def _widened(projection: Projection, found: Occurrences, settings: TranslateSettings) -> list[Occurrences]:

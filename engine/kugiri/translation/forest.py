@@ -13,9 +13,9 @@ import numpy as np
 from kugiri.arrays import Array, Floats, Ints, Mask, ranges
 from kugiri.translation import rules as features
 from kugiri.translation.fragments import TREELET, Fragments, every_set, fragments_of
-from kugiri.translation.ordering import disorders
+from kugiri.translation.ordering import disorders, unknown_runs
 from kugiri.translation.translator import JOIN, KEEP, PASS, Translator
-from kugiri.translation.trees import BITS, NONE, PLACES, RANKS, WIDEST, Trees
+from kugiri.translation.trees import BITS, NONE, PLACES, RANKS, WIDEST, Trees, masks_of
 
 _MOST_DISORDER = 3.0
 """Two pieces are not joined if that is bound to cost more than this beyond the best order."""
@@ -34,7 +34,7 @@ class Edges(NamedTuple):
     features: Floats
 
     def take(self, rows: Array) -> "Edges":
-        return Edges(*(column[rows] for column in self))
+        return Edges._make(column[rows] for column in self)
 
 
 class Forest(NamedTuple):
@@ -48,8 +48,8 @@ class Forest(NamedTuple):
 
 
 def forest_of(translator: Translator, trees: Trees) -> Forest:
-    cells = _Cells(trees)
-    matched, fragments = _matched(translator, cells)
+    cells, runs = _Cells(trees), unknown_runs(trees, len(translator.inventory.words))
+    matched, fragments = _matched(translator, cells, masks_of(runs) | masks_of(runs) >> 1)
     treelets = matched.take(np.flatnonzero(matched.features[:, features.KINDS + TREELET]))
     treelets = _together([treelets, _passed(cells, treelets)])
     fillers = treelets._replace(cells=treelets.cells - 1)
@@ -60,7 +60,7 @@ def forest_of(translator: Translator, trees: Trees) -> Forest:
             matched.take(np.flatnonzero(matched.features[:, features.KINDS + TREELET] == 0)),
             *_unified(translator, cells, matched, fragments, np.bincount(fillers.cells, minlength=cells.count) > 0),
             _dependents(cells),
-            *_joins(cells, disorders(trees, translator.order_weights)),
+            *_joins(cells, disorders(trees, translator.order_weights, runs)),
         ]
     )
     edges = edges.take(np.argsort(edges.cells, kind="stable"))
@@ -96,18 +96,16 @@ def _together(parts: list[Edges]) -> Edges:
     return Edges(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _matched(translator: Translator, cells: _Cells) -> tuple[Edges, Fragments]:
-    trees, rules = cells.trees, translator.rules
-    _sets, found = fragments_of(
-        trees, *every_set(trees), translator.inventory.frequent, translator.settings.treelet_words
-    )
+def _matched(translator: Translator, cells: _Cells, barred: Array) -> tuple[Edges, Fragments]:
+    """Return the rules that fit, but for those that cover a `barred` unit, and what each fits."""
+    trees, rules, (nodes, covered) = cells.trees, translator.rules, every_set(cells.trees)
+    free, most_words = covered & barred[nodes] == 0, translator.settings.treelet_words
+    found = fragments_of(trees, nodes[free], covered[free], translator.inventory.frequent, most_words)[1]
     keys = found.keys(trees)
     firsts, stops = rules.keys.searchsorted(keys), rules.keys.searchsorted(keys, "right")
     numbers, found = ranges(firsts, stops), found.take(np.arange(len(keys)).repeat(stops - firsts))
-    lengths, variables = (
-        rules.token_firsts[numbers + 1] - rules.token_firsts[numbers],
-        np.bitwise_count(found.variables),
-    )
+    lengths = rules.token_firsts[numbers + 1] - rules.token_firsts[numbers]
+    variables = np.bitwise_count(found.variables)
     # The top word of a tree is never deleted, so that no draft is empty.
     kept = (lengths > 0) | (trees.heads[found.nodes] != NONE) | (found.covered & trees.head_masks[found.nodes] == 0)
     kept = np.flatnonzero(kept & (variables == np.bitwise_count(rules.variables[numbers])))

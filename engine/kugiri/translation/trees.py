@@ -95,7 +95,7 @@ class Trees:
     def units(self) -> Ints:
         """For each word, the top word of each of its units, and then `NONE`."""
         dependents, words = np.flatnonzero(self.heads != NONE), np.arange(len(self))
-        owners, members = np.append(self.heads[dependents], words), np.append(dependents, words)
+        owners, members = np.concatenate([self.heads[dependents], words]), np.concatenate([dependents, words])
         order = np.argsort(owners * len(self) + members)
         units = np.full((len(self), WIDEST), NONE, np.int32)
         units[owners[order], _ranks(owners[order])] = members[order]
@@ -154,8 +154,8 @@ def hashed(*parts: Array | int) -> Array:
     """Return a 64-bit key for each row of some numbers. Saved models hold keys, so this never changes."""
     key: Array = np.ones(1, np.int64)
     for part in parts:
-        key = (key + part) * -7046029254386353131
-        key ^= key >> 29
+        mixed: Array = np.multiply(key + part, -7046029254386353131)
+        key = mixed ^ mixed >> 29
     return key
 
 

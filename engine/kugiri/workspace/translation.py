@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,13 +20,15 @@ from kugiri.monitor import Monitor
 from kugiri.parallel.alignment import align, learn_aligner
 from kugiri.parallel.pairs import Bitext, Side
 from kugiri.parallel.settings import AlignSettings
+from kugiri.project.models import load_model
 from kugiri.project.results import free_name
 from kugiri.table import Table
 from kugiri.translation.bleu import bleu_of_lines
-from kugiri.translation.browsing import rule_table, use_table
+from kugiri.translation.browsing import rule_table
 from kugiri.translation.checking import damaged, translator_of
 from kugiri.translation.cutting import cut_words
 from kugiri.translation.drafts import Drafts, drafts_of
+from kugiri.translation.explaining import use_table
 from kugiri.translation.settings import LONGEST_PAIR, TRANSLATOR, TUNING_CURVE, RuleChoice, TranslateSettings
 from kugiri.translation.training import Parsed, learn_translator
 from kugiri.translation.translator import RULES, Translator
@@ -94,8 +97,13 @@ def train_translator(
         "bleu": score,
     }
     curves = {name: points for name, points in monitor.curves.items() if name == TUNING_CURVE}
-    name = free_name(TRANSLATOR, workspace.models.names(TRANSLATOR))
-    return workspace.models.keep(name, model, record, curves, monitor.part(1, 1))
+    return workspace.models.keep(_new_name(workspace), model, record, curves, monitor.part(1, 1))
+
+
+def add_translator(workspace: Workspace, path: Path, monitor: Monitor) -> KeptModel:
+    """Keep a saved translator, if it is sound."""
+    ready(model := load_model(path))
+    return workspace.models.keep(_new_name(workspace), model, {"file": path.name}, {}, monitor)
 
 
 def translate(
@@ -185,6 +193,10 @@ def ready(model: Model) -> Translator:
                 raise damaged()
             _READY[model] = translator_of(rules)
         return _READY[model]
+
+
+def _new_name(workspace: Workspace) -> str:
+    return free_name(TRANSLATOR, workspace.models.names(TRANSLATOR))
 
 
 def _usable(bitext: Bitext, wanted: Mask) -> Bitext:

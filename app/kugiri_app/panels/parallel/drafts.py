@@ -58,7 +58,8 @@ class DraftsTab(Tab):
         paging = self.place, self.previous_button, self.next_button, self.export_button
         self._tools = holding(row(self.typed, *paging, grow=self.typed))
         upper = split((holding(column(self._tools, self.sentences, grow=self.sentences)), 4), (self.links, 3))
-        body = split((upper, 1), (split((self.rules, 4), (self.examples, 3)), 1), direction=Qt.Orientation.Vertical)
+        self._lower = split((self.rules, 3), (self.examples, 2))
+        body = split((upper, 1), (self._lower, 1), direction=Qt.Orientation.Vertical)
         self.setLayout(column(self.bar, body, margin=8, grow=body))
 
     def _connect(self) -> None:
@@ -79,7 +80,8 @@ class DraftsTab(Tab):
 
     def refresh(self) -> None:
         self.bar.refresh()
-        self._tools.setEnabled(bool(self.bar.models.name))
+        for part in self._tools, self.links, self._lower:
+            part.setVisible(bool(self.bar.models.name))
         self.room_wanted.emit(bool(self.bar.models.name) and not self.bar.models.busy)
         self._translate()
 
@@ -109,7 +111,7 @@ class DraftsTab(Tab):
         name, chosen, beam = self.bar.models.name, self.state.layer, self.bar.form.settings().beam
 
         def page(workspace: Workspace, monitor: Monitor) -> _Page:
-            from kugiri.translation.browsing import draft_table
+            from kugiri.translation.explaining import draft_table
             from kugiri.workspace.translation import translate, words_to_translate
 
             kept = workspace.models.get(name)
@@ -142,7 +144,7 @@ class DraftsTab(Tab):
         self.next_button.setEnabled(last < page.total)
 
     def _show_sentence(self, sentence: int) -> None:
-        from kugiri.translation.browsing import draft_diagram, use_table
+        from kugiri.translation.explaining import draft_diagram, use_table
 
         if drafts := self.drafts:
             self._sentence = sentence
@@ -151,7 +153,7 @@ class DraftsTab(Tab):
             self.examples.clear(_("Choose a rule to read the pairs that taught it."))
 
     def _show_use(self, use: int) -> None:
-        from kugiri.translation.browsing import draft_diagram
+        from kugiri.translation.explaining import draft_diagram
 
         if drafts := self.drafts:
             self.links.show_figure(draft_diagram(drafts, self._sentence, use))

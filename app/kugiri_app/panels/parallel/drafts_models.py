@@ -5,18 +5,19 @@ from dataclasses import asdict
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from kugiri.formats.reading import EXTENSIONS
-from kugiri.messages import _
+from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.translation.settings import TRANSLATOR, TranslateSettings
 from kugiri.workspace.syntax_settings import PARSER
 from kugiri.workspace.translation_models import describe_translator
 from kugiri.workspace.workspace import Workspace
+from kugiri_app.dialogs import files
 from kugiri_app.panels.parallel.session import Session
 from kugiri_app.panels.syntax import session as syntax
 from kugiri_app.panels.syntax.choices import FileChoice
 from kugiri_app.panels.syntax.models import Models
 from kugiri_app.state import State
-from kugiri_app.widgets.plain import STRETCH, button, column, holding, label, row
+from kugiri_app.widgets.plain import button, column, holding, label, row
 from kugiri_app.widgets.remembered_form import RememberedForm
 
 
@@ -33,6 +34,17 @@ class Translators(Models):
             self._describe,
             lambda job: self._describe(job.outcome),
         )
+
+    def _open(self) -> None:
+        workspace = self._session.workspace
+        if path := files.choose_file(self._parent, _("Open a saved model"), {".model": N_("Kugiri model")}):
+
+            def read(monitor: Monitor) -> None:
+                from kugiri.workspace.translation import add_translator
+
+                add_translator(workspace, path, monitor)
+
+            self.start(_("Reading {file}").format(file=path.name), read)
 
 
 class TrainingBar(QWidget):
@@ -59,10 +71,12 @@ class TrainingBar(QWidget):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        models, names, files = self.models, list(self.form.options), QFormLayout()
-        files.addRow(label(self.development.title), self.development)
-        first = column(files, self.form.rows(names[:1]), STRETCH)
-        advanced = holding(row(first, self.form.rows(names[1:3]), self.form.rows(names[3:]), grow=first))
+        models, names, unseen = self.models, list(self.form.options), QFormLayout()
+        unseen.addRow(label(self.development.title), self.development)
+        forms = [self.form.rows(names[first : first + 2]) for first in range(0, len(names), 2)]
+        for form in forms:
+            form.setContentsMargins(0, 0, 18, 0)
+        advanced = holding(row(*forms, unseen, grow=unseen))
         advanced.hide()
         self.advanced_button.toggled.connect(advanced.setVisible)
         parts = self.train_button, models.cancel_button, models.menu, models.button, models.description
@@ -101,11 +115,11 @@ class TrainingBar(QWidget):
         if not self.pairs.paths and not self._session.has_translations and not self.pairs.choose():
             return
         given = {"parser": self.parsers.name, "layer": state.layer, **asdict(self.form.settings())}
-        files, unseen = self.pairs.paths, self.development.paths
+        paths, unseen = self.pairs.paths, self.development.paths
 
         def train(workspace: Workspace, monitor: Monitor) -> None:
             from kugiri.workspace.translation import train_translator
 
-            train_translator(workspace, files or None, development=unseen or None, monitor=monitor, **given)
+            train_translator(workspace, paths or None, development=unseen or None, monitor=monitor, **given)
 
         self.models.start(_("Training a translator"), self._session.work(train, "words", "translation"))

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox
 
 from kugiri.messages import _
 from kugiri.monitor import Monitor
@@ -32,11 +34,12 @@ class RulesTab(Tab):
         )
         self.form.recall()
         self.form.editors["find"].hide()  # The table's own box does it.
+        self.form.editors["rules"].setProperty("sizeAdjustPolicy", QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.table = TableView(self.state, "rules", SIDE_LOOKS, tools=[self.form.editors["rules"]])
         self.table.filter_box.setPlaceholderText(_("Words or tags"))
         self.table.filter_box.setToolTip(tool_tip(_(self.form.options["find"].help)))
         self.examples, models = ExamplesView(self.state, with_links=True), self.models
-        body = split((self.table, 3), (self.examples, 2))
+        body = split((self.table, 3), (self.examples, 2), direction=Qt.Orientation.Vertical)
         top = row(models.menu, models.button, models.cancel_button, models.description, grow=models.description)
         self.setLayout(column(top, body, margin=8, grow=body))
         self.form.changed.connect(self.invalidate)
@@ -60,6 +63,7 @@ class RulesTab(Tab):
 
             return (translator := ready(workspace.models.get(name).model)), rule_table(translator, choice)
 
+        self.examples.setVisible(bool(name))
         self.room_wanted.emit(bool(name))
         self._clear("" if name else _("There is no translator yet. Train one under “Drafts”, or open a saved model."))
         if name:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from kugiri.messages import _
@@ -29,7 +28,7 @@ class ExamplesView(QWidget):
         self._translator: Translator | None = None
         self.table = TableView(state, "examples", SIDE_LOOKS, tools=[label(_("Examples"), bold=True)])
         self.links = LinkView(state)
-        self.setLayout(column(split((self.table, 3), (self.links, 1), direction=Qt.Orientation.Vertical)))
+        self.setLayout(column(split((self.table, 4), (self.links, 3))))
         if with_links:
             self.table.chosen.connect(self._draw)
             self.table.filled.connect(lambda: self.table.select(0))
