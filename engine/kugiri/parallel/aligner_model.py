@@ -11,6 +11,7 @@ from kugiri.errors import InputError
 from kugiri.learning.ibm import JUMPS
 from kugiri.learning.ibm_training import Counts
 from kugiri.model import Model
+from kugiri.parallel.pairs import Bitext
 from kugiri.parallel.settings import ALIGNER, AlignSettings
 
 _NEGLIGIBLE = 1e-3
@@ -24,6 +25,18 @@ class Aligner(NamedTuple):
     frequencies: Sequence[Array]
     couples: Ints
     counts: Counts
+
+    def facing(self, bitext: Bitext) -> "Aligner":
+        """Return this aligner the way round in which it knows more of the pairs' distinct words."""
+        source, target = (set(side.forms.values) for side in (bitext.source, bitext.target))
+        as_it_is, turned = (
+            len(source.intersection(one)) + len(target.intersection(other))
+            for one, other in (self.forms, self.forms[::-1])
+        )
+        if as_it_is >= turned:
+            return self
+        counts = Counts(self.counts.links, self.counts.jumps[::-1])
+        return Aligner(self.settings, self.forms[::-1], self.frequencies[::-1], self.couples[::-1], counts)
 
     def as_model(self) -> Model:
         kept = self.counts.links > _NEGLIGIBLE

@@ -46,8 +46,8 @@ def learn_aligner(bitext: Bitext, settings: AlignSettings, monitor: Monitor, mor
 
 
 def align(model: Model, bitext: Bitext, monitor: Monitor, symmetrise: str = "") -> Links:
-    """Link the words of any pairs. By default the directions are joined as the model's settings say."""
-    known, monitor = Aligner.of(model), monitor.part(0, 1, _("Aligning words"))
+    """Link the words of any pairs, either way round. By default the directions are joined as the model's settings say."""
+    known, monitor = Aligner.of(model).facing(bitext), monitor.part(0, 1, _("Aligning words"))
     way = AlignSettings(symmetrise=symmetrise or known.settings.symmetrise).symmetrise
     forms, grids = _grids([bitext], known.forms, monitor.part(0, 0.5))
     frequencies = [np.pad(seen, (0, len(own) - len(seen))) for seen, own in zip(known.frequencies, forms, strict=True)]

@@ -56,10 +56,20 @@ class ParallelLines:
     def pairs(self) -> Ints:
         return self.sides[0].pairs_of(self.hits.firsts)
 
-    @property
+    @cached_property
     def kinds(self) -> Ints:
         """For each hit, a number that it shares with those whose counterpart is the same words."""
-        return self._numbered[0]
+        firsts, stops = (edge.astype(np.int32) for edge in self.counterparts)
+        return number_spans(self.sides[1].forms.codes, firsts, stops, Monitor())[0]
+
+    def examples(self, kinds: Ints) -> Ints:
+        """Return a line of each kind, in the usual spelling: one whose capital does not just begin a sentence."""
+        usual = np.ones(len(self))
+        for side, runs in zip(self.sides, (self.hits, self.counterparts), strict=True):
+            usual *= np.bincount(side.spelt.codes)[side.spelt.codes[runs.firsts]]
+        order, examples = np.argsort(-usual, kind="stable")[::-1], np.empty(kinds.max(initial=-1) + 1, np.int32)
+        examples[kinds[order]] = order  # The last to be written wins.
+        return examples
 
     def marked(self, hit: int) -> tuple[range, range]:
         """Return the tokens of a line that stand out, in the text and in the translation."""
@@ -75,7 +85,7 @@ class ParallelLines:
 
     def translations(self) -> Table:
         """Return `counterpart count share`, commonest first. The hits with no link have an empty counterpart."""
-        counts, examples = np.bincount(self.kinds), self.counterparts.take(self._numbered[1])
+        counts, examples = np.bincount(self.kinds), self.counterparts.take(self.examples(self.kinds))
         columns = [
             run_column("counterpart", _("Counterpart"), self.sides[1], examples.take),
             number_column("count", _("Count"), counts),
@@ -85,11 +95,6 @@ class ParallelLines:
 
     def where(self, keep: Mask) -> Self:
         return replace(self, hits=self.hits.take(keep), counterparts=self.counterparts.take(keep))
-
-    @cached_property
-    def _numbered(self) -> tuple[Ints, Ints]:
-        firsts, stops = (edge.astype(np.int32) for edge in self.counterparts)
-        return number_spans(self.sides[1].forms.codes, firsts, stops, Monitor())
 
     def _columns(self, side: Side, runs: Runs, names: tuple[str, str, str], title: str) -> list[Column]:
         def before(rows: Ints) -> Runs:

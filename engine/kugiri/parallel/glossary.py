@@ -69,7 +69,8 @@ class Glossary:
         found = _consistent(alignment, source.numbers > 0, settings, monitor.part(0.6, 0.9))
         found = found.where(target.of_runs(found.counterparts) > 0)
         sources, targets = source.of_runs(found.hits), target.of_runs(found.counterparts)
-        entries, examples = numbered_couples(sources, targets)
+        entries = numbered_couples(sources, targets)[0]
+        examples = found.examples(entries)
         totals = source.counts[sources[examples]], target.counts[targets[examples]]
         return cls(found, entries, examples, totals, settings.min_count)
 

@@ -51,6 +51,7 @@ def test_a_saved_model_links_new_sentences_however_long(model, tmp_path):
     right = [(word, WORDS.get(word, ".")) for source, _ in new for word in source.split() if word != "the"]
     for way in "posterior", "grow-diag-final-and", "intersection":
         assert linked(saved, new, way) == right
+    assert sorted(linked(saved, [pair[::-1] for pair in new])) == sorted(link[::-1] for link in right)
     whole = linked(saved, [tuple(map(" ".join, zip(*new, strict=True))), ("dog", "waru " * 400)])
     assert sum(WORDS.get(one, ".") == other for one, other in whole) > 0.9 * len(right)
 
