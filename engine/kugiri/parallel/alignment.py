@@ -46,7 +46,7 @@ def learn_aligner(bitext: Bitext, settings: AlignSettings, monitor: Monitor, mor
 
 
 def align(model: Model, bitext: Bitext, monitor: Monitor, symmetrise: str = "") -> Links:
-    """Link the words of any pairs, either way round. By default the directions are joined as the model's settings say."""
+    """Link the words of any pairs, either way round. The model's settings say how to `symmetrise` by default."""
     known, monitor = Aligner.of(model).facing(bitext), monitor.part(0, 1, _("Aligning words"))
     way = AlignSettings(symmetrise=symmetrise or known.settings.symmetrise).symmetrise
     forms, grids = _grids([bitext], known.forms, monitor.part(0, 0.5))
