@@ -60,7 +60,7 @@ class MarkSettings(Settings):
         500, "Sentences a round", "The most that a round of self-training adds.", minimum=1, advanced=True
     )
     least_confidence: float = setting(
-        0.0,
+        0.5,
         "Least confidence",
         "Self-training adds a sentence only if each of its tags is this likely.",
         minimum=0,
