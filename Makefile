@@ -6,15 +6,21 @@ ROOT ?= build/clean-root
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint packaging/constraints.txt
 
-.PHONY: run test check benchmarks wheel installer installer-test messages
+# Tests start many processes, each of which would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test check pytest python-packages test-packages benchmarks wheel installer installer-test messages
 
 run: .venv/.installed
 	packaging/system-packages window
 	$(BIN)/kugiri open resources/kugiri_resources/sample/survey.csv
 
+# Installing and checking each use one core, so they run beside other work.
+test:
+	$(MAKE) --jobs=2 --output-sync check pytest
+
 # Kernels check no index in use, so the tests compile them with the checks on.
-test: check
-	packaging/system-packages tests
+pytest: .venv/.test test-packages
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 check: .venv/.test
@@ -42,15 +48,20 @@ installer-test: .venv/.installed
 messages: .venv/.test
 	$(BIN)/python -m tools.catalogue
 
-.venv/.installed: pyproject.toml packaging/constraints.txt
+python-packages:
 	PYTHON=$(PYTHON) packaging/system-packages python
+
+test-packages: python-packages
+	packaging/system-packages tests
+
+.venv/.installed: pyproject.toml packaging/constraints.txt | python-packages
 	$(PYTHON) -m venv .venv
 	$(PIP) --upgrade pip
 	$(PIP) --editable .
 	touch $@
 
 .venv/.test .venv/.benchmarks .venv/.installer: .venv/.%: .venv/.installed
-	$(PIP) --group $*
+	$(PIP) --no-compile --group $*
 	touch $@
 
 # This peer pins its own numpy, so it stands apart.

@@ -94,7 +94,8 @@ def test_a_table_and_a_figure_go_into_the_report(user, tab):
     assert user.dialog(ReportEditor).list.count() == 1
 
 
-def test_words_that_leave_out_added_documents_are_said_to_and_can_be_learned_again(user):
+def test_words_that_leave_out_added_documents_are_said_to_and_can_be_learned_again(user, monkeypatch):
+    monkeypatch.setattr("kugiri_app.state.extendable_layers", lambda workspace: [])  # as when that is cancelled
     project = user.folder / "work.kugiri"
     kugiri.segment(kugiri.import_files(project, [user.write("a.csv", "\n".join(["sex,half,answer", *ANSWERS]))]))
     kugiri.import_files(project, [user.write("b.csv", "sex,half,answer\n女性,a,ホテルが良い。")])

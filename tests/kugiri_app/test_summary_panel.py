@@ -1,6 +1,6 @@
 def test_a_summary_follows_groups_the_filter_and_the_concordance(analyst):
     analyst.turn_to(analyst.summary)
-    view, state = analyst.summary.view, analyst.state
+    view, state = analyst.summary.content.page, analyst.state
     assert len(view.table.table) == 5 and view.note.text() == "Picked from 11 sentences."
     assert not view.shorten.isEnabled() and "Syntax" in view.shorten.toolTip()
 

@@ -145,7 +145,8 @@ def test_what_is_known_is_remembered_and_learned_from(linguist):
     assert "more.txt" in linguist.window.banner.message.text()
 
 
-def test_a_run_on_other_documents_says_so(linguist):
+def test_a_run_on_other_documents_says_so(linguist, monkeypatch):
+    monkeypatch.setattr("kugiri_app.state.extendable_layers", lambda workspace: [])  # as when that is cancelled
     linguist.learn()
     kugiri.import_files(linguist.folder / "p.kugiri", [linguist.write("more.txt", "山も青い")])
     reopen(linguist)

@@ -1,6 +1,5 @@
 """The sentences that best stand for the filter's documents, for each group, or for the concordance's lines."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
@@ -13,6 +12,7 @@ from kugiri.workspace.syntax_settings import SHORTENER
 from kugiri.workspace.workspace import Workspace
 from kugiri_app.jobs import Latest
 from kugiri_app.lookup import Lookup
+from kugiri_app.panels.deferred import Deferred
 from kugiri_app.panels.panel import Panel
 from kugiri_app.state import State
 from kugiri_app.widgets.document_pane import DocumentPane
@@ -31,23 +31,18 @@ _ALIKE = N_("Like a picked sentence")
 
 
 class SummaryPanel(Panel):
-    """Nothing is built until it comes into sight, so that the window opens no later for it."""
-
     title = N_("Summary")
 
-    @cached_property
-    def view(self) -> "SummaryView":
-        view = SummaryView(self.state)
-        view.reset()
-        view.invalidate()
-        self.setLayout(column(view))
-        return view
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.content = Deferred(lambda: SummaryView(state))
+        self.setLayout(column(self.content))
 
     def reset(self) -> None:
         pass
 
     def refresh(self) -> None:
-        self.view.show()
+        pass
 
 
 class SummaryView(Panel):

@@ -9,7 +9,7 @@ import numpy as np
 
 from kugiri.arrays import Floats
 from kugiri.figures.canvas import Box, Canvas, Figure, Targets, elided
-from kugiri.figures.svg import _guessed_width
+from kugiri.figures.svg import guessed_width
 from kugiri.messages import _
 from kugiri.parallel.links import Alignment
 from kugiri.table import Table, number_column, text_column
@@ -50,7 +50,7 @@ class LinkDiagram(Figure):
 
     @property
     def least_size(self) -> tuple[int, int]:
-        widths = (sum(min(_guessed_width(word, _SIZE, True), _WIDEST) + _GAP for word in row) for row in self._rows)
+        widths = (sum(min(guessed_width(word, _SIZE, True), _WIDEST) + _GAP for word in row) for row in self._rows)
         return int(max(widths)) + 2 * _MARGIN, 92
 
     @property

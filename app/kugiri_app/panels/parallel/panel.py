@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTabWidget
 
 from kugiri.messages import N_, _
+from kugiri_app.panels.deferred import Deferred
 from kugiri_app.panels.panel import Panel
-from kugiri_app.panels.syntax.panel import _Deferred
 from kugiri_app.widgets.fitting import remember_dividers
 from kugiri_app.widgets.plain import column
 
@@ -40,7 +40,7 @@ class ParallelPanel(Panel):
 
         tabs, self.bar = QTabWidget(documentMode=True), AlignBar(self.session)
         for number, title in enumerate(_TITLES):
-            tabs.addTab(_Deferred(partial(self._build, number)), _(title))
+            tabs.addTab(Deferred(partial(self._build, number)), _(title))
         tabs.setCurrentIndex(self._remembered_tab())
         tabs.currentChanged.connect(partial(self.state.remember, _TAB))
         self.bar.setContentsMargins(8, 8, 8, 0)
@@ -49,7 +49,7 @@ class ParallelPanel(Panel):
 
     def page(self, number: int) -> Panel:
         deferred = self.tabs.widget(number)
-        assert isinstance(deferred, _Deferred)
+        assert isinstance(deferred, Deferred)
         return deferred.page
 
     def reset(self) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from kugiri.messages import N_, _
+from kugiri_app.panels.deferred import Deferred
 from kugiri_app.panels.panel import Panel
 from kugiri_app.widgets.fitting import remember_dividers
 from kugiri_app.widgets.plain import column
@@ -38,7 +38,7 @@ class SyntaxPanel(Panel):
         tabs = QTabWidget(documentMode=True)
         titles = _("Parser"), _("Trees"), _("Relations"), _("Scores"), _("Compression")
         for number, title in enumerate(titles):
-            tabs.addTab(_Deferred(partial(self._build, number)), title)
+            tabs.addTab(Deferred(partial(self._build, number)), title)
         self.menus = LayerMenus(self.session)
         tabs.setCornerWidget(self.menus)
         tabs.setCurrentIndex(self._remembered_tab())
@@ -48,7 +48,7 @@ class SyntaxPanel(Panel):
 
     def page(self, number: int) -> Panel:
         deferred = self.tabs.widget(number)
-        assert isinstance(deferred, _Deferred)
+        assert isinstance(deferred, Deferred)
         return deferred.page
 
     def reset(self) -> None:
@@ -75,23 +75,6 @@ class SyntaxPanel(Panel):
         remember_dividers(page, self.state.preferences)
         page.room_wanted.connect(self.room_wanted)
         return page
-
-
-class _Deferred(QWidget):
-    def __init__(self, build: Callable[[], Panel]) -> None:
-        super().__init__()
-        self._build = build
-
-    @cached_property
-    def page(self) -> Panel:
-        page = self._build()
-        page.reset()
-        page.invalidate()
-        self.setLayout(column(page))
-        return page
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.page.show()
 
 
 def _kind(number: int) -> Callable[["Session"], Panel]:
