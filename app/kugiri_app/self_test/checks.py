@@ -21,8 +21,8 @@ from kugiri_app.cli import main, open_window, self_test
 from kugiri_app.self_test.panels import visit_panels
 from kugiri_resources import SAMPLE, SELF_TEST
 
-_OPTIONAL = ("sudachipy", "_typeshed")
-"""An extra, and a name that only type checkers know."""
+_OPTIONAL = ("sudachipy", "distributed", "_typeshed")
+"""The extras, and a name that only type checkers know."""
 
 
 def checks() -> Iterator[tuple[str, Callable[[], object]]]:
