@@ -38,8 +38,8 @@ def joined(parts: Iterable[Rows]) -> Table:
 def summed(parts: Iterable[Rows]) -> Table:
     """Add up the numbers of parts that have the same rows."""
     headings, columns = zip(*parts, strict=True)
-    totals = [
-        np.sum(pieces, axis=0, dtype=np.int64).tolist() if heading.numeric else pieces[0]
+    totals: list[list[Cell]] = [
+        np.array(pieces, np.int64).sum(axis=0).tolist() if heading.numeric else pieces[0]
         for heading, pieces in zip(headings[0], zip(*columns, strict=True), strict=True)
     ]
     return Rows(headings[0], totals).table()
