@@ -79,7 +79,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     )
     if options.out and (options.strings or options.spans or options.carried or options.counts):
         checked_extension(options.out, TABLE_EXTENSIONS)
-    settings, learning = (kind.from_mapping(vars(options)) for kind in (CarrySettings, MarkSettings))
+    settings, learning = CarrySettings.from_mapping(vars(options)), MarkSettings.from_mapping(vars(options))
     if options.save_model and settings.way == "carry" and not options.model:
         raise InputError("Carrying the marks over learns no labeller. Choose one of the other two ways.")
     workspace = _open(options, console)

@@ -57,4 +57,6 @@ class CarrySettings(Settings):
                     labels=", ".join(sorted(labels)),
                 )
             names[old] = new
+        if not any(names.values()):
+            raise InputError("The renaming leaves no label to carry. Give one a new name, or leave it as it is.")
         return names

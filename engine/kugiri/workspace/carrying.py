@@ -68,8 +68,8 @@ class Carrying:
     def summary(self) -> str:
         """Say how many pairs each route has, and how many marks arrived."""
         confidence, parts = self.journeys.confidence, self.journeys.parts
-        routes = _(", ").join(f"{_(route)} {len(part.bitext):,}" for route, part in parts.items())
-        template = _("{carried:,} of {found:,} marks were carried. Pairs: {routes}.")
+        routes = _(", ").join(f"{len(part.bitext):,} ({_(route)})" for route, part in parts.items())
+        template = _("{carried:,} of {found:,} marks were carried. Pairs of sentences: {routes}.")
         return template.format(carried=int((confidence > 0).sum()), found=len(confidence), routes=routes)
 
 
@@ -97,7 +97,7 @@ def carry(
     `docs/carrying.md` explains the rest, and the settings are those of `CarrySettings`.
     """
     watcher, corpus = monitor or Monitor(), workspace.corpus
-    how = CarrySettings(**settings | ({"way": "features"} if model else {}))
+    how = replace(CarrySettings(**settings), way="features") if model else CarrySettings(**settings)
     _check(how, bool(train), bool(model), bool(pairs or forwards))
     if not translator and workspace.models.names(TRANSLATOR):
         translator = chosen_translator(workspace)
@@ -147,7 +147,7 @@ def hand_to_marks(workspace: Workspace, carrying: Carrying, monitor: Monitor | N
     if learns_on:
         workspace.models.delete(FIXED)
     else:
-        source = {"file": _("the carried marks"), "version": secrets.token_hex(4)}
+        source = {"file": _("the labeller from Parallel"), "version": secrets.token_hex(4)}
         workspace.models.keep(FIXED, labeller.to_model(), source, {}, watcher)
     return learns_on
 

@@ -21,7 +21,7 @@ from kugiri_app.lookup import Lookup
 from kugiri_app.panels.parallel.carrying_choices import CarryChoices
 from kugiri_app.panels.parallel.carrying_pair import MarkedPair
 from kugiri_app.panels.parallel.session import Session, Tab
-from kugiri_app.widgets.plain import ElidedLabel, button, clipped, column, row, split, tool_tip
+from kugiri_app.widgets.plain import ElidedLabel, button, clipped, column, label, row, split, tool_tip
 from kugiri_app.widgets.table_grid import Look
 from kugiri_app.widgets.table_view import TableView
 
@@ -43,10 +43,12 @@ class CarryingTab(Tab):
         self.hand_button = button(_("Use in Marks"), self._hand_over, help=help)
         self.save_button = button(_("Save the labeller…"), self._save, look="link")
         self.all_button = button(_("All labels"), self._list, look="chip")
-        self.counts = TableView(self.state, "carried labels", compact=True)
+        heading = label(_("By label"), bold=True)
+        self.counts = TableView(self.state, "carried labels", tools=[heading], compact=True)
         looks = {"original": Look(grows=90), "text": Look(grows=90, strong=True, blank=_("(lost)"))}
         self.table, self.pair = TableView(self.state, "carried marks", looks, tools=[self.all_button]), MarkedPair()
         self.counts.filter_box.hide()
+        heading.setMinimumHeight(self.table.filter_box.sizeHint().height())
         body = split((self.counts, 4), (self.table, 7), (self.pair, 4))
         bar = row(self.status, self.save_button, self.hand_button, grow=self.status)
         self.setLayout(column(self.choices, body, bar, margin=8, grow=body))
@@ -193,12 +195,14 @@ class CarryingTab(Tab):
 
     def _hand_over(self) -> None:
         from kugiri.workspace.carrying import hand_to_marks
+        from kugiri.workspace.mark_recipes import CHOICES
 
         result, workspace, state = self.result, self.session.workspace, self.state
         assert result
 
         def tell(learns_on: bool) -> None:
             state.layers_changed.emit()
+            state.defined.emit(CHOICES.name)
             state.announced.emit(
                 _("Marks now learns from your marks, with the carried ones as evidence.")
                 if learns_on

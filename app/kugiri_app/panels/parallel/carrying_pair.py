@@ -44,7 +44,7 @@ class MarkedPair(QTextEdit):
         cursor.insertText("…" * (at > 0), plain)
         for mark in [mark for mark in side.marks if at <= mark.start < stop]:
             marked, fill = QTextCharFormat(), tint(colours[mark.label])
-            fill.setAlphaF(TINT_OPACITY if mark.chosen else TINT_OPACITY / 2)
+            fill.setAlphaF(TINT_OPACITY)
             marked.setBackground(fill)
             marked.setFontWeight(QFont.Weight.Bold if mark.chosen else QFont.Weight.Normal)
             cursor.insertText(side.text[at : mark.start], plain)
