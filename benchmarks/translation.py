@@ -48,7 +48,7 @@ def run(data: Path) -> None:
         for system, options in SYSTEMS.items():
             learning = "--train", train, "--dev", dev, "--parser", parser, "--save-model", saved
             training = command("translate", *learning, *options, repeats=1)
-            whole = command("translate", text, "--model", saved, repeats=1)
+            whole = command("translate", text, "--model", saved, repeats=2)
             scores[system] = [bleu(whole.output.splitlines(), references, rows) for rows in (every, new)]
             if not options:
                 model = load_model(saved)

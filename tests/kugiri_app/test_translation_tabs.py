@@ -21,7 +21,7 @@ def test_training_reading_drafts_and_browsing_rules(user):
     save_model(parser(), user.will_choose("parser.model"))
     user.press(tab.bar.open_parser_button)
     user.pick(user.parallel.bar.menu, "translation")
-    tab.bar.form.change(tuning_rounds=1)
+    tab.bar.form.change(tuning_rounds=1, beam=5)
     user.press(tab.bar.train_button)
     user.wait()
     assert "Learned from 120 pairs · BLEU 100.0" in tab.bar.models.description.text()
