@@ -17,7 +17,7 @@ _NOT_XML = regex.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def as_svg(figure: Figure, measure: Measure | None = None) -> str:
     """Return a figure on white, at its page size. With no font to `measure` by, widths are generous guesses."""
-    canvas = _SvgCanvas(*figure.page_size, measure or _guessed_width)
+    canvas = _SvgCanvas(*figure.page_size, measure or guessed_width)
     canvas.box(Box(0, 0, canvas.width, canvas.height), canvas.inks.paper)
     figure.draw(canvas)
     width, height = figure.page_size
@@ -83,7 +83,7 @@ def _escaped(text: str) -> str:
     return html.escape(_NOT_XML.sub(" ", text))
 
 
-def _guessed_width(text: str, size: float, bold: bool) -> float:
+def guessed_width(text: str, size: float, bold: bool) -> float:
     def ems(character: str) -> float:
         if unicodedata.category(character) in ("Mn", "Me", "Cf"):
             return 0

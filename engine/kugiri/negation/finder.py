@@ -18,6 +18,7 @@ from kugiri.monitor import Monitor
 from kugiri.negation.analysis import Reading, detector_of
 from kugiri.negation.annotations import CUE, LABELS
 from kugiri.negation.words import Words, among
+from kugiri.relay import Relay
 from kugiri.threads import in_parallel
 
 _CHARACTERS_AT_ONCE = 1 << 21
@@ -57,7 +58,7 @@ class Finder:
         if len(waiting := sentences[~self._read[sentences]]):
             sizes = np.cumsum((self.sentences[1] - self.sentences[0])[waiting].astype(np.int64))
             cuts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE)) + 1
-            quiet = Monitor(lambda _fraction, _step: monitor.check())
+            quiet = Relay(monitor, progress=False)
             step = monitor.part(0, 1, _("Finding negation"))
             parts = in_parallel(lambda block: self._read_block(block, quiet), np.split(waiting, cuts), step)
             new = _merged(list(itertools.chain.from_iterable(parts)))

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from kugiri.figures.canvas import Canvas, Figure, Targets
-from kugiri.figures.svg import Measure, _guessed_width
+from kugiri.figures.svg import Measure, guessed_width
 from kugiri.messages import _
 from kugiri.syntax.arcs_layout import LEVEL, MARGIN, Arcing, Row, lay_out
 from kugiri.syntax.arcs_pen import (
@@ -59,14 +59,14 @@ class Arcs(Figure):
 
     @property
     def page_size(self) -> tuple[int, int]:
-        rows = self._rows(_PAGE_WIDTH, _guessed_width)
+        rows = self._rows(_PAGE_WIDTH, guessed_width)
         return _PAGE_WIDTH if rows[1:] else min(int(rows[0].places[-1]) + MARGIN, _PAGE_WIDTH), int(
             rows[-1].bottom
         ) + MARGIN
 
     def rows(self, canvas: Canvas) -> list[Row]:
         if self.scrolled is None:
-            return self._rows(_PAGE_WIDTH, _guessed_width)
+            return self._rows(_PAGE_WIDTH, guessed_width)
         return self._rows(canvas.width, lambda text, size, bold: canvas.text_width(text, size, bold=bold))
 
     def draw(self, canvas: Canvas) -> Targets:

@@ -14,13 +14,14 @@ from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.segmentation.spacing import script_spacing
 from kugiri.syntax import compression
 from kugiri.syntax.analysis import Annotated
 from kugiri.syntax.pairs import aligned_pairs, spaced_words
 from kugiri.syntax.settings import COMPRESSOR, CompressionSettings
 from kugiri.syntax.shortened import Shortened
-from kugiri.syntax.trees import sentence_numbers
+from kugiri.syntax.trees import column_of, sentence_numbers
 from kugiri.table import Table
 from kugiri.workspace.compression_pairs import Pairs, read_compressions
 from kugiri.workspace.documents import AnyPath
@@ -28,12 +29,14 @@ from kugiri.workspace.kept_models import KeptModel
 from kugiri.workspace.syntax import tagged_and_parsed
 from kugiri.workspace.syntax_models import chosen_model, train_and_keep
 from kugiri.workspace.syntax_settings import PARSER, SHORTENER, ParseSettings
-from kugiri.workspace.syntax_words import part_of, sentenced, treebank_words, without_curves
+from kugiri.workspace.syntax_words import part_of, sentenced, treebank_words
 from kugiri.workspace.word_analysis import WORDS
 from kugiri.workspace.word_settings import WordSettings
-from kugiri.workspace.workspace import Workspace
+from kugiri.workspace.workspace import IMPORTED, Workspace
 
 AnyModel = Model | KeptModel | str
+
+_GREATER_SHARE = 0.1
 
 
 def train_compressor(
@@ -127,10 +130,16 @@ def score_compressor(
 def _kept(
     shortener: Model, corpus: Corpus, words: Layer, monitor: Monitor, share: float | None, beam: int | None
 ) -> Mask:
-    """A sentence of which only punctuation would be left stays whole."""
+    """A sentence of which only punctuation would be left is given a greater share, or with none stays whole."""
     kept = compression.compress(part_of(shortener, COMPRESSOR), corpus, words, monitor, share=share, beam=beam)
     lettered = corpus.symbols_matching(r"[\p{L}\p{N}]")[corpus.symbols[words.starts]]
-    return kept | ~np.logical_or.reduceat(kept & lettered, words.sentences[:-1])[sentence_numbers(words)]
+    emptied = ~np.logical_or.reduceat(kept & lettered, words.sentences[:-1])
+    again = emptied[sentence_numbers(words)]
+    if share is None or share >= 1 or not emptied.any():
+        return kept | again
+    rest = words.take_sentences(np.flatnonzero(emptied))
+    kept[again] = _kept(shortener, corpus, rest, monitor.part(1, 1), min(share + _GREATER_SHARE, 1), beam)
+    return kept
 
 
 def _read(pairs: Pairs | AnyPath, monitor: Monitor) -> Pairs:
@@ -142,7 +151,7 @@ def _cutter(pairs: Pairs, monitor: Monitor) -> list[Model]:
     corpus, settings = Corpus.from_texts(pairs.texts), WordSettings(classes=0)
     if all(each.spaced or each.script == "Han" for each in script_spacing(corpus, settings)[:1]):
         return []
-    return [WORDS.learn(Inputs(corpus), settings, without_curves(monitor))]
+    return [WORDS.learn(Inputs(corpus), settings, Relay(monitor))]
 
 
 def _words(shortener: Model, workspace: Workspace, settings: ParseSettings, monitor: Monitor) -> Layer:
@@ -150,6 +159,9 @@ def _words(shortener: Model, workspace: Workspace, settings: ParseSettings, moni
         return treebank_words(workspace, parser, settings, monitor)
     corpus, cutter = workspace.corpus, shortener.part(WORDS.name)
     words = WORDS.apply(cutter, Inputs(corpus), monitor) if cutter else spaced_words(corpus)
+    own = workspace.layers.get(IMPORTED)
+    if own and all(column_of(own, "id").values) and own.sentence_count == words.sentence_count:
+        return words  # The sentences of CoNLL-U are its lines.
     return sentenced(corpus, words, settings, monitor.part(1, 1))
 
 

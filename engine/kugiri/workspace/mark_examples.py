@@ -13,11 +13,11 @@ from kugiri.corpus.marked_text import MarkedText, Stretches
 from kugiri.formats.conll import column_names
 from kugiri.marks.decided import has_label
 from kugiri.marks.labeller import Marked
-from kugiri.marks.relay import Relay
 from kugiri.marks.shown import Sentences
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.segmentation.saved import KIND as CUTS
 from kugiri.workspace.background import spaced_like, widened
 from kugiri.workspace.mark_columns import in_columns

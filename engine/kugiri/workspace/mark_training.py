@@ -14,11 +14,11 @@ from kugiri.errors import InputError
 from kugiri.marks.constraints import labels_in, parse_constraints, satisfied
 from kugiri.marks.decided import Mark, has_label, marks_between
 from kugiri.marks.labeller import Text
-from kugiri.marks.relay import Relay
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.shown import Sentences
 from kugiri.model import Model
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.workspace.mark_columns import with_tags_of
 from kugiri.workspace.mark_learning import Recipe, given_spans, learn, unmarked_sample
 from kugiri.workspace.mark_models import Labeller

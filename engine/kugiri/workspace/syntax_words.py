@@ -13,6 +13,7 @@ from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.project.review_settings import LAYER
 from kugiri.project.shapes import fits
+from kugiri.relay import Relay
 from kugiri.syntax.sentence_breaks import in_sentences
 from kugiri.syntax.treebank_habits import Habits, kept_whole
 from kugiri.syntax.trees import column_of, where
@@ -21,21 +22,18 @@ from kugiri.workspace.word_analysis import WORDS
 from kugiri.workspace.word_settings import WordSettings
 from kugiri.workspace.workspace import IMPORTED, Workspace
 
+without_curves = Relay
+
 _HABITS = "habits"
 _HABITS_SHAPE = {"splits": {str: [str]}, "beginnings": [str], "endings": [str], "lemmas": {str: str}}
 
 
 def learn_cutting(corpus: Corpus, gold: Layer, monitor: Monitor) -> list[Model]:
     """Return the parts of a model that cut raw text as a treebank is cut."""
-    quiet, words = without_curves(monitor), Layer(gold.starts, gold.ends, gold.sentences)
+    quiet, words = Relay(monitor), Layer(gold.starts, gold.ends, gold.sentences)
     cutter = WORDS.learn(Inputs(corpus, gold=words, word_list=kept_whole(corpus, gold)), WordSettings(classes=0), quiet)
     habits = Habits.of(corpus, gold, WORDS.apply(cutter, Inputs(corpus), quiet))
     return [cutter, Model(_HABITS, asdict(habits), {})]
-
-
-def without_curves(monitor: Monitor) -> Monitor:
-    """Return a monitor for a side job, whose curves would crowd out those of the main one."""
-    return Monitor(lambda fraction, step: monitor.progress(fraction))
 
 
 def habits_of(model: Model) -> Habits:

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kugiri.corpus.decisions import Decision
-from kugiri.figures.svg import _guessed_width, _SvgCanvas, as_svg
+from kugiri.figures.svg import _SvgCanvas, as_svg, guessed_width
 from kugiri.syntax.arcs import Arcs
 from kugiri.syntax.corrections import acceptance, corrected, head_edits, label_edit
 from kugiri.syntax.trees import ROOT, Tree
@@ -76,7 +76,7 @@ def test_a_long_sentence_wraps_within_its_page_and_nothing_overlaps(letter):
     tree = replace(tree, words=[letter * generator.randint(1, 4) for _ in tree.words])
     figure = Arcs(tree, "One", replace(random_tree(generator, 70), words=tree.words))
     assert tree.words[0] in ElementTree.fromstring(as_svg(figure)).itertext()
-    targets = figure.draw(_SvgCanvas(*figure.page_size, _guessed_width))
+    targets = figure.draw(_SvgCanvas(*figure.page_size, guessed_width))
     assert len(targets.items) == 3 * 70 and len(figure.table()) == 70
     assert targets.boxes.min() >= 0 and (targets.boxes[:, 2:] <= figure.page_size).all()
     for one, other in itertools.combinations(targets.boxes.tolist(), 2):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from kugiri.arrays import Ints
 from kugiri.formats.span_files import SPAN_EXTENSIONS
-from kugiri.marks.relay import Relay
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.table import Table
 from kugiri.workspace.mark_scoring import Scored
 from kugiri.workspace.mark_trials import trial

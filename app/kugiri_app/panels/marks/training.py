@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from kugiri.marks.relay import Relay
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.workspace.mark_recipes import keep_file
 from kugiri_app.dialogs import files
 from kugiri_app.jobs import Job, Latest, Status
