@@ -3,8 +3,8 @@
 import json
 import random
 
-QUICK = {"epochs": 12, "global_epochs": 1, "width": 16, "beam": 2}
-QUICK_OPTIONS = "--epochs 12 --global-epochs 1 --width 16 --beam 2"
+QUICK = {"epochs": 3, "global_epochs": 1, "width": 16, "beam": 2}
+QUICK_OPTIONS = "--epochs 3 --global-epochs 1 --width 16 --beam 2"
 
 _ANIMALS, _FOODS = ["cat", "dog", "gull", "crab", "seal"], ["fish", "rice", "bread", "kelp"]
 _ADJECTIVES, _VERBS = ["old", "red", "big", "wet"], {"eats": "eat", "ate": "eat", "likes": "like", "found": "find"}

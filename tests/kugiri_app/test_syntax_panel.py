@@ -12,6 +12,7 @@ ODD = conllu("The/DET/3/det big/ADJ/3/amod seal/NOUN/4/obj ate/VERB/0/root/eat b
 def page(user, number):
     user.syntax.tabs.setCurrentIndex(number)
     user.wait()
+    assert user.syntax.page(number).size() == user.syntax.tabs.currentWidget().size()
     return user.syntax.page(number)
 
 

@@ -11,14 +11,16 @@ from kugiri.errors import InputError
 from kugiri.messages import N_, _
 from kugiri.syntax.settings import CompressionSettings
 from kugiri.workspace.syntax_settings import SHORTENER, ParseSettings
+from kugiri_app.cli.columns import add_other_encoding, open_columns_or_text
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.parse import given_settings
 from kugiri_app.cli.results import add_out, emit, new_file
-from kugiri_app.cli.sources import add_sources, named_layer, open_sources, refuse_overwriting
+from kugiri_app.cli.sources import add_sources, named_layer, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.model import Model
+    from kugiri.workspace.compression_pairs import Pairs, Where
     from kugiri.workspace.workspace import Workspace
 
 NAME = "compress"
@@ -43,6 +45,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--layer", metavar="NAME", help=help)
     help = _("Shorten the texts of these pairs too, and say how well the kept words agree with theirs.")
     parser.add_argument("--score-against", type=Path, metavar="PAIRS", help=help)
+    add_other_encoding(parser)
     add_settings(parser, ParseSettings, _("parsing"))
     add_settings(parser, CompressionSettings, _("learning"))
     parser.set_defaults(beam=None)  # A saved model has its own.
@@ -52,15 +55,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.workspace.compression import compress, score_compressor
-    from kugiri.workspace.compression_pairs import read_compressions
 
     if options.train and options.model:
         raise InputError("Give only one of --train and --model.")
     read = [options.train, options.dev, options.parser, options.model, options.score_against]
     refuse_overwriting([options.out, options.save_model], read)
-    sentences, workspace = ParseSettings.from_mapping(vars(options)).sentences, open_sources(options, console)
+    sentences, workspace = ParseSettings.from_mapping(vars(options)).sentences, open_columns_or_text(options, console)
     layer = named_layer(workspace, options.layer) if options.layer else None
-    reference = read_compressions(options.score_against, monitor=console.monitor) if options.score_against else None
+    reference = _pairs(options.score_against, options, console) if options.score_against else None
     model, how = _model(workspace, options, console), {"share": options.length, "beam": options.beam}
     if options.save_model:
         kugiri.save_model(model, options.save_model)
@@ -85,20 +87,24 @@ def run(options: argparse.Namespace, console: Console) -> None:
 
 def _model(workspace: "Workspace", options: argparse.Namespace, console: Console) -> "Model":
     from kugiri.workspace.compression import train_compressor
-    from kugiri.workspace.compression_pairs import read_compressions
     from kugiri.workspace.syntax_models import chosen_model, describe_model
 
     if not options.train:
         return chosen_model(workspace, SHORTENER, kugiri.load_model(options.model) if options.model else None)
     column, _equals, value = (options.train_where or "").partition("=")
-    pairs = read_compressions(options.train, where={column: value} if column else None, monitor=console.monitor)
+    pairs = _pairs(options.train, options, console, {column: value} if column else None)
+    unseen = _pairs(options.dev, options, console) if options.dev else None
     settings = dataclasses.asdict(CompressionSettings.from_mapping(given_settings(options)))
     parser = kugiri.load_model(options.parser) if options.parser else None
-    kept = train_compressor(
-        workspace, pairs, development=options.dev, parser=parser, monitor=console.monitor, **settings
-    )
+    kept = train_compressor(workspace, pairs, development=unseen, parser=parser, monitor=console.monitor, **settings)
     console.note(describe_model(workspace, kept))
     return kept.model
+
+
+def _pairs(path: Path, options: argparse.Namespace, console: Console, where: "Where" = None) -> "Pairs":
+    from kugiri.workspace.compression_pairs import read_compressions
+
+    return read_compressions(path, where=where, encoding=options.other_encoding, monitor=console.monitor)
 
 
 def share_of_words(text: str) -> float:

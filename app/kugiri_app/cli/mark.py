@@ -10,11 +10,12 @@ import kugiri
 from kugiri.marks.settings import MarkSettings
 from kugiri.messages import N_, _
 from kugiri_app.cli.cluster import add_cluster, saved_model, sharded
+from kugiri_app.cli.columns import add_other_encoding, open_columns_or_text
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings
 from kugiri_app.cli.reporting import add_to_report
 from kugiri_app.cli.results import add_top, emit, emit_first, new_file
-from kugiri_app.cli.sources import add_sources, named_layer, open_sources, refuse_overwriting
+from kugiri_app.cli.sources import add_sources, named_layer, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.workspace.mark_results import Marks
@@ -33,8 +34,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--layer", metavar="NAME", help=help)
     help = _("Score the result against this file of marks, which is never learned from.")
     parser.add_argument("--score-against", type=Path, metavar="FILE", help=help)
-    help = _("The encoding of those files and of the reference, if it is not detected. --encoding is for SOURCE.")
-    parser.add_argument("--other-encoding", default="", metavar="ENCODING", help=help)
+    add_other_encoding(parser)
 
     evidence = parser.add_argument_group(_("evidence"))
     help = _("Use these word vectors: a .vec file, or a saved model.")
@@ -70,7 +70,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.export import TABLE_EXTENSIONS, checked_extension
-    from kugiri.formats.span_files import holds_columns
     from kugiri.workspace.mark_once import decided_marks, mark
 
     if options.cluster is not None:
@@ -82,9 +81,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     refuse_overwriting([options.out, options.save_model], [*given, *map(Path, options.word_list)])
     if options.out and (options.strings or options.spans):
         checked_extension(options.out, TABLE_EXTENSIONS)
-    if not options.format and all(holds_columns(path, options.encoding, console.monitor) for path in options.sources):
-        options.format = "conll"
-    workspace = open_sources(options, console)
+    workspace = open_columns_or_text(options, console)
     layer = named_layer(workspace, options.layer) if options.layer else None
     if options.decided:
         marks = decided_marks(workspace, layer, console.monitor)

@@ -13,10 +13,11 @@ from kugiri.monitor import Monitor
 from kugiri.syntax.settings import SyntaxSettings
 from kugiri.workspace.syntax_settings import PARSER, ParseSettings
 from kugiri_app.cli.cluster import add_cluster, emit_pieces, saved_model, sharded
+from kugiri_app.cli.columns import add_other_encoding, open_columns_or_text
 from kugiri_app.cli.console import Console
 from kugiri_app.cli.options import add_settings, natural_number
 from kugiri_app.cli.results import add_figure, add_out, emit_figure, new_file
-from kugiri_app.cli.sources import add_sources, named_layer, open_sources, refuse_overwriting
+from kugiri_app.cli.sources import add_sources, named_layer, refuse_overwriting
 
 if TYPE_CHECKING:
     from kugiri.corpus.layer import Layer
@@ -45,6 +46,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--trees", metavar="NAME", help=help)
     help = _("Score the result against this treebank of the same text, which is never learned from.")
     parser.add_argument("--score-against", type=Path, metavar="FILE.conllu", help=help)
+    add_other_encoding(parser)
     add_figure(parser, _("Also draw one sentence's arcs."))
     help = _("The number of the sentence to draw. (default: 1)")
     parser.add_argument("--draw", type=natural_number, default=1, metavar="N", help=help)
@@ -58,7 +60,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, console: Console) -> None:
     from kugiri.formats.conllu_writer import conllu_text
-    from kugiri.formats.export import losses
+    from kugiri.formats.export import losses, write_layer
     from kugiri.workspace import syntax_decisions, syntax_views
 
     if options.cluster is not None:
@@ -70,23 +72,26 @@ def run(options: argparse.Namespace, console: Console) -> None:
     trains = bool(options.train or options.train_layer)
     if trains + bool(options.model) + bool(options.trees) > 1:
         raise InputError("Give only one of --train, --model and --trees.")
+    if not trains and (options.dev or options.vectors is not None):
+        raise InputError("--dev and --vectors are for learning. Give --train too.")
     read = [*options.train, *options.dev, options.model, options.score_against, Path(options.vectors or ".")]
     refuse_overwriting([options.out, options.save_model], read)
     settings = SyntaxSettings.from_mapping(given_settings(options))
     ParseSettings.from_mapping(vars(options))
-    workspace = open_sources(options, console)
+    workspace = open_columns_or_text(options, console)
     for name in filter(None, [options.layer, options.train_layer, options.trees]):
         named_layer(workspace, name)
-    gold = _gold(workspace, options.score_against, console) if options.score_against else None
+    gold = _gold(workspace, options.score_against, options.other_encoding, console) if options.score_against else None
     name = options.trees or _parse(
         workspace, _train(workspace, settings, options, console) if trains else None, options, console
     )
 
-    trees = syntax_decisions.corrected_trees(workspace, name, console.monitor)
+    layer = syntax_decisions.tree_layer(workspace, name) if options.trees else workspace.layer(name)
+    trees = syntax_decisions.with_corrections(workspace, layer, console.monitor)
     if options.out:
         for loss in losses(workspace.corpus, trees, options.out, workspace.selected):
             console.note(loss)
-        syntax_decisions.export_trees(workspace, name, options.out, console.monitor)
+        write_layer(workspace.corpus, trees, options.out, console.monitor, workspace.selected)
     else:
         console.clear()
         sys.stdout.writelines(
@@ -105,10 +110,10 @@ def given_settings(options: argparse.Namespace) -> dict[str, object]:
     return {name: value for name, value in vars(options).items() if value is not None}
 
 
-def _gold(workspace: "Workspace", path: Path, console: Console) -> "Layer":
+def _gold(workspace: "Workspace", path: Path, encoding: str, console: Console) -> "Layer":
     from kugiri.workspace.syntax_files import read_gold
 
-    gold, absent = read_gold(workspace, path, monitor=console.monitor)
+    gold, absent = read_gold(workspace, path, encoding=encoding, monitor=console.monitor)
     if absent:
         console.note(
             _("{count} sentences of {file} are not in the corpus, and are not scored.").format(count=absent, file=path)
@@ -125,7 +130,12 @@ def _train(
     vectors = kugiri.kept_vectors(workspace) if options.vectors == "" else options.vectors
     if options.vectors == "" and vectors is None:
         raise InputError("The source keeps no vectors. Run “kugiri embed” on the project, or name a file.")
-    given = {"gold": options.train_layer, "development": options.dev, "vectors": vectors}
+    given = {
+        "gold": options.train_layer,
+        "development": options.dev,
+        "vectors": vectors,
+        "encoding": options.other_encoding,
+    }
     kept = train_parser(workspace, options.train, monitor=console.monitor, **given, **dataclasses.asdict(settings))
     console.note(describe_model(workspace, kept))
     return kept

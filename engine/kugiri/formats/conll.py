@@ -3,6 +3,7 @@
 The column after the word becomes `class`, and further ones `column3` and so on. The last column of span tags is `mark`,
 those behind it are `after1` and so on, and a first column that counts the words is `number`. The sentence columns
 `before`, `behind` and `separator` hold the lines around a sentence and what parts its cells, for writing it back.
+A file that turns out to be CoNLL-U is read as that.
 """
 
 import itertools
@@ -18,6 +19,7 @@ from kugiri.corpus.documents import Documents
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.tag_scores import CLASS
 from kugiri.errors import InputError
+from kugiri.formats.conllu import read_conllu
 from kugiri.formats.label_column import LabelColumn
 from kugiri.formats.open_file import OpenFile, no_text
 from kugiri.labels import Labels
@@ -31,6 +33,8 @@ _TAG = re.compile(r"[OBI]|[BIMELUS][-_].+", re.IGNORECASE)
 _COMMENT = re.compile(r"#\s*(?:newdoc\b|newpar\b|\w[\w.]*\s+=(?:\s|$))")
 _NEW_DOCUMENT = re.compile(rf"^(?:{DOCUMENT_START}|#\s*newdoc\b(?:\s+id\s*=(.*))?)", re.MULTILINE)
 _BLANKS = re.compile(r"[ \t]+")
+_STOP = re.compile(r"[.!?。．！？।؟]+")
+_CONLLU_LINE = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3}")
 _FURTHER = re.compile(r"(column|after)(\d{1,9})")
 
 Row = list[str]
@@ -50,7 +54,9 @@ class _Layout(NamedTuple):
 
 
 def read_conll(file: OpenFile) -> Documents:
-    layout = _layout(list(itertools.islice(file.lines(), _SAMPLE_LINES)))
+    if _is_conllu(sample := list(itertools.islice(file.lines(), _SAMPLE_LINES))):
+        return read_conllu(file)
+    layout = _layout(sample)
     word_at, columns = layout.names.index(WORD), {name: LabelColumn() for name in layout.names if name != WORD}
     documents: list[list[str]] = []
     names, name, befores, sizes, lengths, waiting = [], "", [], [0], [], list[Row]()
@@ -96,16 +102,21 @@ def read_conll(file: OpenFile) -> Documents:
     return Documents(list(map("\n".join, documents)), {"id": Labels.of(names)} if any(names) else {}, words)
 
 
-def looks_like_columns(lines: Iterable[str]) -> bool:
-    """Tell whether a text is plainly a word a line with its tags, and not prose."""
-    sample = list(itertools.islice(lines, _SAMPLE_LINES))
+def looks_like_columns(lines: Iterable[str], *, may_be_table: bool = False) -> bool:
+    """Tell whether a text is plainly a word a line, and neither prose nor a table."""
+    if _is_conllu(sample := list(itertools.islice(lines, _SAMPLE_LINES))):
+        return True
     layout = _layout(sample)
     try:
         sentences = [rows for _before, rows in _sentences(sample, layout, "") if rows]
     except InputError:
         return False
-    words = sum(map(len, sentences))
-    return (MARK in layout.names and words > 1) or (len(layout.names) > 1 and words >= 3 * len(sentences) >= 6)
+    words, word_at, tagged = sum(map(len, sentences)), layout.names.index(WORD), MARK in layout.names
+    stopped = sum(bool(_STOP.fullmatch(rows[-1][word_at])) for rows in sentences)
+    if words >= 3 * len(sentences) and 3 * stopped > len(sentences):
+        return True
+    in_runs = len(layout.names) > 1 and words >= 3 * len(sentences) >= 6
+    return tagged and in_runs if may_be_table else in_runs or (tagged and words > 1)
 
 
 def column_names(words: Layer) -> list[str]:
@@ -147,6 +158,14 @@ def _sentences(lines: Iterable[str], layout: _Layout, file_name: str) -> Iterato
     if rows:
         yield before, rows
     yield before * (not rows), []
+
+
+def _is_conllu(sample: Sequence[str]) -> bool:
+    """CoNLL-U and CoNLL-X have ten columns, of which the first and the seventh count words, and none has span tags."""
+    lines = [line for line in sample if line.strip() and not line.startswith("#")]
+    return (
+        bool(lines) and all(map(_CONLLU_LINE.fullmatch, lines)) and not _are_tags([each.split()[-1] for each in lines])
+    )
 
 
 def _layout(sample: Sequence[str]) -> _Layout:

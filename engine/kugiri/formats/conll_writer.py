@@ -22,7 +22,8 @@ _BREAKS = re.compile(r"[\t\n]")
 
 def conll_text(corpus: Corpus, words: Layer, tags: Labels, monitor: Monitor) -> Iterator[str]:
     """Yield the file's text. Words that were read from columns keep them all, with `tags` in the place of their own."""
-    own = words.columns if SEPARATOR in words.sentence_columns else {}
+    was_read = SEPARATOR in words.sentence_columns
+    own = words.columns if was_read else {}
     layer = replace(words, columns={**own, MARK: tags})
     names, documents = column_names(layer), corpus.documents_at(words.sentence_spans[0])
     opens = (np.diff(documents, prepend=-1) != 0) & (len(corpus) > 1)
@@ -34,7 +35,7 @@ def conll_text(corpus: Corpus, words: Layer, tags: Labels, monitor: Monitor) -> 
         rows = list(zip(*numbers, forms, *(part.columns[name].strings() for name in names), strict=True))
         surface, lines = part.surface, []
         for at, (start, end) in enumerate(itertools.pairwise(part.sentences.tolist())):
-            if separator := part.sentence_columns[SEPARATOR][at] if own else "":
+            if separator := part.sentence_columns[SEPARATOR][at] if was_read else "":
                 lines.append(part.sentence_columns[BEFORE][at])
             elif opens[first + at]:
                 lines.append(f"{DOCUMENT_START}\t{OUTSIDE}\n\n")

@@ -8,7 +8,7 @@ import numpy as np
 
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.documents import Documents, assemble
-from kugiri.corpus.marked_text import MarkedText, Stretches
+from kugiri.corpus.marked_text import NO_SPANS, MarkedText, Stretches
 from kugiri.corpus.spans import Spans
 from kugiri.errors import InputError
 from kugiri.formats.archives import gunzipped
@@ -36,9 +36,8 @@ SPAN_KINDS = {
 SPAN_EXTENSIONS = tuple(dict.fromkeys([*SPAN_KINDS, *COLUMN_EXTENSIONS]))
 
 _WORKBOOKS = ("xlsx", "xls", "ods")
-_CONLLU = re.compile(rb"^\d+(?:\t[^\t\n]*){8}\t[^\t\n]*NE=", re.MULTILINE)
 _RECORD = re.compile(r'\s*\{\s*"')
-_HEADER = re.compile(r"document\tstart\tend\tlabel\b")
+_HEADER = re.compile(r"document([\t,])start\1end\1label\b")
 
 
 def one_file(path: Path, monitor: Monitor) -> Entry:
@@ -65,22 +64,28 @@ def read_marked(entry: Entry, encoding: str, monitor: Monitor, corpus: Corpus | 
             return read_span_lines(file)
     except UnicodeError:
         raise decode_error(file.data, file.encoding, file.name) from None
-    if format in ("csv", *_WORKBOOKS) or _HEADER.match(first_line):
+    if (header := _HEADER.match(first_line)) or format in ("csv", *_WORKBOOKS):
         if corpus is None:
             raise InputError(
                 "{file} is a table, which lacks the text around its spans. Give JSON Lines.", file=file.name
             )
-        return _from_table(read(text="text", format="tsv" if _HEADER.match(first_line) else format), file.name, corpus)
-    format = format if format in WORD_FORMATS else "conllu" if _CONLLU.search(file.data[:20_000]) else "conll"
-    return MarkedText.of_words(*assemble([read(format=format)], monitor.part(1, 1)))
+        if header and file.text().strip() == first_line.strip():  # Nothing was found.
+            return MarkedText(corpus, NO_SPANS, Stretches.of_documents(corpus))
+        format = {"\t": "tsv", ",": "csv"}[header[1]] if header else format
+        return _from_table(read(text="text", format=format), file.name, corpus)
+    return MarkedText.of_words(
+        *assemble([read(format=format if format in WORD_FORMATS else "conll")], monitor.part(1, 1))
+    )
 
 
 def holds_columns(path: Path, encoding: str, monitor: Monitor) -> bool:
-    """Tell whether a file that would be read as plain text is plainly CoNLL columns."""
-    if not path.is_file() or format_of(str(path)) not in ("", "text"):
+    """Tell whether a file that would be read as plain text or as TSV is plainly CoNLL columns, or CoNLL-U."""
+    if not path.is_file() or (format := format_of(str(path))) not in ("", "text", "tsv"):
         return False
     try:
-        return looks_like_columns(_opened(one_file(path, monitor), encoding, monitor).lines())
+        return looks_like_columns(
+            _opened(one_file(path, monitor), encoding, monitor).lines(), may_be_table=format == "tsv"
+        )
     except (InputError, UnicodeError):  # Reading it will say what is wrong.
         return False
 

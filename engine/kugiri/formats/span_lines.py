@@ -47,7 +47,7 @@ def read_span_lines(file: OpenFile) -> MarkedText:
             gathered += [(origin + start, origin + end, label) for start, end, label in _tidied(text, found)]
         texts.append(with_line_feeds(text))
         origin += len(texts[-1]) + 1
-    if not spans:
+    if not spans and not complete:
         raise InputError(
             "{file} marks no spans. Give each record its “text”, and “spans” as a list of [start, end, label].",
             file=file.name,
@@ -111,6 +111,8 @@ def _record(record: Any) -> tuple[str, list[Span], list[Span]]:
     if tokens and tags and len(tokens) == len(tags) and all(isinstance(each, str) for each in [*tokens, *tags]):
         text = " ".join(tokens)
         return text, _tagged(tokens, tags), [(0, len(text), "")]
+    if text is None and tokens and tags:
+        raise _Fault(_("each token needs one tag, by its name. Write B-PER, say, and not its number."))
     if text is None:
         raise _Fault(_("it has no “text”."))
     lists = [record[key] for key in _SPANS if isinstance(record.get(key), list)]

@@ -129,7 +129,11 @@ def replaced(layer: Layer, trees: Mapping[int, Tree]) -> Layer:
     tokens, columns = _tokens(layer, trees), dict(layer.columns)
     for name in FIELDS:
         columns[name] = _put(column_of(layer, name), tokens, [c for tree in trees.values() for c in tree.cells(name)])
-    columns.pop(CLASS, None)  # It is a copy of XPOS, and would be exported in its place.
+    if classes := columns.get(CLASS):  # It is exported in the place of XPOS, and follows where it is a copy of that.
+        cells = zip(
+            *(each.strings(tokens) for each in (classes, column_of(layer, "xpos"), columns["xpos"])), strict=True
+        )
+        columns[CLASS] = _put(classes, tokens, [new if own == old else own for own, old, new in cells])
     return replace(layer, columns=columns)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import regex
 
 from kugiri.arrays import Array, Mask, distinct
 from kugiri.corpus.corpus import Corpus
@@ -14,6 +15,7 @@ from kugiri.syntax.trees import LONGEST_SENTENCE
 _LISTED = 0.9
 """Where this share of the lines have one sentence, the text is a list of sentences, and the rest are false alarms."""
 _SHORTEST_WRAPPED, _LONGEST_WRAPPED = 40, 120
+_SHORT_NAME, _LOOK_BACK = regex.compile(r"\b\p{Lu}\p{Ll}{1,3}\. $"), 7
 
 
 def in_sentences(corpus: Corpus, words: Layer, breaks: str, monitor: Monitor) -> Layer:
@@ -34,10 +36,19 @@ def _at_stops(corpus: Corpus, words: Layer, breaks: str, monitor: Monitor) -> Ar
     firsts = words.starts.searchsorted(begins).clip(max=len(words) - 1)
     firsts = firsts[(words.starts[firsts] == begins) & ~_is(corpus, begins, r"[\p{Pe}\p{Pf}]")]
     inner = firsts[lines.searchsorted(firsts) == lines.searchsorted(firsts, "right")]
+    inner = inner[~_numbers_of_names(corpus, words.starts[inner])]
     wrapped = _wrapped(corpus, words, inner)
     if not breaks and not wrapped.any() and len(distinct(lines.searchsorted(inner))) <= (1 - _LISTED) * len(lines):
         return words.sentences
     return np.sort(np.concatenate([lines[~wrapped], inner, [len(words)]]))
+
+
+def _numbers_of_names(corpus: Corpus, positions: Array) -> Mask:
+    """Return which positions hold a number after a short name with a stop, as in "Sept. 20" and "No. 1"."""
+    found = _is(corpus, positions, r"\p{Nd}")
+    ends = positions[found]
+    found[found] = [bool(_SHORT_NAME.search(text)) for text in corpus.extract_all((ends - _LOOK_BACK).clip(0), ends)]
+    return found
 
 
 def _wrapped(corpus: Corpus, words: Layer, inner: Array) -> Mask:

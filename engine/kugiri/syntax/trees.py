@@ -1,7 +1,7 @@
 """The dependency trees of a layer: as arrays for a whole corpus, and as lists for one sentence."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -89,8 +89,21 @@ def has_trees(layer: Layer) -> bool:
 
 def with_trees(layer: Layer) -> Layer:
     """Return the sentences in which any word has a head."""
-    headed = np.logical_or.reduceat(where(column_of(layer, "head"), bool), layer.sentences[:-1])
-    return layer if headed.all() else layer.take_sentences(np.flatnonzero(headed))
+    return _with_any(layer, where(column_of(layer, "head"), bool))
+
+
+def with_tags(layer: Layer) -> Layer:
+    """Return the sentences in which any word has a tag."""
+    return _with_any(layer, where(column_of(layer, "upos"), bool) | where(column_of(layer, "xpos"), bool))
+
+
+def chained(layer: Layer) -> Layer:
+    """Return the words with trees that say nothing: each hangs on the one before it."""
+    places = np.arange(len(layer), dtype=np.int32) - layer.sentences[sentence_numbers(layer)]
+    heads = Labels(list(map(str, range(places.max(initial=0) + 1))), places)
+    return replace(
+        layer, columns={**layer.columns, "head": heads, "deprel": Labels(["root", "dep"], places.clip(0, 1))}
+    )
 
 
 def sentence_numbers(layer: Layer) -> Ints:
@@ -125,6 +138,11 @@ def first_fault(layer: Layer) -> Fault | None:
     }
     faults = [Fault(int(token), kind) for kind, words in wrong.items() for token in np.flatnonzero(words & headed)[:1]]
     return min(faults, key=lambda fault: sentences[fault.token], default=None)
+
+
+def _with_any(layer: Layer, words: Mask) -> Layer:
+    chosen = np.logical_or.reduceat(words, layer.sentences[:-1])
+    return layer if chosen.all() else layer.take_sentences(np.flatnonzero(chosen))
 
 
 def _on_cycles(heads: Ints, longest: int) -> Mask:

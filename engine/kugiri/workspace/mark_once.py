@@ -30,6 +30,7 @@ from kugiri.workspace.mark_learning import Recipe, learn, learn_stage, rememberi
 from kugiri.workspace.mark_models import Labeller
 from kugiri.workspace.mark_results import Marks
 from kugiri.workspace.marked_files import decided_spans, read_marks, source_marks
+from kugiri.workspace.syntax_decisions import with_corrections
 from kugiri.workspace.words import words_of
 from kugiri.workspace.workspace import IMPORTED, Workspace
 
@@ -74,7 +75,7 @@ def mark(
         raise InputError("There are no marks to learn from. Give a file to train on, or mark some in the window.")
     words, cutter = _words(workspace, layer, labeller, file, monitor.part(0, 0.2))
     if tags is not None:
-        words = with_tags_of(words, words_of(workspace, tags))
+        words = with_tags_of(words, with_corrections(workspace, words_of(workspace, tags), monitor))
     if not labeller:
         like_file = bool(file and file.words and layer is None)
         stage = Labeller.from_model(earlier) if isinstance(earlier, Model) else None

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from kugiri.corpus.carried_spans import joined_spans
+from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.marked_text import MarkedText, Stretches
 from kugiri.errors import InputError
-from kugiri.marks.labeller import Text
-from kugiri.marks.relay import Relay
+from kugiri.marks.labeller import Marked, Text
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.workspace.mark_examples import file_examples
 from kugiri.workspace.mark_learning import learn
 from kugiri.workspace.mark_models import Labeller
@@ -40,6 +41,8 @@ def trial(
     folds = 1 if gold or fixed or recipe.train else FOLDS
     if len(held) < folds:
         raise InputError("A score needs {count} accepted sentences, or a gold file.", count=FOLDS)
+    if recipe.train and not fixed:
+        recipe = replace(recipe, train=_unseen(recipe.train, Text(scored.corpus, scored.words.take_sentences(held))))
     found = []
     for fold, sentences in enumerate(np.array_split(held, folds)):  # Neighbours are held out together.
         own, part = scored.words.take_sentences(sentences), monitor.part(fold / folds, (fold + 1) / folds, _("Scoring"))
@@ -48,6 +51,22 @@ def trial(
         latest.check(own)
         found.append(latest.apply(scored.corpus, own, part.part(1, 1)).spans)
     return Scored.of(right, joined_spans(found), absent)
+
+
+def _unseen(examples: Marked, held: Text) -> Marked:
+    """Return a file's examples without the sentences that are to be scored, whatever their white space."""
+
+    def texts(corpus: Corpus, words: Layer) -> list[str]:
+        return ["".join(text.split()) for text in corpus.extract_all(*words.sentence_spans)]
+
+    scored = set(texts(*held))
+    keep = np.flatnonzero([text not in scored for text in texts(examples.corpus, examples.words)])
+    words, spans = examples.words.take_sentences(keep), examples.spans
+    spans = spans.take(Stretches(*words.sentence_spans).touching(spans.starts, spans.ends))
+    if not spans:
+        raise InputError("The file that the labeller trains from has only the sentences to be scored. Score others.")
+    assert examples.complete is not None
+    return Marked(examples.corpus, words, spans, examples.complete[keep])
 
 
 def _without(decided: MarkedText, words: Layer, held: Stretches) -> MarkedText:

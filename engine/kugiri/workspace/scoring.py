@@ -51,7 +51,7 @@ def score_classes(
 
 def score_files(gold: AnyPath, predicted: AnyPath, *, encoding: str = "", monitor: Monitor | None = None) -> WordScores:
     """Score one file of segmented text or CoNLL-U against another. Every gold sentence must have been predicted."""
-    return score_words(*_side_by_side(gold, predicted, encoding, monitor or Monitor()))
+    return score_words(*side_by_side(gold, predicted, encoding, monitor or Monitor()))
 
 
 def score_tag_files(
@@ -64,7 +64,7 @@ def score_tag_files(
     monitor: Monitor | None = None,
 ) -> TagScores:
     """Score the tags of one CoNLL-U file against another's."""
-    reference, words, _corpus = _side_by_side(gold, predicted, encoding, monitor or Monitor())
+    reference, words, _corpus = side_by_side(gold, predicted, encoding, monitor or Monitor())
     return score_tags(reference, words, column=column, top_level=top_level)
 
 
@@ -79,10 +79,12 @@ def _to_score(workspace: Workspace, reference: Layer, layer: Layer) -> tuple[Lay
     return reference, layer
 
 
-def _side_by_side(gold: AnyPath, predicted: AnyPath, encoding: str, monitor: Monitor) -> tuple[Layer, Layer, Corpus]:
+def side_by_side(
+    gold: AnyPath, predicted: AnyPath, encoding: str, monitor: Monitor, format: str = ""
+) -> tuple[Layer, Layer, Corpus]:
     """Return the words of both files over the predicted one's corpus."""
-    gold_corpus, gold_words = read_layer(gold, encoding, monitor.part(0, 0.5, _("Reading")))
-    corpus, words = read_layer(predicted, encoding, monitor.part(0.5, 1, _("Reading")))
+    gold_corpus, gold_words = read_layer(gold, encoding, monitor.part(0, 0.5, _("Reading")), format)
+    corpus, words = read_layer(predicted, encoding, monitor.part(0.5, 1, _("Reading")), format)
     if len(corpus) > 1:  # A gold sentence may span two documents, such as ELAN's utterances. No position moves.
         corpus = Corpus.from_texts(["\n".join(corpus.texts())])
     reference = align(gold_words, gold_corpus, corpus, monitor)

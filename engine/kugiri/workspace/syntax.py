@@ -22,19 +22,21 @@ from kugiri.syntax import corrections
 from kugiri.syntax.analysis import Annotated, apply_syntax, learn_syntax
 from kugiri.syntax.annotated import held_out
 from kugiri.syntax.settings import SYNTAX, SyntaxSettings
-from kugiri.syntax.trees import column_of, first_fault, sentence_numbers, with_trees
+from kugiri.syntax.trees import chained, column_of, first_fault, has_trees, sentence_numbers, with_trees
 from kugiri.workspace import syntax_decisions as decisions
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.kept_models import KeptModel
 from kugiri.workspace.syntax_files import described, listed_paths, read_trees
 from kugiri.workspace.syntax_models import STEPS, chosen_model, train_and_keep
-from kugiri.workspace.syntax_settings import PARSER, ParseSettings
+from kugiri.workspace.syntax_settings import PARSER, TAGS_ONLY, ParseSettings
 from kugiri.workspace.syntax_words import habits_of, learn_cutting, part_of, sentenced, treebank_words
 from kugiri.workspace.vector_files import read_vectors
 from kugiri.workspace.word_analysis import WORDS
-from kugiri.workspace.workspace import Analysis, Workspace
+from kugiri.workspace.workspace import IMPORTED, Analysis, Workspace
 
 Paths = AnyPath | Iterable[AnyPath]
+
+_MOST_COMPARED, _MANY = 2000, 0.1
 
 
 def train_parser(
@@ -52,28 +54,32 @@ def train_parser(
     """Learn from CoNLL-U files, from the selected documents of a `gold` layer, and from every correction.
 
     A corrected sentence teaches as it stands in the layer `corrected`, by default the newest with trees. The best
-    epoch is chosen on the `development` files. The settings are those of `SyntaxSettings`.
+    epoch is chosen on the `development` files. Files with no heads teach only tags. The settings are those of
+    `SyntaxSettings`.
     """
     monitor, chosen = monitor or Monitor(), SyntaxSettings(**settings)
     files, steps, reading = listed_paths(treebank), decisions.ledger_of(workspace).version, monitor.part(0, 0.01)
-    given = [Annotated(*read_trees(files, encoding, reading))] if files else []
+    given = [Annotated(*read_trees(files, encoding, reading, or_tags=gold is None))] if files else []
+    tags_only = any(not has_trees(each.layer) for each in given)
     own, taught = _own_trees(workspace, gold, corrected, reading)
     whole = _together([*given, Annotated(workspace.corpus, own), Annotated(workspace.corpus, taught)])
     if not (count := whole.layer.sentence_count):
         raise InputError("There are no trees to learn from. Give a treebank in CoNLL-U.")
     if unseen_files := listed_paths(development):
-        training, unseen = whole, Annotated(*read_trees(unseen_files, encoding, reading))
+        training, unseen = whole, Annotated(*read_trees(unseen_files, encoding, reading, or_tags=tags_only))
     else:  # No correction is held out, and so left unlearned.
         learned, spared = held_out(others := count - taught.sentence_count, chosen.seed)
         training = whole.take(np.append(learned, np.arange(others, count)))
         unseen = training if len(spared) == others else whole.take(spared)
+    if tags_only:  # The learner wants trees.
+        training, unseen = (Annotated(corpus, chained(layer)) for corpus, layer in (training, unseen))
     if vectors is not None and not isinstance(vectors, Vectors):
         vectors = read_vectors(vectors, monitor=reading)
     start = None if vectors is None else (vectors.words, vectors.points)
     cutting = learn_cutting(*whole, monitor.part(0.01, 0.03, _("Learning how the treebank cuts words")))
     record = asdict(chosen) | {
         "treebank": [path.name for path in files],
-        "gold_layer": gold is not None,
+        "gold_layer": gold is not None or any(_holds_the_corpus(each, workspace) for each in given),
         "sentences": count,
         "corrected_sentences": taught.sentence_count,
         "vectors": vectors is not None,
@@ -85,7 +91,7 @@ def train_parser(
         lambda keep: learn_syntax(
             training, chosen, monitor.part(0.03, 1), development=unseen, vectors=start, keep=keep
         ),
-        cutting,
+        [*cutting, *[Model(TAGS_ONLY, {}, {})] * tags_only],
         record,
         monitor,
     )
@@ -125,7 +131,7 @@ def parse(
             if (trees := decisions.decided_trees(workspace, words, monitor))
             else None
         )
-        parsed = tagged_and_parsed(parser, corpus, words, monitor.part(0.15, 0.97, _("Parsing")), beam, fixed)
+        parsed = _analysed(parser, corpus, words, monitor.part(0.15, 0.97, _("Parsing")), beam, fixed)
         if not any(column_of(words, "id").values) and not any(column_of(words, "lemma").values):
             lemmas = habits_of(parser).lemmas_of(corpus, parsed, monitor.part(0.97, 1))
             parsed = replace(parsed, columns={**parsed.columns, "lemma": lemmas}) if any(lemmas.values) else parsed
@@ -153,10 +159,30 @@ def tagged_and_parsed(
     beam: int | None = None,
     fixed: Mapping[str, Labels] | None = None,
 ) -> Layer:
+    """Return the words with trees, for whatever builds on those."""
+    if parser.part(TAGS_ONLY):
+        raise InputError("This model only tags. Choose one that was learned from a treebank with heads.")
+    return _analysed(parser, corpus, words, monitor, beam, fixed)
+
+
+def _analysed(
+    parser: Model, corpus: Corpus, words: Layer, monitor: Monitor, beam: int | None, fixed: Mapping[str, Labels] | None
+) -> Layer:
     """A tag set that the parser lacks stays as the words had it. Classes go, or they would be exported as XPOS."""
     parsed = apply_syntax(part_of(parser, SYNTAX), corpus, words, monitor, beam=beam, fixed=fixed)
     columns = {**words.columns, **{name: labels for name, labels in parsed.columns.items() if any(labels.values)}}
-    return replace(parsed, columns={name: labels for name, labels in columns.items() if not name.startswith(CLASS)})
+    dropped = (CLASS, "head", "deprel") if parser.part(TAGS_ONLY) else CLASS
+    return replace(parsed, columns={name: labels for name, labels in columns.items() if not name.startswith(dropped)})
+
+
+def _holds_the_corpus(treebank: Annotated, workspace: Workspace) -> bool:
+    """Tell whether a file has many of the corpus's own trees. Any two treebanks share a few short sentences."""
+    if IMPORTED not in decisions.tree_layers(workspace):
+        return False
+    known = set(treebank.corpus.extract_all(*treebank.layer.sentence_spans))
+    starts, ends = workspace.layers[IMPORTED].sentence_spans
+    some = slice(None, None, 1 + len(starts) // _MOST_COMPARED)
+    return bool(np.mean([text in known for text in workspace.corpus.extract_all(starts[some], ends[some])]) > _MANY)
 
 
 def _name_of(workspace: Workspace, model: Model | KeptModel | str | None) -> str:

@@ -147,6 +147,11 @@ def corrected_trees(workspace: Workspace, layer: Layer | str | None = None, moni
     )
 
 
+def with_corrections(workspace: Workspace, layer: Layer, monitor: Monitor) -> Layer:
+    """Return any layer as it now stands. Only one with trees is changed."""
+    return corrected_trees(workspace, layer, monitor) if has_trees(layer) else layer
+
+
 def export_trees(
     workspace: Workspace, layer: Layer | str | None, path: AnyPath, monitor: Monitor | None = None
 ) -> None:

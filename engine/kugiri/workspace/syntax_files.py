@@ -15,9 +15,9 @@ from kugiri.formats.settings import ReadSettings
 from kugiri.messages import N_, _
 from kugiri.monitor import Monitor
 from kugiri.syntax.scores import TreeScores, compare_trees
-from kugiri.syntax.trees import Fault, column_of, first_fault, forms_of, with_trees
+from kugiri.syntax.trees import Fault, column_of, first_fault, forms_of, has_trees, with_tags, with_trees
 from kugiri.workspace.documents import AnyPath
-from kugiri.workspace.scoring import _side_by_side
+from kugiri.workspace.scoring import side_by_side
 from kugiri.workspace.workspace import Workspace
 
 _FAULTS = {
@@ -52,19 +52,23 @@ def read_treebank(
     return corpus, layer
 
 
-def read_gold(workspace: Workspace, path: AnyPath, *, monitor: Monitor | None = None) -> tuple[Layer, int]:
+def read_gold(
+    workspace: Workspace, path: AnyPath, *, encoding: str = "", monitor: Monitor | None = None
+) -> tuple[Layer, int]:
     """Read a treebank as a layer over the corpus. Also return how many of its sentences the corpus lacks."""
     monitor = monitor or Monitor()
-    corpus, given = read_trees(path, "", monitor)
+    corpus, given = read_trees(path, encoding, monitor)
     if not len(layer := align(given, corpus, workspace.corpus, monitor)):
         raise InputError("No sentence of {file} is in the corpus. Choose a treebank of this same text.", file=path)
     return layer, given.sentence_count - layer.sentence_count
 
 
-def read_trees(paths: AnyPath | Iterable[AnyPath], encoding: str, monitor: Monitor) -> tuple[Corpus, Layer]:
-    """Read only the sentences that have heads."""
+def read_trees(
+    paths: AnyPath | Iterable[AnyPath], encoding: str, monitor: Monitor, *, or_tags: bool = False
+) -> tuple[Corpus, Layer]:
+    """Read only the sentences that have heads. With `or_tags`, those that have tags will do if there are none."""
     corpus, layer = read_treebank(paths, encoding=encoding, monitor=monitor)
-    if not len(trees := with_trees(layer)):
+    if not len(trees := with_tags(layer) if or_tags and not has_trees(layer) else with_trees(layer)):
         raise InputError("{file} has no heads. Choose a treebank with trees.", file=listed_paths(paths)[0])
     return corpus, trees
 
@@ -83,7 +87,7 @@ def score_tree_files(
 ) -> TreeScores:
     """Score one CoNLL-U file against another. They may cut words and sentences differently."""
     monitor = monitor or Monitor()
-    reference, layer, corpus = _side_by_side(gold, predicted, encoding, monitor.part(0, 0.8))
+    reference, layer, corpus = side_by_side(gold, predicted, encoding, monitor.part(0, 0.8), "conllu")
     for path, words in (gold, reference), (predicted, layer):
         if first_fault(words):
             read_treebank(path, encoding=encoding, monitor=monitor.part(0.8, 0.8))  # which names the line

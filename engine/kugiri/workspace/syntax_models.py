@@ -10,7 +10,7 @@ from kugiri.monitor import Monitor
 from kugiri.project.results import free_name
 from kugiri.workspace.kept_models import KeptModel
 from kugiri.workspace.syntax_decisions import ledger_of
-from kugiri.workspace.syntax_settings import PARSER, SHORTENER
+from kugiri.workspace.syntax_settings import PARSER, SHORTENER, TAGS_ONLY
 from kugiri.workspace.workspace import Workspace
 
 STOPPED, STEPS = "stopped_early", "syntax_steps"
@@ -81,6 +81,8 @@ def describe_model(workspace: Workspace, kept: KeptModel) -> str:
             count,
         )
         parts.append(template.format(count=count))
+    if kept.model.part(TAGS_ONLY):
+        parts.append(_("it only tags, as its treebank has no heads"))
     if settings.get(STOPPED):
         parts.append(_("the best before training was cancelled"))
     if STEPS in settings and settings[STEPS] != ledger_of(workspace).version:

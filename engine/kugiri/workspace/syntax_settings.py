@@ -7,6 +7,8 @@ from kugiri.settings import Settings, setting
 
 PARSER, SHORTENER = "parser", "sentence compressor"
 """The kinds of model that a workspace keeps: the learner's own, with how its training text was cut."""
+TAGS_ONLY = "tags only"
+"""The kind of an empty part, which a parser has if its treebank had no heads."""
 
 
 @dataclass(frozen=True, kw_only=True)

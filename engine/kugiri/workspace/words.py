@@ -28,6 +28,7 @@ from kugiri.workspace.background import spaced_like, widened
 from kugiri.workspace.decided import Decided
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.scoring import read_layer
+from kugiri.workspace.syntax_decisions import with_corrections
 from kugiri.workspace.word_analysis import WORDS
 from kugiri.workspace.word_groups import word_groups
 from kugiri.workspace.word_settings import WordSettings
@@ -136,8 +137,9 @@ def sentences(workspace: Workspace, layer: Layer) -> Iterator[list[str]]:
 
 
 def export_words(workspace: Workspace, layer: Layer, path: AnyPath, monitor: Monitor | None = None) -> None:
-    """Write the selected documents' words, in the format that the extension names."""
-    write_layer(workspace.corpus, layer, Path(path), monitor or Monitor(), workspace.selected)
+    """Write the selected documents' words, in the format that the extension names. Trees have every correction."""
+    monitor = monitor or Monitor()
+    write_layer(workspace.corpus, with_corrections(workspace, layer, monitor), Path(path), monitor, workspace.selected)
 
 
 def _sample(inputs: Inputs, settings: WordSettings) -> Sample:

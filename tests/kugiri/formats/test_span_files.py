@@ -5,6 +5,7 @@ import pytest
 import kugiri
 from kugiri.corpus.corpus import Corpus
 from kugiri.errors import InputError
+from kugiri.formats.span_files import holds_columns
 from kugiri.monitor import Monitor
 from kugiri.workspace.mark_once import decided_marks
 from kugiri.workspace.marked_files import read_marks
@@ -108,3 +109,20 @@ def test_spans_are_carried_to_text_with_other_spaces_and_order(saved):
     target = Corpus.from_texts(["other", "#𠮷田Naha", "no", "New\nYork  #"])
     moved, absent = read_marks(saved("a.conll", CLEAN + "Lima N B-LOC\n")).over(target, Monitor())
     assert (named(moved), absent) == ([*NAMES[1:], ("New\nYork", "LOC")], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("table.tsv", "text\tsize\nToo tight.\tS-1\nFine.\tM-2\nLoose.\tL-3\n"),
+        ("groups.tsv", "1\t海が青い。\n2\t雲。\n3\t風。\n\n4\t山。\n5\t川。\n6\t空。\n"),
+        ("verse.txt", "古池や\n蛙飛びこむ\n水の音\n\n閑さや\n岩にしみ入る\n蝉の声\n"),
+    ],
+)
+def test_tables_and_verse_are_not_taken_for_columns(saved, name, text):
+    assert not holds_columns(saved(name, text), "", Monitor())
+
+
+def test_numbered_tags_are_refused_for_what_they_are(saved):
+    with pytest.raises(InputError, match="not its number"):
+        read_marks(saved("a.jsonl", json.dumps({"tokens": ["in", "Naha"], "ner_tags": [0, 5]})))

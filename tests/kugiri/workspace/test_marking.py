@@ -92,3 +92,17 @@ def test_a_project_keeps_its_examples_and_labeller_and_offsets_count_code_points
     spans = json.loads((tmp_path / "out.jsonl").read_text())["spans"]
     assert {"start": 4, "end": 5, "label": "SEA", "text": "海", "confidence": 1.0} in spans
     assert marks.export(tmp_path / "out.conll")
+
+
+def test_a_trial_does_not_learn_the_answers_from_the_file_of_examples(tmp_path):
+    secret = "the W O\nold W O\ngate W B-THING\n. P O\n"
+    marker, monitor = Marker(project_of(tmp_path, secret)), kugiri.Monitor()
+
+    def score(examples):
+        (tmp_path / "train.txt").write_text(examples)
+        keep_file(marker.workspace, TRAIN, tmp_path / "train.txt", marker.trainer.words, monitor)
+        return trial(marker.workspace, marker.trainer.words, None, None, monitor).total
+
+    assert score(columns(tagged_sentences(9)) + (secret + "\n") * 9).right == 0
+    with pytest.raises(InputError, match="only the sentences to be scored"):
+        score(secret)

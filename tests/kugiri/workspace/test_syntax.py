@@ -1,5 +1,6 @@
 """Training, parsing, correcting, searching and compressing, as a program does."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import pytest
 import kugiri
 from kugiri.corpus.corpus import Corpus
 from kugiri.formats.conllu_writer import conllu_text
+from kugiri.labels import Labels
 from kugiri.model import Model
 from kugiri.syntax.pairs import spaced_words
 from kugiri.syntax.sentence_breaks import in_sentences
@@ -20,9 +22,9 @@ from kugiri.workspace.syntax_decisions import TreeEditor, export_trees, lessons
 from kugiri.workspace.syntax_files import read_treebank
 from kugiri.workspace.syntax_models import describe_model
 from kugiri.workspace.syntax_settings import ParseSettings
-from kugiri.workspace.syntax_views import parse_notes
+from kugiri.workspace.syntax_views import parse_notes, score_caveat
 from kugiri.workspace.syntax_words import learn_cutting, treebank_words
-from tests.toy_treebank import QUICK, clauses, conllu, treebank
+from tests.toy_treebank import QUICK, clauses, conllu, pairs, treebank
 
 
 @pytest.fixture
@@ -66,6 +68,30 @@ def test_corrections_survive_reopening_and_retraining_and_are_learned(write, tmp
     export_trees(workspace, parse(workspace).name, tmp_path / "out.conllu")
     assert "5\tkelp\t_\tPLANT\t_\t_\t3\tnmod:food\t_\tSpaceAfter=No" in (tmp_path / "out.conllu").read_text()
     assert read_treebank(tmp_path / "out.conllu")[1].sentence_count == 4 and TreeEditor(workspace).tree(1).accepted
+
+
+def test_words_are_exported_with_the_corrections_of_their_trees(write, tmp_path):
+    workspace = kugiri.open(write("a.conllu", "1\tsea\t_\t_\tN\t_\t0\troot\t_\t_\n2\tis\t_\t_\tV\t_\t1\tcop\t_\t_\n"))
+    TreeEditor(workspace).tag(0, 0, "NN", universal=False)
+    TreeEditor(workspace).label(0, 1, "aux")
+    words = workspace.layers["imported"]
+    classed = replace(words, columns={**words.columns, "class": Labels.of(["c1", "c2"])})
+    for layer, tags in (words, ["NN", "V"]), (classed, ["c1", "c2"]):
+        kugiri.export_words(workspace, layer, tmp_path / "out.conllu")
+        rows = [line.split("\t") for line in (tmp_path / "out.conllu").read_text().strip().split("\n")]
+        assert [row[4] for row in rows] == tags and rows[1][7] == "aux"
+
+
+def test_a_treebank_without_heads_teaches_tags_and_a_seen_corpus_is_said_to_be_so(write):
+    workspace = kugiri.open(write("trees.conllu", treebank(20)))
+    tags = write("tags.conllu", re.sub(r"\t\d\t\w+(\t_\t_)$", r"\t_\t_\1", treebank(), flags=re.MULTILINE))
+    kept = train_parser(workspace, tags, **QUICK)
+    run = parse(workspace)
+    assert run.layer.columns["upos"].strings() == workspace.layers["imported"].columns["upos"].strings()
+    assert "head" not in run.layer.columns and "only tags" in describe_model(workspace, kept)
+    assert "flatter" in score_caveat(workspace, run.name)
+    with pytest.raises(kugiri.InputError, match="only tags"):
+        kugiri.train_compressor(workspace, write("pairs.jsonl", pairs()), parser=kept)
 
 
 def test_cancelling_keeps_the_best_model_and_a_damaged_one_is_refused(write):
@@ -123,6 +149,7 @@ def test_raw_text_is_cut_as_the_treebank_is(write):
         ("「行く。」と言った。海だ。", "", 2),
         ("It was a long day by the sea, and nobody had\nthought to bring a hat. We all went home\nearly.", "", 2),
         ("it was a long day by the sea and nobody had come\nso we all went home", "", 2),
+        ("It is No. 1 on Sept. 20 too. We saw it. 12 came.", "", 3),
         ("a " * 2500, "line", 3),
     ],
 )

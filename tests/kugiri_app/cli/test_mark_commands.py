@@ -28,6 +28,10 @@ def test_the_last_column_is_predicted_whatever_it_holds(kugiri, rows):
     Path("bare.conll").write_text(columns(TEST, (0, 3)))
     assert "learned with tags in the column class" in kugiri("mark bare.conll --model m.model", 2).err
     assert kugiri("mark bare.conll --train train.txt --earlier-column 2 --pipeline m3").out == columns(TEST, (0, 3))
+    Path("words.txt").write_text("-DOCSTART-\n\n" + columns(TEST, (0,)))
+    Path("tabs.tsv").write_text(gold.replace(" ", "\t"))
+    assert kugiri("mark tabs.tsv --model m.model").out == gold.replace(" ", "\t")
+    assert kugiri("mark words.txt --train train.txt").out == "-DOCSTART-\n\n" + columns(TEST, (0, 3))
     Path("tags.txt").write_text(columns(TRAIN, (0, 1)))
     assert kugiri("mark bare.conll --train tags.txt").out == columns(TEST, (0, 1))
 
@@ -53,6 +57,10 @@ def test_errors_and_labels_are_scored_and_other_text_is_refused(kugiri, rows):
         ["PER", "0.0", "0.0"],
     ]
     assert [row[0] for row in rows(kugiri("score spans gold.conll wrong.conll --errors"))[1:]] == ["Wrong label"] * 6
+    Path("none.jsonl").write_text(json.dumps({"text": prose(TEST), "spans": []}))
+    Path("none.csv").write_text("document,start,end,label,text\n")
+    for nothing_found in "none.jsonl", "none.csv":
+        assert dict(rows(kugiri(f"score spans gold.conll {nothing_found}")))["missed"] == "12"
     Path("cut.conll").write_text(columns(TEST[1:]))
     assert "lacks 1 of the sentences" in kugiri("score spans gold.conll cut.conll", 2).err
 

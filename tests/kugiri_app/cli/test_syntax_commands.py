@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.toy_treebank import QUICK_OPTIONS, pairs, treebank
+from tests.toy_treebank import QUICK_OPTIONS, conllu, pairs, treebank
 
 SOURCE = """\
 # sent_id = a
@@ -36,6 +36,12 @@ def test_a_treebank_teaches_the_parsing_of_conllu_and_of_raw_text(kugiri, rows):
     assert (scores["measure"], scores["words"], scores["upos"], scores["uas"]) == ("value", "1.0", "0.0", "0.1667")
     assert rows(kugiri("score trees source.conllu new.conllu --details relations"))[1][0] == "dep"
 
+    for name in "other.txt", "other.conll":  # CoNLL-U under another name
+        Path(name).write_text(SOURCE)
+        assert kugiri(f"parse {name} --model m.model").out == parsed.out
+        assert dict(rows(kugiri(f"score trees {name} new.conllu"))) == scores
+    assert "Give --train too" in kugiri("parse raw.txt --model m.model --dev bank.conllu", 2).err
+
     kugiri("import raw.txt --into p.kugiri")
     assert "No layer has trees" in kugiri("relations p.kugiri", 2).err
     assert "no parser yet" in kugiri("parse p.kugiri", 2).err
@@ -43,6 +49,8 @@ def test_a_treebank_teaches_the_parsing_of_conllu_and_of_raw_text(kugiri, rows):
     assert rows(kugiri("relations p.kugiri --head eat --relation obj"))[1:] == [["eat", "obj", "rice", "2", "1"]]
     lines = rows(kugiri("relations p.kugiri --dependent-tag ADJ --lines"))
     assert [line[2] for line in lines] == ["match", "red gull", "big crab"]
+    kugiri("import source.conllu --into p.kugiri")
+    assert "out of date" in kugiri("relations p.kugiri").err
     assert "would be written over" in kugiri("parse raw.txt --train bank.conllu --out bank.conllu", 2).err
     assert "kind parser" in kugiri("compress raw.txt --model m.model", 2).err
 
@@ -53,4 +61,8 @@ def test_a_treebank_teaches_the_parsing_of_conllu_and_of_raw_text(kugiri, rows):
     whole = kugiri("compress raw.txt --model c.model --length 100% --score-against pairs.jsonl --out short.tsv")
     assert Path("short.tsv").read_text().count("The red gull eats rice.") == 2
     assert "precision 0.8333, recall 1.0000, on 60 pairs" in whole.err
+    shortest = kugiri("compress raw.txt --model c.model --length 1%").out.splitlines()
+    assert all(line[0].isalpha() and len(line.split()) < 4 for line in shortest)
+    Path("two.conllu").write_text(conllu("Eat/X/_/_ ./X/_/_ Go/X/_/_ ./X/_/_"))
+    assert kugiri("compress two.conllu --model c.model --length 1").out == "Eat . Go .\n"
     assert "has no pairs" in kugiri("compress raw.txt --train raw.txt", 2).err

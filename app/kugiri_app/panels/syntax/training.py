@@ -143,6 +143,11 @@ class ParserTab(Tab):
         self.models.start(_("Parsing"), self.session.work(parse, "syntax"), self._show)
 
     def _show(self, name: str) -> None:
+        if name not in self.session.names:
+            template = _("The layer {name} has tags but no trees. Read and export it under “Words”.")
+            self.state.announced.emit(template.format(name=name))
+            self.state.choose_layer(name)
+            return
         self.session.choose(name)
         if self.isVisible():
             self.session.show_trees(None)
