@@ -40,8 +40,10 @@ def sharded(
         if name not in {*_ALWAYS, *reading, *understood} and value != options.defaults(name):
             raise InputError("--{option} cannot be used with --cluster. Leave one out.", option=name.replace("_", "-"))
     refuse_overwriting([options.out], [*options.sources, vars(options).get("model")])
-    how = {"where": conditions(options), "fold_case": not vars(options).get("match_case"), "variables": variables}
-    with open_shards(*options.sources, cluster=options.cluster, monitor=console.monitor, **how, **reading) as corpus:
+    how = reading | {"where": conditions(options), "fold_case": not vars(options).get("match_case")}
+    with open_shards(
+        *options.sources, cluster=options.cluster, variables=variables, monitor=console.monitor, **how
+    ) as corpus:
         tell_of_opening(corpus.catalogue, console)
         if len(corpus.shards) == 1 and corpus.catalogue.reading:
             console.note(_("A file is never divided, so one worker does all. Give several files, or a project."))

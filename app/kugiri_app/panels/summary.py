@@ -59,7 +59,7 @@ class SummaryView(Panel):
         self.table.chosen.connect(self._read)
         self.table.clicked.connect(self._show_alike)
         self.table.activated.connect(self._open)
-        self.table.filled.connect(lambda: len(self.table.table) and self._read(int(self.table.table.rows[0])))
+        self.table.filled.connect(self._read_first)
 
     def _lay_out(self) -> None:
         state = self.state
@@ -153,6 +153,10 @@ class SummaryView(Panel):
     def _read(self, row_number: int, _column: str = "") -> None:
         if self._summary:
             self.document.show_document(*self._summary.place(row_number))
+
+    def _read_first(self) -> None:
+        if len(self.table.table):
+            self._read(int(self.table.table.rows[0]))
 
     def _open(self, row_number: int, _column: str) -> None:
         if self._summary:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kugiri.arrays import Array
 from kugiri.corpus.layer import Layer
-from kugiri.corpus.layout import Layout as Layout
+from kugiri.corpus.layout import Layout
 from kugiri.project.bundle import Bundle, require
 from kugiri.project.labels import columns_of, ints, with_columns
 from kugiri.threads import blocks

@@ -49,7 +49,7 @@ class Summary:
         groups = by.groups[sentences.documents] if by else np.zeros(len(sentences), np.int32)
         order = np.argsort(groups, kind="stable").astype(np.int32)
         bounds = np.flatnonzero(np.diff(groups[order], prepend=MISSING, append=MISSING)).tolist()
-        rows, scores, nearest = [order[:0]], [np.empty(0)], np.full(len(sentences), -1, np.int32)
+        rows, scores, nearest = [order[:0]], list[Floats]([np.empty(0)]), np.full(len(sentences), -1, np.int32)
         picked = 0
         for start, stop in itertools.pairwise(bounds):
             own, part = order[start:stop], monitor.part(start / len(order), stop / len(order))

@@ -112,7 +112,7 @@ def _node(
     """A word stands for all its spellings, as it does in the table."""
     words, (text, how, exclude, negation, model) = vocabulary(workspace, layer, monitor), sought
     if how.mode != "word" or negation != ALL or (word := words.find(text)) is None:
-        asked = asdict(how) | {"negation": negation, "negation_model": model, "tell": tell}
+        asked: dict[str, Any] = asdict(how) | {"negation": negation, "negation_model": model, "tell": tell}
         return Node.of_hits(words, text, search(workspace, text, monitor, exclude=exclude, layer=layer, **asked))
     return Node.of_hits(words, text, words.hits(word).excluding(exclude)) if exclude else Node.of_word(words, word)
 

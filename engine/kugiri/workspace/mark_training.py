@@ -10,6 +10,7 @@ from kugiri.arrays import Array, Mask
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.marked_text import NO_SPANS
 from kugiri.corpus.spans import Spans
+from kugiri.corpus.waiting import holding
 from kugiri.errors import InputError
 from kugiri.marks.constraints import labels_in, parse_constraints, satisfied
 from kugiri.marks.decided import Mark, has_label, marks_between
@@ -24,7 +25,7 @@ from kugiri.workspace.mark_learning import Recipe, given_spans, learn, unmarked_
 from kugiri.workspace.mark_models import Labeller
 from kugiri.workspace.mark_recipes import FIXED, Choices, kept_files, kept_labeller, recipe_of, recipe_state
 from kugiri.workspace.marked_files import decided_spans
-from kugiri.workspace.workspace import Workspace, holding
+from kugiri.workspace.workspace import Workspace
 
 LABELLER = "marks: labeller"
 _RANKED_WORDS = 60_000

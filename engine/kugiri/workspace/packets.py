@@ -5,12 +5,13 @@ from typing import Any
 
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.decisions import Step
+from kugiri.corpus.layout import Layout
 from kugiri.errors import InputError
 from kugiri.formats.atomic import atomic_write
 from kugiri.monitor import Monitor
 from kugiri.project.bundle import DAMAGE, Bundle, Newer, pieces, read_bundle, require
 from kugiri.project.folder import SUFFIX, is_project
-from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.project.layers import placed_layer, stored_layer
 from kugiri.project.review_settings import BASE, FIRST, GUIDELINES, LAYER, PACKET, SET_ASIDE, TAGS, check_setting
 from kugiri.review.packets import Home, Packet
 from kugiri.workspace.corrections import NO_WORDS, fingerprint

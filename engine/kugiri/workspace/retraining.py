@@ -10,10 +10,11 @@ import numpy as np
 from kugiri.arrays import Array, Mask, distinct
 from kugiri.corpus.decisions import CUT
 from kugiri.corpus.layer import Layer
+from kugiri.corpus.layout import Layout
+from kugiri.corpus.waiting import holding
 from kugiri.errors import InputError
 from kugiri.messages import _
 from kugiri.monitor import Monitor
-from kugiri.project.layers import Layout
 from kugiri.project.results import Destination, NamedLayer, save_result
 from kugiri.project.review_settings import BASE, CURVE, LAYER, PACKET, SAVED_FROM
 from kugiri.project.revising import delete_replaced
@@ -28,7 +29,7 @@ from kugiri.review.suggested import Suggested
 from kugiri.threads import sparing_a_core
 from kugiri.workspace.corrections import NO_WORDS, base_name, fingerprint, latest_suggestions
 from kugiri.workspace.relearned_part import RelearnedPart, part_to_relearn
-from kugiri.workspace.workspace import Workspace, holding
+from kugiri.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kugiri.segmentation.relearning import Suggestions

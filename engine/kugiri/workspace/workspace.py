@@ -19,7 +19,7 @@ from kugiri.corpus.inputs import Inputs
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.layout import Layout
 from kugiri.corpus.paging import trim_heap
-from kugiri.corpus.waiting import holding as holding
+from kugiri.corpus.waiting import holding
 from kugiri.errors import InputError
 from kugiri.formats.reading import Reading, read_sources
 from kugiri.formats.settings import ReadSettings

@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kugiri.corpus.corpus import Corpus
+from kugiri.corpus.layout import Layout
 from kugiri.project.bundle import DAMAGE, from_bytes, to_bytes
-from kugiri.project.layers import Layout, placed_layer, stored_layer
+from kugiri.project.layers import placed_layer, stored_layer
 from tests.kugiri.project.samples import pieces
 
 TEXTS = st.text("ab海𠮷\0 \n", max_size=8)
