@@ -18,7 +18,7 @@ from kugiri.parallel.pairs import Side
 from kugiri.table import Table, number_column, text_column
 from kugiri.threads import blocks
 
-ROUTES = TRANSLATIONS, DRAFTS, PAIRS, FORWARDS = N_("Translations"), N_("Drafts"), N_("Other pairs"), N_("Forwards")
+TRANSLATIONS, DRAFTS, PAIRS, FORWARDS = N_("Translations"), N_("Drafts"), N_("Other pairs"), N_("Forwards")
 OF_THE_CORPUS = TRANSLATIONS, DRAFTS
 _COUNTS = {
     "found": (N_("Found"), N_("Marks in the other language.")),
