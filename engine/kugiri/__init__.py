@@ -26,6 +26,7 @@ _MODULES = {
     "translation.drafts": ["Drafts"],
     "translation.settings": ["RuleChoice", "TranslateSettings"],
     "workspace.annotated_files": ["file_agreement"],
+    "workspace.carrying": ["Carrying", "carry", "hand_to_marks"],
     "workspace.classes": ["name_classes", "transitions", "word_classes"],
     "workspace.classification": ["kept_classification"],
     "workspace.classifying": ["classify", "compare_learners", "learn_classifier"],

@@ -67,7 +67,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     read = [*options.sources, options.attach, options.train, options.model]
     refuse_overwriting([options.out, options.save_model, options.figure], read)
     how, search, listing = (_given(kind, options) for kind in (AlignSettings, PairSearch, GlossarySettings))
-    model, workspace = kugiri.load_model(options.model) if options.model else None, _open(options, console)
+    model, workspace = kugiri.load_model(options.model) if options.model else None, open_translated(options, console)
     alignment = parallel.align_words(
         workspace,
         named_layer(workspace, options.layer) if options.layer else None,
@@ -100,7 +100,7 @@ def _given(kind: type[Settings], options: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in asdict(kind.from_mapping(given)).items() if name in given}
 
 
-def _open(options: argparse.Namespace, console: Console) -> "Workspace":
+def open_translated(options: argparse.Namespace, console: Console) -> "Workspace":
     from kugiri.workspace.parallel import open_pairs
     from kugiri.workspace.parallel_choice import attach_translations
 

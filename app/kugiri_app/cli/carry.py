@@ -9,12 +9,11 @@ from kugiri.errors import InputError
 from kugiri.marks.settings import MarkSettings
 from kugiri.messages import N_, _
 from kugiri.parallel.carrying_settings import CarrySettings
-from kugiri_app.cli.align import _open
+from kugiri_app.cli.align import open_translated
 from kugiri_app.cli.console import Console
-from kugiri_app.cli.mark import _emit, _export_path, _report
+from kugiri_app.cli.mark_results import add_output, emit_marks, report_scores
 from kugiri_app.cli.options import add_settings
-from kugiri_app.cli.reporting import add_to_report
-from kugiri_app.cli.results import add_top, emit, new_file
+from kugiri_app.cli.results import emit, new_file
 from kugiri_app.cli.sources import add_sources, named_layer, refuse_overwriting
 
 NAME = "carry"
@@ -54,18 +53,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, MarkSettings, _("learning"))
     add_sources(parser)
 
-    output = parser.add_argument_group(_("output"))
-    help = _("Write to this file, in the format that its extension names.")
-    output.add_argument("--out", type=_export_path, metavar="FILE", help=help)
-    help = _("Write tags in this scheme. By default it is that of the examples, or else iob2.")
-    output.add_argument("--scheme", choices=["io", "iob1", "iob2", "biluo", "iobes"], default="", help=help)
-    shown = output.add_mutually_exclusive_group()
-    shown.add_argument("--strings", action="store_true", help=_("List the marked strings by label, with counts."))
-    shown.add_argument("--spans", action="store_true", help=_("Print a table of spans even for CoNLL columns."))
-    shown.add_argument("--carried", action="store_true", help=_("List each mark beside its original."))
-    shown.add_argument("--counts", action="store_true", help=_("Count the marks by label."))
-    add_top(parser)
-    add_to_report(parser)
+    tables = {"--carried": _("List each mark beside its original."), "--counts": _("Count the marks by label.")}
+    add_output(parser, tables)
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
@@ -82,7 +71,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     settings, learning = CarrySettings.from_mapping(vars(options)), MarkSettings.from_mapping(vars(options))
     if options.save_model and settings.way == "carry" and not options.model:
         raise InputError("Carrying the marks over learns no labeller. Choose one of the other two ways.")
-    workspace = _open(options, console)
+    workspace = open_translated(options, console)
     if options.to_marks and (not workspace.project or workspace.project.read_only):
         raise InputError("--to-marks needs a project that can be written to. Make one with kugiri import.")
     layer, column = named_layer(workspace, options.layer) if options.layer else None, options.translation
@@ -111,7 +100,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
     if options.carried or options.counts:
         emit(carrying.table() if options.carried else carrying.by_label(), options, console)
     else:
-        _emit(carrying.marks, options, console)
+        emit_marks(carrying.marks, options, console)
     console.note(carrying.summary())
     if options.score_against:
-        _report(carrying.marks, options, console)
+        report_scores(carrying.marks, options, console)

@@ -1,7 +1,6 @@
 """`kugiri mark`."""
 
 import argparse
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,13 +11,12 @@ from kugiri.messages import N_, _
 from kugiri_app.cli.cluster import add_cluster, saved_model, sharded
 from kugiri_app.cli.columns import add_other_encoding, open_columns_or_text
 from kugiri_app.cli.console import Console
+from kugiri_app.cli.mark_results import add_output, emit_marks, report_scores
 from kugiri_app.cli.options import add_settings
-from kugiri_app.cli.reporting import add_to_report
-from kugiri_app.cli.results import add_top, emit, emit_first, new_file
+from kugiri_app.cli.results import emit, new_file
 from kugiri_app.cli.sources import add_sources, named_layer, refuse_overwriting
 
 if TYPE_CHECKING:
-    from kugiri.workspace.mark_results import Marks
     from kugiri.workspace.workspace import Workspace
 
 NAME = "mark"
@@ -54,18 +52,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
     add_cluster(parser)
 
-    output = parser.add_argument_group(_("output"))
-    help = _("Write to this file, in the format that its extension names.")
-    output.add_argument("--out", type=_export_path, metavar="FILE", help=help)
-    help = _("Write tags in this scheme. By default it is that of the examples, or else iob2.")
-    output.add_argument("--scheme", choices=["io", "iob1", "iob2", "biluo", "iobes"], default="", help=help)
-    shown = output.add_mutually_exclusive_group()
-    shown.add_argument("--strings", action="store_true", help=_("List the marked strings by label, with counts."))
-    shown.add_argument("--spans", action="store_true", help=_("Print a table of spans even for CoNLL columns."))
     help = _("Give only the marks that people and the source files made, and learn nothing.")
-    output.add_argument("--decided", action="store_true", help=help)
-    add_top(parser)
-    add_to_report(parser)
+    parser.add_argument("--decided", action="store_true", help=help)
+    add_output(parser)
 
 
 def run(options: argparse.Namespace, console: Console) -> None:
@@ -93,9 +82,9 @@ def run(options: argparse.Namespace, console: Console) -> None:
         console.note(template.format(number=number, consistent=consistent, waiting=waiting, joined=joined))
     if options.save_model:
         kugiri.save_model(marks.model, options.save_model)
-    _emit(marks, options, console)
+    emit_marks(marks, options, console)
     if options.score_against:
-        _report(marks, options, console)
+        report_scores(marks, options, console)
 
 
 def _given(workspace: "Workspace", options: argparse.Namespace) -> dict[str, Any]:
@@ -116,37 +105,3 @@ def _given(workspace: "Workspace", options: argparse.Namespace) -> dict[str, Any
         "other": options.other,
         "encoding": encoding,
     }
-
-
-def _emit(marks: "Marks", options: argparse.Namespace, console: Console) -> None:
-    from kugiri.workspace.mark_columns import in_columns
-
-    if options.strings:
-        emit_first(marks.strings(), options, console)
-    elif options.spans or not (options.out or options.scheme or in_columns(marks.words)):
-        emit(marks.table(), options, console)
-    else:
-        if not options.out:
-            console.clear()
-            sys.stdout.writelines(marks.columns(options.scheme))
-        for loss in marks.export(options.out, options.scheme, console.monitor) if options.out else marks.losses():
-            console.note(loss)
-
-
-def _report(marks: "Marks", options: argparse.Namespace, console: Console) -> None:
-    from kugiri.workspace.mark_scoring import score_marks
-
-    scored = score_marks(marks, options.score_against, encoding=options.other_encoding, monitor=console.monitor)
-    if scored.absent:
-        template = _("{count} sentences of {file} are not in the corpus, and are not scored.")
-        console.note(template.format(count=scored.absent, file=options.score_against))
-    total, template = scored.total, _("Span F1 {f1:.4f}, precision {precision:.4f}, recall {recall:.4f}.")
-    console.note(template.format(f1=total.f1, precision=total.precision, recall=total.recall))
-
-
-def _export_path(name: str) -> Path:
-    from kugiri.formats.export import checked_extension
-    from kugiri.formats.span_files import SPAN_EXTENSIONS
-
-    checked_extension(Path(name), SPAN_EXTENSIONS)
-    return new_file(name)

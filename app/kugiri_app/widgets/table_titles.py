@@ -5,6 +5,8 @@ from kugiri.messages import N_, _
 _TITLES = {
     "agreement": N_("Agreement"),
     "candidates": N_("Candidates"),
+    "carried labels": N_("Carried marks by label"),
+    "carried marks": N_("Carried marks"),
     "class words": N_("Words of the class"),
     "classes": N_("Classes"),
     "codes": N_("Codes"),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from kugiri.messages import _
 from kugiri.monitor import Monitor
 from kugiri.relay import Relay
-from kugiri.workspace.mark_recipes import keep_file
+from kugiri.workspace.mark_recipes import CHOICES, keep_file
 from kugiri_app.dialogs import files
 from kugiri_app.jobs import Job, Latest, Status
 from kugiri_app.panels.marks.session import Session
@@ -31,6 +31,7 @@ class Training(QObject):
         session.opened.connect(self._forget)
         session.taught.connect(self.learn)
         self._state.changed.connect(self._rank)
+        self._state.defined.connect(lambda kind: self.learn(asked=True) if kind == CHOICES.name else None)
 
     @property
     def busy(self) -> bool:
