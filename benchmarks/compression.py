@@ -1,11 +1,12 @@
 """Sentence compression on Google's pairs: 8,000 to train on, 1,000 to choose the epoch on, and 1,000 to score.
 
-F1 is of the kept tokens, over all sentences together. Words are cut at spaces and punctuation. The trees come from a
-parser trained on English EWT.
+Token F1 is of the places kept, over all sentences together. As bags of words, it is of the spellings kept, and the mean
+over sentences. Words are cut at spaces and punctuation. The trees come from a parser trained on English EWT.
 """
 
 import gzip
 import json
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -52,13 +53,19 @@ def report(title: str, parts: list, target: float | None = None) -> None:
         "The first 40% of each sentence": np.concatenate([np.arange(n) < 0.4 * n for n in np.diff(words.sentences)]),
     }
     spelt = corpus.symbols_matching(r"[\p{L}\p{N}]")[corpus.symbols[words.starts]]
-    print_table(
-        [title, "Token F1", "Without punctuation", f"Share kept (gold {right.mean():.3f})"],
-        (
-            [name, *(f"{value:.3f}" for value in (f1(found, right), f1(found[spelt], right[spelt]), found.mean()))]
-            for name, found in rows.items()
-        ),
-    )
+    forms = np.array(corpus.extract_all(words.starts, words.ends), object)
+
+    def as_bags(found) -> float:
+        sentences = zip(*(np.split(each, words.sentences[1:-1]) for each in (forms, found, right)), strict=True)
+        bags = [(Counter(own[ours]), Counter(own[gold])) for own, ours, gold in sentences]
+        return np.mean([2 * (ours & gold).total() / (ours + gold).total() for ours, gold in bags])
+
+    def cells(name: str, found) -> list[str]:
+        figures = f1(found, right), f1(found[spelt], right[spelt]), as_bags(found), found.mean()
+        return [name, *(f"{figure:.3f}" for figure in figures)]
+
+    header = [title, "Token F1", "Without punctuation", "As bags of words", f"Share kept (gold {right.mean():.3f})"]
+    print_table(header, map(cells, rows, rows.values()))
     print_figures([Figure(f"{title}: token F1", f1(rows["Global, with the beam"], right), target)])
 
 

@@ -124,6 +124,22 @@ def test_a_wide_beam_agrees_with_enumeration():
     assert loss == pytest.approx(everything - score(paths[40], False), abs=1e-3)
 
 
+def test_the_compression_chosen_has_the_words_likely_enough_to_be_kept():
+    system, sentence, differed = deletion(), words(4), False
+    paths = ints(list(itertools.product(range(2), repeat=4))[1:])
+    for seed in range(8):
+        network = untrained(system, seed)
+        passed = Pass(network, sentence.features, sentence.bounds)
+        asked = (given_tags(path, NONE) for path in paths)
+        losses = [
+            search(system, passed, sentence.bounds, each, 16, objective=Objective(paths=1.0)).loss for each in asked
+        ]
+        agreed = np.argmax(paths @ (np.exp(np.negative(losses)) @ paths - 0.4))
+        assert np.array_equal(Transducer(system, network, False).decode(sentence, 16, Monitor())[0], paths[agreed])
+        differed |= agreed != np.argmin(losses)
+    assert differed
+
+
 def test_only_the_global_model_escapes_label_bias():
     """Andor et al., section 3: a b c is tagged A B C and a b e is tagged A D E, by a model that cannot look ahead."""
     tags = ints([0, 1, 2, 0, 3, 4])

@@ -14,8 +14,9 @@ from kugiri.jit import inline, kernel
 from kugiri.learning.lanes import padded
 from kugiri.learning.network.layers import score_state
 from kugiri.learning.network.passes import Lessons, Pass
+from kugiri.syntax.transitions.consensus import consensus
 from kugiri.syntax.transitions.losses import Objective, Trail, global_loss, local_loss, log_sum_exp, open_lesson
-from kugiri.syntax.transitions.states import BACK, FIELDS, HEAD, LABEL, NONE, ROOT, WORD, System
+from kugiri.syntax.transitions.states import BACK, DELETION, FIELDS, HEAD, LABEL, NONE, ROOT, WORD, System
 from kugiri.syntax.transitions.systems import advance, begin, builds_trees, describe, forbid, kind_after, steer
 
 
@@ -123,6 +124,8 @@ def _search(
                 more, count = global_loss(objective, trail, origin, low, high, right, lessons, count)
                 loss, origin, low = loss + more, right, right
 
+        if system.kind == DELETION and not learning:
+            low = consensus(trail, low, high)
         while low:
             if states[low, WORD] != NONE:
                 word = first + states[low, WORD]
