@@ -1,5 +1,9 @@
-"""Span F1 on the test splits, with the default settings. Word classes are learned from the text of both splits."""
+"""Span F1 on the test splits, with the default settings.
 
+A labeller learned beside the test text has word classes from the text of both splits. A saved one never saw that text.
+"""
+
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,10 +22,12 @@ TARGETS = {"conll2000": 94.0, "conll2002-es": 81.0}
 
 
 def row(title: str, train: Marked, test: Marked, evidence: Evidence, target: float | None = None) -> list[str]:
-    scores, model = [], None
-    for learner in LEARNERS:
-        model = learn_labeller(train, MarkSettings(learner=learner), Monitor(), evidence, model)
+    scores, model, apart = [], None, replace(evidence, text=None)
+    for own, learner in itertools.product([evidence, apart], LEARNERS):
+        model = learn_labeller(train, MarkSettings(learner=learner), Monitor(), own, model)
         scores.append(f1(model, test))
+    model = learn_labeller(train, MarkSettings(word_classes=False), Monitor(), apart)
+    scores.append(f1(model, test))
     verdict = f"{target}{'' if scores[0] >= target else ' **missed**'}" if target else ""
     return [title, model.details["unit"], *(f"{score:.2f}" for score in scores), verdict]
 
@@ -52,4 +58,5 @@ def rows(data: Path) -> Iterator[list[str]]:
 
 
 def run(data: Path) -> None:
-    print_table(["Corpus", "Labelled by", "CRF", "Perceptron", "Target"], rows(data))
+    ways = "Beside: CRF", "Beside: perceptron", "Saved: CRF", "Saved: perceptron", "No classes: CRF"
+    print_table(["Corpus", "Labelled by", *ways, "Target, beside"], rows(data))

@@ -1,6 +1,8 @@
 """Learning and tagging beside python-crfsuite (L-BFGS, 100 iterations, window features), from lists of words.
 
-Kugiri's times include making the corpus and learning word classes from both splits, and the peer's its features.
+Both learn from the first half of the training split, and neither sees the test text. Kugiri's times include making the
+corpus and learning word classes, and the peer's its features. A setting races only if its F1 is at least the peer's:
+the quickest that is, and the default.
 """
 
 import tempfile
@@ -17,12 +19,18 @@ from kugiri.corpus.span_tags import spans_of_tags
 from kugiri.labels import Labels
 from kugiri.marks.labeller import Evidence, apply_labeller, learn_labeller
 from kugiri.marks.scores import score_spans
-from kugiri.marks.settings import LEARNERS, MarkSettings
+from kugiri.marks.settings import MarkSettings
 from kugiri.monitor import Monitor
 from kugiri.workspace import warm_up
 
 PEER = "python-crfsuite"
 EVIDENCE = Evidence(columns=["class"])
+LADDER = {
+    "perceptron, no classes": MarkSettings(learner="perceptron", word_classes=False),
+    "CRF, no classes": MarkSettings(word_classes=False),
+    "default": MarkSettings(),
+}
+"""The quickest first."""
 
 
 def peer_features(sentence: Sentence) -> list[list[str]]:
@@ -69,14 +77,17 @@ def compare(name: str, train: list[Sentence], test: list[Sentence]) -> tuple[lis
         peer_tagging = seconds(peer_tags)
         peer_f1 = 100 * score_spans(gold.spans, spans_of_tags(gold.words, Labels.of(peer_tags()))).f1
     figures.append(Figure(f"{name}, F1 of {PEER}", peer_f1))
-    evidence = replace(EVIDENCE, text=text_of(gold))
-    for learner in reversed(LEARNERS):
+    for title, settings in LADDER.items():
+        if races and title != "default":
+            continue
         began = time.perf_counter()
-        model = learn_labeller(marked(train), MarkSettings(learner=learner), Monitor(), evidence)
-        races.append(Race(f"{name}, learning ({learner})", time.perf_counter() - began, PEER, peer_learning, 2))
-        figures.append(Figure(f"{name}, F1 ({learner})", f1(model, gold), round(peer_f1, 2)))
-    tagging = seconds(lambda: apply_labeller(model, *unmarked(test), Monitor()))
-    races.append(Race(f"{name}, tagging {len(gold.words):,} words", tagging, PEER, peer_tagging, 5))
+        model = learn_labeller(marked(train), settings, Monitor(), EVIDENCE)
+        learning, score = time.perf_counter() - began, f1(model, gold)
+        figures.append(Figure(f"{name}, F1 ({title})", score, round(peer_f1, 2) if title == "default" else None))
+        if score >= peer_f1:
+            tagging = seconds(lambda model=model: apply_labeller(model, *unmarked(test), Monitor()))
+            races.append(Race(f"{name}, learning ({title})", learning, PEER, peer_learning, 2))
+            races.append(Race(f"{name}, tagging {len(gold.words):,} words ({title})", tagging, PEER, peer_tagging, 5))
     return races, [*figures, Figure(f"{name}, retraining on 200 sentences", retraining(train), 1, "s")]
 
 
@@ -91,7 +102,9 @@ def retraining(sentences: list[Sentence]) -> float:
 
 def run(data: Path) -> None:
     warm_up.warm_up("marks")
-    names = "conll2000", "conll2002-es"
-    results = [compare(name, columns(data, name, "train"), columns(data, name, "test")) for name in names]
+    results = []
+    for name in "conll2000", "conll2002-es":
+        train = columns(data, name, "train")
+        results.append(compare(name, train[: len(train) // 2], columns(data, name, "test")))
     print_races(race for races, _figures in results for race in races)
     print_figures(figure for _races, figures in results for figure in figures)

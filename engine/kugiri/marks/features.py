@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Array, Floats, Ints
+from kugiri.arrays import Array, Floats, Ints, Mask
 from kugiri.intrinsics import prefetch, unsigned
 from kugiri.jit import inline, kernel
 from kugiri.marks.sheet import Sheet
@@ -44,6 +44,16 @@ def numbered_features(sheet: Sheet, templates: Ints, monitor: Monitor) -> tuple[
     starts, keys, values = _keyed(sheet, templates, monitor)
     columns, examples = number_keys(lambda start, stop: keys[start:stop], len(keys), monitor)
     return SparseRows(starts, columns, values, len(examples)), keys[examples]
+
+
+def without_templates(features: SparseRows, templates: Ints, unwanted: Mask) -> SparseRows:
+    """Return numbered features without those of some templates, which have no guess. The columns stay as they are."""
+    places = np.flatnonzero(unwanted[(templates[:, :, 0] != GUESS).all(axis=1)])
+    kept = np.ones(len(features.columns), bool)
+    for place in places:
+        kept[features.starts[:-1] + place] = False
+    starts = features.starts - len(places) * np.arange(len(features.starts))
+    return SparseRows(starts, features.columns[kept], features.values[kept], features.column_count)
 
 
 class FeatureTable:

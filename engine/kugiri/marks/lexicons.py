@@ -15,9 +15,9 @@ from kugiri.learning.exchange import Graph, exchange, merged
 from kugiri.learning.sequences import Sequences
 from kugiri.marks.examples import Text
 from kugiri.marks.pieces import Pieces
-from kugiri.marks.relay import Relay
 from kugiri.marks.spelling import EXACT, FOLDED, OUTLINE, PREFIX, SUFFIX, folded_keys, spell
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 from kugiri.threads import blocks, in_parallel
 
 ABSENT = -1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kugiri.arrays import Array, Ints, distinct
+from kugiri.arrays import Array, Ints, Mask, distinct
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.marks import spelling
@@ -14,7 +14,7 @@ from kugiri.marks.lexicons import LEXICONS, Lexicon, likenesses
 from kugiri.marks.listed import listed_places
 from kugiri.marks.pieces import Pieces
 from kugiri.marks.sheet import Guesses, Sheet
-from kugiri.marks.spelling import AFFIX, FOLDED, OUTLINE, POWER, letters_of, spell, text_key
+from kugiri.marks.spelling import AFFIX, EXACT, FOLDED, OUTLINE, POWER, letters_of, spell, text_key
 
 _SPELLING = [
     *("exact", "folded", "shape", "outline", "power"),
@@ -37,6 +37,7 @@ class Reader:
         return [
             *_SPELLING,
             *(f"{name}{level}" for name, each in self.lexicons.items() for level in range(each.values.shape[1])),
+            *(["familiar"] if "classes" in self.lexicons else []),
             *(f"column{number}" for number in range(len(self.columns))),
             *(_OF_CHARACTERS if self.by_character else []),
             *(f"list{number}" for number in range(len(self.word_lists))),
@@ -47,10 +48,12 @@ class Reader:
         corpus, words = text
         pieces = Pieces.of(words) if self.by_character else Pieces.of(words).cut(edges)
         spellings, numbers = spell(corpus, pieces.starts, pieces.ends)
-        found = (
+        found = [
             lexicon.find(spellings[:, LEXICONS[name]], *likenesses(spellings))
             for name, lexicon in self.lexicons.items()
-        )
+        ]
+        if "classes" in self.lexicons:
+            found.append(self.lexicons["classes"].find(spellings[:, EXACT])[:, :1])
         columns = (_keys(column(text, name).take(pieces.owners)) for name in self.columns)
         keys = np.column_stack([np.column_stack([spellings, *found])[numbers], *columns])
         if self.by_character:
@@ -61,6 +64,11 @@ class Reader:
             own = spellings[numbers, FOLDED], spellings[numbers, POWER], pieces.firsts[1:][pieces.sentences()]
             keys = np.column_stack([keys, *(listed_places(entries, *own) for entries in self.word_lists)])
         return pieces, Sheet(pieces.firsts, keys, Guesses.none(len(keys)))
+
+    def have_new_words(self, sheet: Sheet) -> Mask:
+        """Return which sentences have a word that the classes were learned without."""
+        new = np.flatnonzero(sheet.keys[:, self.channels.index("familiar")] < 0)
+        return np.diff(np.searchsorted(new, sheet.firsts)) > 0
 
 
 def column(text: Text, name: str) -> Labels:

@@ -21,6 +21,8 @@ from kugiri.model import Model
 
 KIND = "labeller"
 _MOST_TEMPLATES, _MOST_STAGES = 10_000, 16
+_WEIGHTS = "dense", "sparse", "transitions"
+"""All that a stage's two chains differ in."""
 
 _checked: WeakKeyDictionary[Model, Stage] = WeakKeyDictionary()
 
@@ -63,6 +65,8 @@ def _parts(stage: Stage) -> tuple[dict[str, Any], dict[str, Array]]:
         *((f"list{at}", each) for at, each in enumerate(reader.word_lists)),
     ]:
         arrays |= _named(name, lexicon._asdict())
+    if stage.wary:
+        arrays |= _named("wary", {name: getattr(stage.wary, name) for name in _WEIGHTS})
     if stage.held_out:
         arrays |= _named("held_out", {"keys": stage.held_out.keys} | stage.held_out.guesses._asdict())
     if source.earlier:
@@ -89,14 +93,17 @@ def _stage(details: Mapping[str, Any], arrays: Mapping[str, Array], depth: int) 
     )
     earlier = _stage(details["earlier"], _under("earlier", arrays), depth - 1) if "earlier" in details else None
     chain, tag_set = Chain.from_arrays(_under("chain", arrays)), _tag_set(details)
-    _require(len(tag_set.names) == chain.tag_count and np.array_equal(chain.transitions > -np.inf, tag_set.allowed()))
+    wary = None
+    if "classes" in reader.lexicons:
+        wary = Chain.from_arrays(chain._asdict() | {name: arrays[f"wary.{name}"] for name in _WEIGHTS})
+    _require(all(np.array_equal(each.transitions > -np.inf, tag_set.allowed()) for each in (chain, wary) if each))
     templates = _array(arrays["templates"], np.int32, None, PARTS, 2)
     channels, offsets = templates.transpose(2, 0, 1)
     _require(0 < len(templates) <= _MOST_TEMPLATES and -REACH <= offsets.min() <= offsets.max() <= REACH)
     _require((GUESS if earlier else UNUSED) <= channels.min() <= channels.max() < len(reader.channels))
     source = Source(reader, earlier, details["pipeline"], details["checksum"])
     keys = _array(arrays["keys"], np.int64, len(chain.places))
-    return Stage(source, tag_set, templates, keys, chain, _held_out(_under("held_out", arrays)))
+    return Stage(source, tag_set, templates, keys, chain, wary, _held_out(_under("held_out", arrays)))
 
 
 def _tag_set(details: Mapping[str, Any]) -> TagSet:

@@ -17,7 +17,6 @@ from kugiri.marks.constraints import labels_in, parse_constraints, satisfied
 from kugiri.marks.examples import Evidence, Marked, Text
 from kugiri.marks.lessons import marked_lesson, read_all, taught_sentences
 from kugiri.marks.pieces import shortened
-from kugiri.marks.relay import Relay
 from kugiri.marks.saved import model_of
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.sheet import Sheet
@@ -25,6 +24,7 @@ from kugiri.marks.stage import NO_EDGES, Stage, doubts
 from kugiri.messages import N_, _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
 
 _MOST_TOKENS = 500_000
 """Of the unmarked text. A longer one is sampled."""

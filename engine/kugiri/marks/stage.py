@@ -13,23 +13,25 @@ from kugiri.learning.crf.chain import Chain, ChainSettings
 from kugiri.learning.crf.decoding import Decoded, decode
 from kugiri.learning.crf.fitting import fit_chain
 from kugiri.marks.examples import Text
-from kugiri.marks.features import FeatureTable, numbered_features
+from kugiri.marks.features import FeatureTable, numbered_features, without_templates
 from kugiri.marks.pieces import Pieces
 from kugiri.marks.reader import Reader
-from kugiri.marks.relay import Relay
 from kugiri.marks.settings import MarkSettings
 from kugiri.marks.sheet import GUESSES, Guesses, Sheet
 from kugiri.marks.spelling import EXACT
 from kugiri.marks.tag_set import TagSet
-from kugiri.marks.templates import templates_for
+from kugiri.marks.templates import from_text, templates_for
 from kugiri.messages import _
 from kugiri.monitor import Monitor
+from kugiri.relay import Relay
+from kugiri.structures.sparse import SparseRows
 from kugiri.threads import in_parallel
 
 NO_EDGES = np.empty(0, np.int32)
 _FOLDS = 4
 _PIECES_AT_ONCE = 1 << 13
 _BYTES_A_FEATURE = 36
+_CLASSLESS_SHARE = 0.7
 
 
 class HeldOut(NamedTuple):
@@ -81,27 +83,38 @@ class Stage:
     keys: Array
     """Of each of the chain's features."""
     chain: Chain
+    wary: Chain | None = None
+    """For sentences with a new word: the chain blended with one that never saw a class.
+
+    Classes leave the other features undertrained (Sutton, Sindelar and McCallum 2006), and a new word has only those.
+    """
     held_out: HeldOut | None = None
 
     @classmethod
-    def learned(cls, lesson: Lesson, settings: MarkSettings, monitor: Monitor) -> "Stage":
+    def learned(cls, lesson: Lesson, settings: MarkSettings, monitor: Monitor, *, new_words: bool = True) -> "Stage":
+        """Without `new_words`, the stage is only for the text that its classes were learned from."""
         source, tag_set, sheet, tags = lesson
         templates = templates_for(source.reader.channels, source.earlier is not None)
         require_memory(_BYTES_A_FEATURE * len(tags) * len(templates), _("Learning the labeller"))
         features, keys = numbered_features(sheet, templates, monitor.part(0, 0.05))
         chosen = {name: getattr(settings, name) for name in ("learner", "l1", "l2", "iterations", "passes", "seed")}
-        chain = fit_chain(
-            features,
-            sheet.firsts,
-            tags,
-            len(tag_set.names),
-            ChainSettings(**chosen, common=max(ChainSettings.common, len(tag_set.names))),
-            monitor.part(0.05, 1),
-            allowed=tag_set.allowed(),
-            leanings=tag_set.leanings(tags, sheet.firsts),
-        )
-        chain, kept = chain.pruned()
-        return cls(source, tag_set, templates, keys[kept], chain)
+        learning = ChainSettings(**chosen, common=max(ChainSettings.common, len(tag_set.names)))
+        allowed, leanings = tag_set.allowed(), tag_set.leanings(tags, sheet.firsts)
+
+        def fit(rows: SparseRows, part: Monitor) -> Chain:
+            return fit_chain(
+                rows, sheet.firsts, tags, len(allowed) - 1, learning, part, allowed=allowed, leanings=leanings
+            )
+
+        classes = from_text(templates, source.reader.channels)
+        if not (new_words and classes.any()):
+            chain, kept = fit(features, monitor.part(0.05, 1)).pruned()
+            return cls(source, tag_set, templates, keys[kept], chain)
+        chain = fit(features, monitor.part(0.05, 0.7))
+        features = without_templates(features, templates, classes)
+        wary = chain.blended(fit(features, Relay(monitor.part(0.7, 1))), _CLASSLESS_SHARE)
+        chain, kept = chain.pruned(wary)
+        return cls(source, tag_set, templates, keys[kept], chain, wary.pruned()[0])
 
     @classmethod
     def jackknifed(cls, lesson: Lesson, settings: MarkSettings, monitor: Monitor) -> "Stage":
@@ -117,7 +130,7 @@ class Stage:
         )
         for fold in range(_FOLDS):
             held, part = np.flatnonzero(folds == fold), monitor.part(fold / (_FOLDS + 1), (fold + 1) / (_FOLDS + 1))
-            others = cls.learned(lesson.take(np.flatnonzero(folds != fold)), settings, Relay(part))
+            others = cls.learned(lesson.take(np.flatnonzero(folds != fold)), settings, Relay(part), new_words=False)
             tags[sheet.rows(held)], chances[sheet.rows(held)] = others.guesses(sheet.take(held))
         keys = sheet.piece_keys(EXACT)
         order = np.argsort(keys, kind="stable")
@@ -129,7 +142,18 @@ class Stage:
         return FeatureTable(self.keys)
 
     def decode(self, sheet: Sheet, known: Ints | None = None, *, every_tag: bool = False) -> Decoded:
-        return decode(self.chain, self._table.features(sheet, self.templates), sheet.firsts, known, every_tag=every_tag)
+        def by(chain: Chain, part: Sheet, tags: Ints | None) -> Decoded:
+            return decode(chain, self._table.features(part, self.templates), part.firsts, tags, every_tag=every_tag)
+
+        if not self.wary or not (new := self.source.reader.have_new_words(sheet)).any():
+            return by(self.chain, sheet, known)
+        groups = np.flatnonzero(~new), np.flatnonzero(new)
+        parts = (
+            by(chain, sheet.take(group), None if known is None else known[sheet.rows(group)])
+            for chain, group in zip((self.chain, self.wary), groups, strict=True)
+        )
+        order = np.argsort(sheet.rows(np.concatenate(groups)), kind="stable")
+        return Decoded(*(np.concatenate(arrays)[order] for arrays in zip(*parts, strict=True)))
 
     def decode_all(self, sheet: Sheet, monitor: Monitor, *, every_tag: bool = False) -> Decoded:
         """Decode a sheet of any length, a part at a time."""

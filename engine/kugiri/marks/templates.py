@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from kugiri.arrays import Ints
+from kugiri.arrays import Ints, Mask
 
 PARTS, REACH = 3, 2
 UNUSED, GUESS = -1, -2
@@ -20,6 +20,12 @@ def templates_for(channels: Sequence[str], guesses: bool) -> Ints:
     templates = [(), *chosen([*channels, *["guess"] * guesses])]
     parts = [[(number_of[name], offset) for name, offset in each] + [(UNUSED, 0)] * PARTS for each in templates]
     return np.array([each[:PARTS] for each in parts], np.int32)
+
+
+def from_text(templates: Ints, channels: Sequence[str]) -> Mask:
+    """Return which templates use what was learned from unmarked text."""
+    learned = [number for number, name in enumerate(channels) if name.startswith(("classes", "case"))]
+    return np.asarray(np.isin(templates[:, :, 0], learned).any(axis=1))
 
 
 def _grams(channel: str, length: int, reach: int) -> Iterator[_Template]:

@@ -13,10 +13,12 @@ from kugiri.marks.listed import listed_places, word_list
 from kugiri.marks.saved import stage_of
 from kugiri.marks.scores import score_spans
 from kugiri.marks.settings import MarkSettings
+from kugiri.marks.sheet import Sheet
 from kugiri.marks.spelling import FOLDED, POWER, spell
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.project.models import load_model, save_model
+from tests.kugiri.learning.test_crf import state_weights
 from tests.kugiri.marks.made_up import journeys, marked, rows_of, spans_of, words
 
 TRAIN, TEST = marked(journeys(1, 40)), marked(journeys(2, 30))
@@ -50,7 +52,7 @@ def test_confidence_is_the_chance_of_the_whole_span_and_doubt_that_of_the_weakes
     model, text = learned(l2=30), marked(["then Abc Def went to Ghi ."])
     stage, found = stage_of(model), marking(model, text)
     sheet = stage.source.read(Text(text.corpus, text.words))[1]
-    chances = marginals(stage.chain, FeatureTable(stage.keys).features(sheet, stage.templates), sheet.firsts)
+    chances = marginals(stage.wary, FeatureTable(stage.keys).features(sheet, stage.templates), sheet.firsts)
     path = [stage.tag_set.names.index(tag) for tag in ["O", "B-PER", "E-PER", "O", "O", "S-LOC", "O"]]
     given_start = stage.decode(sheet, np.array([-1, path[1], *[-1] * 5]), every_tag=True).marginals[2, path[2]]
     assert found.spans.confidence.tolist() == pytest.approx(
@@ -167,6 +169,29 @@ def test_a_new_word_gets_the_classes_of_the_rare_words_that_look_like_it():
     ]
     names = taught[np.isin(TRAIN.words.columns["class"].strings(), ["NAME", "TITLE"])]
     assert keys.tolist() == [np.bincount(names).argmax(), -1]
+
+
+def test_only_a_sentence_with_a_new_word_is_marked_warily_whatever_is_beside_it():
+    stage = stage_of(learned(l2=30))
+    seen, new = (stage.source.read(Text(each.corpus, each.words))[1] for each in (TRAIN, marked(["then Qqq went ."])))
+    parts = (seen.take(np.arange(2)), stage.chain), (new, stage.wary), (seen.take(np.arange(2, 3)), stage.chain)
+    table = FeatureTable(stage.keys)
+    alone = [marginals(chain, table.features(sheet, stage.templates), sheet.firsts) for sheet, chain in parts]
+    together = stage.decode(Sheet.joined([sheet for sheet, _chain in parts]), every_tag=True)
+    assert np.array_equal(together.marginals, np.concatenate(alone))
+
+
+@pytest.mark.parametrize("settings", [{}, {"l1": 0.2}])
+def test_the_wary_chain_is_a_blend_with_the_labeller_that_has_no_classes(settings, tagger):
+    def scores(stage, chain):
+        sheet = stage.source.read(Text(TEST.corpus, TEST.words))[1]
+        rows = FeatureTable(stage.keys).features(sheet, stage.templates)
+        return np.add.reduceat(rows.values[:, None] * state_weights(chain)[rows.columns], rows.starts[:-1])
+
+    evidence = Evidence(earlier=tagger)
+    own, classless = (stage_of(learned(evidence=evidence, word_classes=each, **settings)) for each in (True, False))
+    expected = 0.3 * scores(own, own.chain) + 0.7 * scores(classless, classless.chain)
+    assert scores(own, own.wary) == pytest.approx(expected, abs=0.01)
 
 
 def test_listed_entries_are_found_across_words_whatever_their_case_width_and_spaces():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.arrays import Array, Floats, Ints, Mask
+from kugiri.arrays import Array, Floats, Ints, Mask, ranges
 from kugiri.intrinsics import unsigned
 from kugiri.jit import kernel
 from kugiri.learning.lanes import LANES, padded
@@ -114,9 +114,19 @@ class Chain(NamedTuple):
     def weights(self) -> Weights:
         return Weights(self.dense, self.sparse)
 
-    def pruned(self) -> tuple["Chain", Mask]:
-        """Return the chain without its weights of 0, and which features it still has."""
-        dense, rows, weights = self.places[:, 1] == DENSE, np.count_nonzero(self.dense, axis=1) > 0, self.sparse != 0
+    def blended(self, other: "Chain", share: float) -> "Chain":
+        """Return the weighted mean with a chain that was learned alike without some features, and has this `share`."""
+        dense, sparse = self.zeros()
+        dense[:], sparse[:] = (1 - share) * self.dense, (1 - share) * self.sparse
+        dense[self.places[other.places[:, 1] == DENSE, 0]] += share * other.dense
+        sparse[ranges(*self.places[other.places[:, 0] < other.places[:, 1]].T)] += share * other.sparse
+        transitions = (1 - share) * self.transitions + share * other.transitions
+        return self._replace(dense=dense, sparse=sparse, transitions=transitions)
+
+    def pruned(self, like: "Chain | None" = None) -> tuple["Chain", Mask]:
+        """Return the chain without the weights that are 0 in `like` (by default, itself), and the features it keeps."""
+        like = like or self
+        dense, rows, weights = self.places[:, 1] == DENSE, np.count_nonzero(like.dense, axis=1) > 0, like.sparse != 0
         places = np.append(0, np.cumsum(weights))[np.where(dense[:, None], 0, self.places)]
         kept, old_rows = places[:, 0] < places[:, 1], self.places[dense, 0]
         kept[dense], places[dense, 0], places[dense, 1] = rows[old_rows], (np.cumsum(rows) - 1)[old_rows], DENSE
