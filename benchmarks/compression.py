@@ -45,11 +45,12 @@ def report(title: str, parts: list, target: float | None = None) -> None:
     bests = []
     best = learn_compressor(*train, CompressionSettings(), Monitor(), development=dev, keep=bests.append)
     local = [model for model in bests if model.details["normalised"]][-1]
+    stage = "Local still the best" if best.details["normalised"] else "Global"
     rows = {
         "Local, greedy": compress(local, corpus, words, Monitor(), beam=1),
         "Local, with the beam": compress(local, corpus, words, Monitor()),
-        "Global, with the beam": compress(best, corpus, words, Monitor()),
-        "Global, asked for 40%": compress(best, corpus, words, Monitor(), share=0.4),
+        f"{stage}, with the beam": (final := compress(best, corpus, words, Monitor())),
+        f"{stage}, asked for 40%": compress(best, corpus, words, Monitor(), share=0.4),
         "The first 40% of each sentence": np.concatenate([np.arange(n) < 0.4 * n for n in np.diff(words.sentences)]),
     }
     spelt = corpus.symbols_matching(r"[\p{L}\p{N}]")[corpus.symbols[words.starts]]
@@ -66,7 +67,7 @@ def report(title: str, parts: list, target: float | None = None) -> None:
 
     header = [title, "Token F1", "Without punctuation", "As bags of words", f"Share kept (gold {right.mean():.3f})"]
     print_table(header, map(cells, rows, rows.values()))
-    print_figures([Figure(f"{title}: token F1", f1(rows["Global, with the beam"], right), target)])
+    print_figures([Figure(f"{title}: token F1", f1(final, right), target)])
 
 
 def run(data: Path) -> None:

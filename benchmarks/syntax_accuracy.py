@@ -71,13 +71,14 @@ def run(data: Path) -> None:
 def report(data: Path, language: str, models: Path) -> None:
     folder, targets = TREEBANKS[language]
     test, local, best = treebank(data / folder, "test"), load_model(models / "local"), load_model(models / "global")
+    stage = "Local still the best" if best.details["parser"]["normalised"] else "Global"
     rows = {
         "Local, greedy": scores(local, test, 1),
         "Local, with the beam": scores(local, test),
-        "Global, greedy": scores(best, test, 1),
-        "Global, with the beam": scores(best, test),
+        f"{stage}, greedy": scores(best, test, 1),
+        f"{stage}, with the beam": (final := scores(best, test)),
     }
     cells = ([name, *(f"{100 * score:.2f}" for score in row)] for name, row in rows.items())
     print_table([language, "UPOS", "XPOS", "UAS", "LAS"], cells)
-    upos, _xpos, uas, las = rows["Global, with the beam"]
+    upos, _xpos, uas, las = final
     print_figures(map(Figure, (f"{language}: {name}" for name in ("UPOS", "UAS", "LAS")), (upos, uas, las), targets))

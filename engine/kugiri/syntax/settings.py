@@ -20,11 +20,7 @@ MAX_BEAM = 64
 
 def _beam() -> Any:
     return setting(
-        8,
-        "Beam",
-        "How many analyses the search holds at once. 1 is greedy and fastest.",
-        minimum=1,
-        maximum=MAX_BEAM,
+        8, "Beam", "How many analyses the search holds at once. 1 is greedy and fastest.", minimum=1, maximum=MAX_BEAM
     )
 
 
