@@ -40,7 +40,7 @@ def sharded(
         if name not in {*_ALWAYS, *reading, *understood} and value != options.defaults(name):
             raise InputError("--{option} cannot be used with --cluster. Leave one out.", option=name.replace("_", "-"))
     refuse_overwriting([options.out], [*options.sources, vars(options).get("model")])
-    how = reading | {"where": conditions(options), "fold_case": not vars(options).get("match_case")}
+    how: dict[str, Any] = reading | {"where": conditions(options), "fold_case": not vars(options).get("match_case")}
     with open_shards(
         *options.sources, cluster=options.cluster, variables=variables, monitor=console.monitor, **how
     ) as corpus:
