@@ -1,8 +1,19 @@
 """Refuses a job that the computer's memory would not hold, before any of it is done."""
 
+import weakref
+from typing import Protocol
+
 from kugiri.errors import InputError
 
 _TRIFLE = 1 << 28
+
+
+class Spare(Protocol):
+    def shed(self) -> None:
+        """Let go of what can be computed again."""
+
+
+spares = weakref.WeakSet[Spare]()
 
 
 def available_memory() -> int:
@@ -13,7 +24,11 @@ def available_memory() -> int:
 
 def require_memory(needed: float, job: str) -> None:
     """`needed` is in bytes, beyond what the process holds already. `job` is a translated title, such as "Indexing"."""
-    if needed > _TRIFLE and needed > (available := available_memory()):
+    if needed <= _TRIFLE or needed <= available_memory():
+        return
+    for spare in list(spares):
+        spare.shed()
+    if needed > (available := available_memory()):
         raise InputError(
             "{job}: this needs about {needed} GB of memory, and {available} GB is free. "
             "Close other programs, or use fewer documents.",

@@ -18,9 +18,9 @@ class Labels:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
-        strings = list(strings)
-        code_of = {value: code for code, value in enumerate(dict.fromkeys(strings))}
-        return cls(list(code_of), np.fromiter(map(code_of.__getitem__, strings), np.int32, len(strings)))
+        code_of: dict[str, int] = {}
+        codes = [code_of.setdefault(value, len(code_of)) for value in strings]  # `dict.fromkeys` would hold the GIL.
+        return cls(list(code_of), np.array(codes, np.int32))
 
     @classmethod
     def repeated(cls, value: str, count: int) -> Self:

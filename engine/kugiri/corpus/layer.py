@@ -99,7 +99,11 @@ class Layer:
 def line_ends(corpus: Corpus) -> Array:
     """Return the position of every line feed and document end."""
     line_feed = np.searchsorted(corpus.alphabet[1:], ord("\n")) + 1
-    return np.flatnonzero((corpus.symbols == DOCUMENT_END) | (corpus.symbols == int(line_feed)))
+    found = [np.empty(0, np.int64)]
+    for start in range(0, len(corpus.symbols), 1 << 20):
+        block = corpus.symbols[start : start + (1 << 20)]
+        found.append(np.flatnonzero((block == DOCUMENT_END) | (block == int(line_feed))) + start)
+    return np.concatenate(found)
 
 
 def joined_columns(parts: Sequence[Mapping[str, Labels]], lengths: Sequence[int]) -> dict[str, Labels]:

@@ -16,13 +16,14 @@ from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
 from kugiri.syntax.analyser import Analyser, given_arcs, given_tags
-from kugiri.syntax.annotated import Annotated, batches, column, heads_in, held_out, numbered, require_sentences
+from kugiri.syntax.annotated import Annotated, batches, heads_in, held_out, numbered, require_sentences
 from kugiri.syntax.features import Vectors, embeddings_of, known_features, spelling
 from kugiri.syntax.settings import PARSER_CURVES, TAGGER_CURVES, SyntaxSettings
 from kugiri.syntax.transitions.states import NONE, ROOT, nothing_given
 from kugiri.syntax.transitions.training import Plan, Recipe, Trainer
 from kugiri.syntax.transitions.transducer import Sentences, Transducer
 from kugiri.syntax.treebank import answers_of, labelled_attachment, tag_accuracy
+from kugiri.syntax.trees import column_of
 
 __all__ = ["Annotated", "apply_syntax", "learn_syntax"]
 
@@ -43,10 +44,12 @@ def learn_syntax(
     development: Annotated | None = None,
     vectors: Vectors | None = None,
     keep: Callable[[Model], None] | None = None,
+    tags_only: bool = False,
 ) -> Model:
     """Return the tagger and parser that do best on `development`, or else on some sentences that are held out.
 
-    `keep` is given a whole model within seconds, and then each one that is better.
+    `keep` is given a whole model within seconds, and then each one that is better. With `tags_only`, the parser
+    stays a draft.
     """
     require_sentences(treebank.layer)
     require_memory(_BYTES_TO_LEARN * len(treebank.layer), _("Learning syntax"))
@@ -54,6 +57,9 @@ def learn_syntax(
         treebank, development = map(treebank.take, held_out(treebank.layer.sentence_count, settings.seed))
     with one_thread_a_product():
         course = _Course(treebank, development, settings, vectors, keep)
+        if tags_only:
+            parser = course.draft(monitor.part(0, 0.1, _("Learning a first draft")))
+            return course.model(course.tagger(parser, monitor.part(0.1, 1, _("Learning tags"))), parser)
         draft = course.draft(monitor.part(0, 0.02, _("Learning a first draft"))) if keep else None
         tagger = course.tagger(draft, monitor.part(0.02, 0.15, _("Learning tags")))
         tags = course.jackknifed_tags(monitor.part(0.15, 0.28, _("Tagging the treebank in folds")))
@@ -99,7 +105,7 @@ def apply_syntax(
 
 
 def _decided(layer: Layer, name: str, values: Sequence[str]) -> Ints:
-    labels = column(layer, name)
+    labels = column_of(layer, name)
     return np.where(numbered(labels, [""]) == NONE, numbered(labels, values), NONE)
 
 

@@ -11,6 +11,7 @@ from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.monitor import Monitor
+from kugiri.syntax import trees
 from kugiri.syntax.transitions.states import NONE, ROOT
 from kugiri.syntax.transitions.transducer import groups
 
@@ -48,10 +49,6 @@ def batches(words: Layer, monitor: Monitor) -> Iterator[tuple[slice, Layer, Moni
         yield slice(first, stop), words.take_sentences(numbers), monitor.part(first / len(words), stop / len(words))
 
 
-def column(layer: Layer, name: str) -> Labels:
-    return layer.columns[name] if name in layer.columns else Labels.repeated("", len(layer))
-
-
 def used_values(labels: Labels) -> list[str]:
     return sorted(labels.values[code] for code in np.flatnonzero(np.bincount(labels.codes)).tolist())
 
@@ -64,10 +61,8 @@ def numbered(labels: Labels, values: Sequence[str]) -> Ints:
 
 def heads_in(layer: Layer) -> Ints:
     """Turn CoNLL-U's heads into words numbered from 0, `ROOT`, and `NONE` where there is no such word."""
-    labels = column(layer, "head")
-    numbers = [int(value) if value.isdecimal() and len(value) < 10 else NONE for value in labels.values]
-    heads, lengths = np.array(numbers, np.int32)[labels.codes], np.diff(layer.sentences)
-    return np.select([heads == 0, (heads > 0) & (heads <= lengths.repeat(lengths))], [ROOT, heads - 1], NONE)
+    heads = trees.heads_of(layer)
+    return np.select([heads >= 0, heads == trees.ROOT], [heads - sentence_starts(layer.sentences), ROOT], NONE)
 
 
 def sentence_starts(sentences: Ints) -> Ints:

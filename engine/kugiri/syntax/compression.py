@@ -15,7 +15,7 @@ from kugiri.learning.network.passes import one_thread_a_product
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
-from kugiri.syntax.annotated import Annotated, batches, column, heads_in, held_out, require_sentences
+from kugiri.syntax.annotated import Annotated, batches, heads_in, held_out, require_sentences
 from kugiri.syntax.features import Features, checked_keys, embeddings_of, known_features, spelling
 from kugiri.syntax.places import place_features, tree_features
 from kugiri.syntax.settings import COMPRESSOR, COMPRESSOR_CURVES, CompressionSettings
@@ -23,6 +23,7 @@ from kugiri.syntax.transitions.deletion import KEEP, LENGTH_BEAM, deletion
 from kugiri.syntax.transitions.states import GIVEN_HEAD, GIVEN_LABEL, WORDS_WANTED, nothing_given
 from kugiri.syntax.transitions.training import Plan, Recipe, Trainer
 from kugiri.syntax.transitions.transducer import Sentences, Transducer
+from kugiri.syntax.trees import column_of
 
 RECIPE = Recipe(
     reaches=(1, 2, 4, 8, 16, 1),
@@ -118,7 +119,7 @@ def compress(
 
 
 def _has_trees(layer: Layer) -> bool:
-    return all(any(column(layer, name).values) for name in _TREE_COLUMNS)
+    return all(any(column_of(layer, name).values) for name in _TREE_COLUMNS)
 
 
 def _features(sentences: Annotated, parsed: bool) -> list[Features]:

@@ -5,8 +5,9 @@ import numpy as np
 from kugiri.arrays import Array
 from kugiri.corpus.corpus import Corpus
 from kugiri.corpus.layer import Layer
-from kugiri.syntax.annotated import column, heads_in, sentence_starts
+from kugiri.syntax.annotated import heads_in, sentence_starts
 from kugiri.syntax.features import Features, counted, labelled
+from kugiri.syntax.trees import column_of
 
 _PAUSES = r"[,;:，、；：،—–]"
 _ANCESTORS = 8
@@ -41,7 +42,7 @@ def tree_features(words: Layer) -> list[Features]:
     for _level in range(_ANCESTORS):
         rising = heads[ancestors] != ancestors
         depths, branches, ancestors = depths + rising, np.where(rising, ancestors, branches), heads[ancestors]
-    upos, deprel = column(words, "upos"), column(words, "deprel")
+    upos, deprel = column_of(words, "upos"), column_of(words, "deprel")
     return [
         labelled("upos", upos),
         labelled("deprel", deprel),

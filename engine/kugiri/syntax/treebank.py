@@ -8,9 +8,10 @@ from kugiri.arrays import Ints
 from kugiri.corpus.layer import Layer
 from kugiri.labels import Labels
 from kugiri.syntax.analyser import Scheme, given_arcs
-from kugiri.syntax.annotated import column, heads_in, numbered, sentence_starts, used_values
+from kugiri.syntax.annotated import heads_in, numbered, sentence_starts, used_values
 from kugiri.syntax.projective import lifted
 from kugiri.syntax.transitions.states import NONE, ROOT
+from kugiri.syntax.trees import column_of
 
 _LEAST_LIFTS = 5
 _MOST_LIFTED_LABELS = 24
@@ -25,7 +26,7 @@ class Answers(NamedTuple):
 
 
 def answers_of(layer: Layer, system: str) -> Answers:
-    upos, xpos, deprel = (column(layer, name) for name in ("upos", "xpos", "deprel"))
+    upos, xpos, deprel = (column_of(layer, name) for name in ("upos", "xpos", "deprel"))
     tags = np.column_stack([numbered(labels, used_values(labels)) for labels in (upos, xpos)])
     heads = heads_in(layer)
     reachable = lifted(heads, layer.sentences)
@@ -49,12 +50,12 @@ def answers_of(layer: Layer, system: str) -> Answers:
 def tag_accuracy(scheme: Scheme, gold: Layer, tags: Ints) -> float:
     """Return the share of the words with the right UPOS, or with the right XPOS if that is all there is."""
     part, name, values = (0, "upos", scheme.upos) if any(scheme.upos) else (1, "xpos", scheme.xpos)
-    return float(np.mean(numbered(column(gold, name), values) == tags[:, part]))
+    return float(np.mean(numbered(column_of(gold, name), values) == tags[:, part]))
 
 
 def labelled_attachment(scheme: Scheme, gold: Layer, heads: Ints, relations: Ints) -> float:
     """Return the share of the words with the right head and relation, whatever its subtype."""
-    deprel, names = column(gold, "deprel"), [*scheme.relations, scheme.root]
+    deprel, names = column_of(gold, "deprel"), [*scheme.relations, scheme.root]
     plain = Labels.of(name.partition(":")[0] for name in [*deprel.values, *names]).codes
     same = plain[deprel.codes] == plain[len(deprel.values) :][relations]
     return float(np.mean(same & (heads == heads_in(gold))))

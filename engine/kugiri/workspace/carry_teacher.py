@@ -12,7 +12,6 @@ from kugiri.errors import InputError
 from kugiri.labels import Labels
 from kugiri.marks.decided import has_label
 from kugiri.marks.labeller import Marked, Text
-from kugiri.marks.relay import Relay
 from kugiri.marks.shown import Sentences
 from kugiri.messages import _
 from kugiri.model import Model
@@ -21,6 +20,7 @@ from kugiri.parallel.carrying import Carried, carry_spans, pairs_at
 from kugiri.parallel.carrying_settings import CarrySettings
 from kugiri.parallel.links import Links
 from kugiri.parallel.pairs import Bitext, Side
+from kugiri.relay import Relay
 from kugiri.workspace.mark_examples import cut, examples_of
 from kugiri.workspace.mark_learning import Recipe, learn
 from kugiri.workspace.mark_models import Labeller

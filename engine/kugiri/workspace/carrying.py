@@ -11,7 +11,6 @@ from kugiri.corpus.tag_scores import CLASS
 from kugiri.errors import InputError
 from kugiri.marks.decided import laid_over
 from kugiri.marks.labeller import Text
-from kugiri.marks.relay import Relay
 from kugiri.marks.settings import MarkSettings
 from kugiri.messages import _
 from kugiri.model import Model
@@ -19,6 +18,7 @@ from kugiri.monitor import Monitor
 from kugiri.parallel.carrying_settings import CarrySettings
 from kugiri.parallel.carrying_tables import OF_THE_CORPUS, Journeys
 from kugiri.parallel.links import Alignment
+from kugiri.relay import Relay
 from kugiri.table import Table
 from kugiri.translation.settings import TRANSLATOR
 from kugiri.workspace.carry_learning import echo, learn_beside, learn_from, suggested, with_evidence

@@ -89,7 +89,7 @@ def train_parser(
         workspace,
         PARSER,
         lambda keep: learn_syntax(
-            training, chosen, monitor.part(0.03, 1), development=unseen, vectors=start, keep=keep
+            training, chosen, monitor.part(0.03, 1), development=unseen, vectors=start, keep=keep, tags_only=tags_only
         ),
         [*cutting, *[Model(TAGS_ONLY, {}, {})] * tags_only],
         record,

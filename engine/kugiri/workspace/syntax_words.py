@@ -22,8 +22,6 @@ from kugiri.workspace.word_analysis import WORDS
 from kugiri.workspace.word_settings import WordSettings
 from kugiri.workspace.workspace import IMPORTED, Workspace
 
-without_curves = Relay
-
 _HABITS = "habits"
 _HABITS_SHAPE = {"splits": {str: [str]}, "beginnings": [str], "endings": [str], "lemmas": {str: str}}
 

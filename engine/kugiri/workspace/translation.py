@@ -22,6 +22,7 @@ from kugiri.parallel.pairs import Bitext, Side
 from kugiri.parallel.settings import AlignSettings
 from kugiri.project.models import load_model
 from kugiri.project.results import free_name
+from kugiri.relay import Relay
 from kugiri.table import Table
 from kugiri.translation.bleu import bleu_of_lines
 from kugiri.translation.browsing import rule_table
@@ -38,7 +39,6 @@ from kugiri.workspace.parallel import bitext_of, read_pairs, selected_pairs
 from kugiri.workspace.syntax_files import listed_paths
 from kugiri.workspace.syntax_models import chosen_model
 from kugiri.workspace.syntax_settings import PARSER
-from kugiri.workspace.syntax_words import without_curves
 from kugiri.workspace.translation_parsing import trees_of
 from kugiri.workspace.workspace import IMPORTED, Workspace
 
@@ -74,7 +74,7 @@ def train_translator(
         parts = [read_pairs(path, encoding=encoding, monitor=monitor.part(0, 0.02)) for path in listed_paths(given)]
         return parts[0] if len(parts) == 1 else _together(parts)
 
-    whole = bitext_of(workspace, layer, without_curves(monitor.part(0, 0.02))) if pairs is None else read(pairs)
+    whole = bitext_of(workspace, layer, Relay(monitor.part(0, 0.02))) if pairs is None else read(pairs)
     wanted = selected_pairs(workspace, whole) if pairs is None else np.ones(len(whole), bool)
     bitext, unseen = _usable(whole, wanted), None if development is None else read(development)
     require_memory(_BYTES_TO_LEARN * len(bitext.source.words), _("Training a translator"))
@@ -82,7 +82,7 @@ def train_translator(
         unseen = _usable(unseen, np.ones(len(unseen), bool))
     tuning = None if unseen is None else Parsed(unseen, trees_of(parser, unseen.source, monitor.part(0.02, 0.03)))
     training = Parsed(bitext, trees_of(parser, bitext.source, monitor.part(0.03, 0.35)))
-    aligning = without_curves(monitor.part(0.35, 0.42, _("Aligning words")))
+    aligning = Relay(monitor.part(0.35, 0.42, _("Aligning words")))
     links = align(learn_aligner(bitext, AlignSettings(), aligning.part(0, 0.8)), bitext, aligning.part(0.8, 1))
     translator, score = learn_translator(training, links, how, monitor.part(0.42, 1), tuning)
 

@@ -34,6 +34,7 @@ from kugiri.project.review_settings import BASE, LAYER
 from kugiri.project.revising import add_to_settings, delete_result, rename_result
 from kugiri.project.run import Run
 from kugiri.settings import Settings
+from kugiri.workspace.cached import INDEX, Cached
 from kugiri.workspace.class_names import with_class_names
 from kugiri.workspace.corrections import restore_corrected
 from kugiri.workspace.definitions import Definitions
@@ -92,8 +93,7 @@ class Workspace:
         self._selection: Hashable = ()
         """The filter, with the state of the variables when it was set."""
         self._keeping = threading.Lock()
-        self._results: dict[str, tuple[Hashable, Any]] = {}
-        self._locks: dict[str, threading.Lock] = {}
+        self._cached = Cached()
 
     @classmethod
     def open(cls, paths: Iterable[str | os.PathLike[str]], settings: ReadSettings, monitor: Monitor) -> Self:
@@ -155,13 +155,13 @@ class Workspace:
     def index(self, monitor: Monitor | None = None) -> "Index":
         """Return the index: on a project's cached segments, or else one that sorts nothing until it must."""
         watcher = monitor or Monitor()
-        return self._once("index", self.fold_case, lambda: self._find_index(watcher), watcher)
+        return self._cached.once(INDEX, self.fold_case, lambda: self._find_index(watcher), watcher)
 
     def computed(self, name: str, inputs: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
         """Return the last result of this name if its inputs and the filter are the same, and else compute it."""
         slot = f"{name}, filtered" if self.filter else name  # so that lifting the filter costs nothing
         key = inputs, self.fold_case, self._selection, language()  # Results hold titles and notes.
-        return self._once(slot, key, compute, monitor)
+        return self._cached.once(slot, key, compute, monitor)
 
     def run(
         self,
@@ -312,13 +312,6 @@ class Workspace:
         else:
             index.fold(monitor.part(0, 0.05, _("Indexing")))
         return index
-
-    def _once(self, name: str, key: Hashable, compute: Callable[[], _Result], monitor: Monitor) -> _Result:
-        with holding(self._locks.setdefault(name, threading.Lock()), monitor):
-            if name not in self._results or self._results[name][0] != key:
-                self._results.pop(name, None)
-                self._results[name] = key, compute()
-            return self._results[name][1]
 
 
 def checked_name(name: str) -> str:

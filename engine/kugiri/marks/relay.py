@@ -1,3 +1,0 @@
-from kugiri.relay import Relay
-
-__all__ = ["Relay"]
