@@ -123,6 +123,7 @@ def test_a_project_grows_shrinks_and_turns_compact(analyst):
     assert not dialog.switch_button.isEnabled()
     dialog.choices["compact"].click()
     analyst.press(dialog.switch_button)
+    analyst.window.activateWindow()
     analyst.turn_to(analyst.corpus)
     analyst.click(analyst.corpus.table, 6, "text")
     analyst.key(analyst.corpus.table.grid, Qt.Key.Key_Delete)

@@ -48,7 +48,7 @@ class AdvancedTab(QWidget):
             EARLIER: self._file_button(EARLIER, _("Earlier stage"), (".model", *SPAN_EXTENSIONS, ".gz")),
             OTHER: self._file_button(OTHER, _("Second labeller"), (*SPAN_EXTENSIONS, ".gz")),
         }
-        self.constraints = QPlainTextEdit(tabChangesFocus=True, placeholderText="PER, LOC inside NP")
+        self.constraints = QPlainTextEdit(tabChangesFocus=True, placeholderText=_("For example, PER, LOC inside NP"))
         self.constraints.setAccessibleName(_("Constraints"))
         self.constraints.setMinimumHeight(44)
         self.verdict, self.activity = label(wrap=True), ElidedLabel(faint=True)

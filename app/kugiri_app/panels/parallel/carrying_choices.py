@@ -54,7 +54,7 @@ class CarryChoices(QWidget):
             routes.addRow(label(choice.title), choice)
             choice.choose_button.setToolTip(tool_tip(help))
         form.editors["way"].setProperty("minimumContentsLength", 24)
-        form.editors["rename"].setProperty("placeholderText", "PER=Person, MISC=")
+        form.editors["rename"].setProperty("placeholderText", _("For example, PER=Person, MISC="))
         halves = row(holding(routes), holding(form.rows(form.names(advanced=True))))
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)

@@ -43,6 +43,7 @@ class ParallelPanel(Panel):
             tabs.addTab(Deferred(partial(self._build, number)), _(title))
         tabs.setCurrentIndex(self._remembered_tab())
         tabs.currentChanged.connect(partial(self.state.remember, _TAB))
+        self.bar.advanced_button.toggled.connect(self.room_wanted)
         self.bar.setContentsMargins(8, 8, 8, 0)
         self.setLayout(column(self.bar, tabs, grow=tabs))
         return tabs
