@@ -20,13 +20,14 @@ began = time.perf_counter()
 import kugiri
 workspace = kugiri.open(sys.argv[1])
 kugiri.count(workspace, "\\N{SNOWMAN}")
-times = {"reopening": time.perf_counter() - began, "count": [], "documents": [], "page": []}
+times = {"reopening": time.perf_counter() - began, "first": [], "count": [], "documents": [], "page": []}
 def timed(name, work):
     began = time.perf_counter()
     work()
     times[name].append(time.perf_counter() - began)
 for text in sys.argv[2:]:
-    timed("count", lambda: len(kugiri.search(workspace, text)))
+    for name in "first", "count":
+        timed(name, lambda: len(kugiri.search(workspace, text)))
     timed("documents", lambda: kugiri.count(workspace, text))
     timed("page", lambda: list(kugiri.concordance(workspace, kugiri.search(workspace, text)).head(50)))
 print(json.dumps(times))
@@ -79,7 +80,8 @@ def _answers(project: Path, source: str) -> Iterator[Figure]:
     times = json.loads(python(_REOPENING, project, *_QUERIES[source], repeats=1).output)
     yield Figure(f"From starting Python to a first count, {source}", times["reopening"], 2, "s")
     for name, what, target in (
-        ("count", "A count", 1),
+        ("first", "A first count, which may read the disk", 1),
+        ("count", "The same again", 1),
         ("documents", "A count with its documents", None),
         ("page", "A first page of concordance", 100),
     ):
