@@ -19,7 +19,6 @@ from kugiri.labels import Labels
 from kugiri.messages import _
 from kugiri.model import Model
 from kugiri.monitor import Monitor
-from kugiri.project.folder import is_project
 from kugiri.searching.settings import SearchSettings
 from kugiri.substrings.settings import PhraseFilter, SubstringSettings
 from kugiri.table import Table
@@ -27,7 +26,7 @@ from kugiri.workspace import phrases
 from kugiri.workspace.concordance import concordance
 from kugiri.workspace.documents import AnyPath
 from kugiri.workspace.variables import recoded, variable_names
-from kugiri.workspace.workspace import Workspace
+from kugiri.workspace.workspace import Workspace, sole_project
 
 _Result = TypeVar("_Result")
 
@@ -47,8 +46,7 @@ def open_shards(
     Without `variables` or `where`, nothing about the single documents of files is gathered in this process.
     """
     paths, monitor = [Path(source) for source in sources], monitor or Monitor()
-    if (project := next(filter(is_project, paths), None)) and len(paths) > 1:
-        raise InputError("{file} is a project. Open it alone, or import the other files into it.", file=project)
+    project = sole_project(paths)
     with workers_at(cluster) as workers:
         reading = monitor.part(0, 1, _("Reading"))
         if project:

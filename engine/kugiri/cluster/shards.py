@@ -101,8 +101,7 @@ def divide_files(
             shards.append(Shard(read, range(total, total + count)))
             total += count
     reading = Reading(outcomes)
-    if not reading.sources:
-        raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
+    reading.require_sources()
     if total > MAX_DOCUMENTS:
         raise InputError(
             "There are {count} documents, and Kugiri numbers at most {limit}. Open fewer files at once.",

@@ -69,6 +69,10 @@ class Reading:
     def _skipped(self) -> list[str]:
         return [outcome.name for outcome in self.outcomes if not outcome.source and not outcome.error]
 
+    def require_sources(self) -> None:
+        if not self.sources:
+            raise self.failures[0] if self.failures else InputError("There is no file to read.")
+
     def backed_by(self, corpus: Corpus) -> "Reading":
         """Return the same account with its texts read from the corpus that they became, and so held only once."""
         outcomes, first = list(self.outcomes), 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri.arrays import Mask
-from kugiri.corpus.decisions import REDO, UNDO, Decision, Step
+from kugiri.corpus.decisions import Decision, Step
 from kugiri.corpus.layer import Layer
 from kugiri.corpus.marked_text import NO_SPANS
 from kugiri.corpus.spans import Spans
@@ -27,6 +27,7 @@ from kugiri.workspace.mark_results import Marks
 from kugiri.workspace.mark_training import MarkTrainer
 from kugiri.workspace.marked_files import decided_spans, read_marks, source_marks
 from kugiri.workspace.phrases import search
+from kugiri.workspace.undoing import Undoing
 from kugiri.workspace.workspace import Workspace, checked_name
 
 
@@ -38,7 +39,7 @@ class Imported(NamedTuple):
     """Sentences or documents of the file that the corpus lacks."""
 
 
-class Marker:
+class Marker(Undoing[Place]):
     """One person's marking of a workspace, on a layer of words.
 
     Sentences have numbers from 0, and offsets count code points in a sentence's text. Each edit is one step, saved
@@ -170,21 +171,6 @@ class Marker:
         self._record("import", edits)
         return Imported(added, contested, absent)
 
-    @property
-    def can_undo(self) -> bool:
-        return self._ledger.to_undo(self.annotator) is not None
-
-    @property
-    def can_redo(self) -> bool:
-        return self._ledger.to_redo(self.annotator) is not None
-
-    def undo(self) -> Place | None:
-        """Take back this person's last step. Return where it was."""
-        return self._turn(UNDO, self._ledger.to_undo(self.annotator))
-
-    def redo(self) -> Place | None:
-        return self._turn(REDO, self._ledger.to_redo(self.annotator))
-
     # Learning
 
     def retrain(self, monitor: Monitor | None = None) -> None:
@@ -257,10 +243,8 @@ class Marker:
                 reviewed[[self.sentences.at(edit.start) for edit in edits if edit.kind == "marked"]] = True
                 self._summary = self._ledger.version, reviewed, labels | {e.value for e in edits if e.kind == "mark"}
 
-    def _turn(self, action: str, target: Step | None) -> Place | None:
-        if target:
-            self.workspace.journal.append([Step.new(self.annotator, action, target=target.name)])
-        for decision in self._ledger.placed(target.decisions[:1] if target else ()):
+    def _place_of(self, step: Step) -> Place | None:
+        for decision in self._ledger.placed(step.decisions[:1]):
             sentence = self.sentences.at(decision.start)
             return Place(sentence, decision.start - self.sentences.span(sentence)[0])
         return None

@@ -163,8 +163,7 @@ def _read(paths: list[Path], settings: ReadSettings, monitor: Monitor) -> Readin
     if project := next(filter(is_project, paths), None):
         raise InputError("{file} is a project, which cannot be imported. Import its source files.", file=project)
     reading = read_sources(paths, settings, monitor)
-    if not reading.sources:
-        raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
+    reading.require_sources()
     return reading
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kugiri.corpus.decisions import REDO, UNDO, Decision, Step
+from kugiri.corpus.decisions import Decision, Step
 from kugiri.corpus.layer import Layer
 from kugiri.errors import InputError
 from kugiri.formats.export import write_layer
@@ -18,10 +18,11 @@ from kugiri.syntax import corrections
 from kugiri.syntax.corrections import LONGEST_LABEL, Edit
 from kugiri.syntax.trees import FIELDS, ROOT, Field, Tree, has_trees
 from kugiri.workspace.documents import AnyPath
+from kugiri.workspace.undoing import Undoing
 from kugiri.workspace.workspace import Workspace, checked_name
 
 
-class TreeEditor:
+class TreeEditor(Undoing[int]):
     """Sentences and their words count from 0. Each method that decides returns the sentence as it then stands."""
 
     def __init__(self, workspace: Workspace, layer: Layer | str | None = None, annotator: str = "") -> None:
@@ -60,21 +61,6 @@ class TreeEditor:
         is_latest = any(each.value == edit.value for each in self._ledger.decisions(edit.start, edit.end)[-1:])
         return tree if is_latest else self._decide(sentence, "accept", [edit])
 
-    @property
-    def can_undo(self) -> bool:
-        return self._ledger.to_undo(self.annotator) is not None
-
-    @property
-    def can_redo(self) -> bool:
-        return self._ledger.to_redo(self.annotator) is not None
-
-    def undo(self) -> int | None:
-        """Take back the annotator's last step, and return its sentence if this layer has that."""
-        return self._turn(UNDO, self._ledger.to_undo(self.annotator))
-
-    def redo(self) -> int | None:
-        return self._turn(REDO, self._ledger.to_redo(self.annotator))
-
     def _with_words(self, sentence: int, *words: int) -> Tree:
         tree = self.tree(sentence)
         if not all(0 <= word < len(tree) for word in words):
@@ -97,10 +83,7 @@ class TreeEditor:
         self.workspace.journal.append([Step.new(who, action, decisions)])
         return self.tree(sentence)
 
-    def _turn(self, action: str, step: Step | None) -> int | None:
-        if step is None:
-            return None
-        self.workspace.journal.append([Step.new(self.annotator, action, target=step.name)])
+    def _place_of(self, step: Step) -> int | None:
         return next(iter(corrections.touched(self.layer, list(self._ledger.placed(step.decisions)))), None)
 
 

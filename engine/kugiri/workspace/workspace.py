@@ -4,7 +4,7 @@ import copy
 import dataclasses
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
@@ -99,13 +99,10 @@ class Workspace:
     def open(cls, paths: Iterable[str | os.PathLike[str]], settings: ReadSettings, monitor: Monitor) -> Self:
         """Open a project, or read files and folders. If only some files fail, `reading.failures` names them."""
         sources = [Path(path) for path in paths]
-        if project := next(filter(is_project, sources), None):
-            if len(sources) > 1:
-                raise InputError("{file} is a project. Open it alone, or import the other files into it.", file=project)
+        if project := sole_project(sources):
             return cls._of_project(absolute(project), monitor.part(0, 1, _("Opening the project")))
         reading = read_sources(sources, settings, monitor.part(0, 0.85, _("Reading")))
-        if not reading.sources:
-            raise reading.failures[0] if reading.failures else InputError("There is no file to read.")
+        reading.require_sources()
         corpus, words = assemble([source.documents for source in reading.sources], monitor.part(0.85, 1, _("Reading")))
         reading = reading.backed_by(corpus)
         trim_heap()
@@ -312,6 +309,13 @@ class Workspace:
         else:
             index.fold(monitor.part(0, 0.05, _("Indexing")))
         return index
+
+
+def sole_project(sources: Sequence[Path]) -> Path | None:
+    """Return the project that some sources name, if any. It must be the only one of them."""
+    if (project := next(filter(is_project, sources), None)) and len(sources) > 1:
+        raise InputError("{file} is a project. Open it alone, or import the other files into it.", file=project)
+    return project
 
 
 def checked_name(name: str) -> str:

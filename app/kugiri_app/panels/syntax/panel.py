@@ -1,15 +1,14 @@
 """Tags and dependency trees: training, reading, correcting and searching them, and shortening sentences."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTabWidget
 
 from kugiri.messages import N_, _
-from kugiri_app.panels.deferred import Deferred
+from kugiri_app.panels.deferred import DeferredTabs
 from kugiri_app.panels.panel import Panel
-from kugiri_app.widgets.fitting import remember_dividers
 from kugiri_app.widgets.plain import column
 
 if TYPE_CHECKING:
@@ -18,9 +17,7 @@ if TYPE_CHECKING:
 PARSER, TREES, RELATIONS, SCORES, COMPRESSION = range(5)
 
 
-class SyntaxPanel(Panel):
-    """Nothing is imported or built until it comes into sight, so that the window opens no later for it."""
-
+class SyntaxPanel(DeferredTabs):
     title = N_("Syntax")
 
     @cached_property
@@ -35,25 +32,14 @@ class SyntaxPanel(Panel):
     def tabs(self) -> QTabWidget:
         from kugiri_app.panels.syntax.layer_menus import LayerMenus
 
-        tabs = QTabWidget(documentMode=True)
         titles = _("Parser"), _("Trees"), _("Relations"), _("Scores"), _("Compression")
-        for number, title in enumerate(titles):
-            tabs.addTab(Deferred(partial(self._build, number)), title)
+        tabs = self._deferred_tabs(titles, lambda number: _kind(number)(self.session))
         self.menus = LayerMenus(self.session)
         tabs.setCornerWidget(self.menus)
         tabs.setCurrentIndex(self._remembered_tab())
         tabs.currentChanged.connect(self._note_tab)
         self.setLayout(column(tabs))
         return tabs
-
-    def page(self, number: int) -> Panel:
-        deferred = self.tabs.widget(number)
-        assert isinstance(deferred, Deferred)
-        return deferred.page
-
-    def reset(self) -> None:
-        if self.layout():
-            self.tabs.setCurrentIndex(self._remembered_tab())
 
     def refresh(self) -> None:
         self._note_tab(self.tabs.currentIndex())
@@ -69,12 +55,6 @@ class SyntaxPanel(Panel):
             if isinstance(number, int) and PARSER <= number <= COMPRESSION
             else TREES * bool(self.session.layer_name)
         )
-
-    def _build(self, number: int) -> Panel:
-        page = _kind(number)(self.session)
-        remember_dividers(page, self.state.preferences)
-        page.room_wanted.connect(self.room_wanted)
-        return page
 
 
 def _kind(number: int) -> Callable[["Session"], Panel]:
